@@ -1,0 +1,168 @@
+"""What a player sees: the board, its cells and their neighbours."""
+
+import operator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from .errors import BoardError, UsageError
+
+Cell = tuple[int, int]
+"""(row, col), from 0, with the origin at the top left."""
+
+CLUES = "012345678"
+HIDDEN, FLAG, SAFE = "?", "F", "S"
+SYMBOLS = CLUES + HIDDEN + FLAG + SAFE
+MAX_CELLS = 4_000_000
+
+_SYMBOL_BYTES = SYMBOLS.encode()
+
+
+def neighbours(cell: Cell, height: int, width: int) -> list[Cell]:
+    """The cells that touch `cell`, in reading order."""
+    row, col = cell
+    cols = range(max(col - 1, 0), min(col + 2, width))
+    return [(r, c) for r in range(max(row - 1, 0), min(row + 2, height)) for c in cols if r != row or c != col]
+
+
+def check_size(height: int, width: int) -> None:
+    if height < 1 or width < 1:
+        raise BoardError("no board: it needs at least one row and one column")
+    if height * width > MAX_CELLS:
+        raise BoardError(f"a board of {width}x{height} is past the limit of {MAX_CELLS:,} cells")
+
+
+class Board:
+    """An immutable position: `0`-`8` clue, `?` hidden, `F` known mine, `S` covered but known to be safe.
+
+    `mines` is the total on the board, flagged ones included, or None if the clues alone are to decide.
+    """
+
+    __slots__ = ("_rows", "_total")
+
+    def __init__(self, rows: Iterable[str], mines: int | None = None) -> None:
+        self._rows = _checked_rows(rows)
+        self._total = None if mines is None else _checked_total(mines)
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[str], mines: int | None = None) -> "Board":
+        """A board from one string a row, in exactly the symbols above."""
+        return cls(rows, mines)
+
+    @staticmethod
+    def parse(
+        text: str,
+        *,
+        mines: int | None = None,
+        format: str | None = None,
+        symbols: str | Mapping[str, str] | None = None,
+        header: bool | None = None,
+    ) -> "Board":
+        """A board from the text of any file that `exactmines.read` takes."""
+        from .formats import parse
+
+        return parse(text, mines=mines, format=format, symbols=symbols, header=header)
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        return self._rows
+
+    @property
+    def height(self) -> int:
+        return len(self._rows)
+
+    @property
+    def width(self) -> int:
+        return len(self._rows[0])
+
+    @property
+    def total_mines(self) -> int | None:
+        return self._total
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and (self._rows, self._total) == (other._rows, other._total)
+
+    def __hash__(self) -> int:
+        return hash((self._rows, self._total))
+
+    def __repr__(self) -> str:
+        total = "" if self._total is None else f", mines={self._total}"
+        return f"Board.from_rows({list(self._rows)}{total})"
+
+    def __str__(self) -> str:
+        """The board in our own file format."""
+        total = [] if self._total is None else [f"mines: {self._total}"]
+        return "\n".join([*total, *self._rows])
+
+
+def cells_showing(board: Board, symbols: str) -> Iterator[Cell]:
+    """The cells that show one of `symbols`, in reading order."""
+    return ((r, c) for r, row in enumerate(board.rows) for c, symbol in enumerate(row) if symbol in symbols)
+
+
+def count_showing(board: Board, symbol: str) -> int:
+    return "".join(board.rows).count(symbol)
+
+
+def touching(board: Board, cell: Cell, symbols: str) -> list[Cell]:
+    """The neighbours of `cell` that show one of `symbols`."""
+    rows = board.rows
+    return [(r, c) for r, c in neighbours(cell, len(rows), len(rows[0])) if rows[r][c] in symbols]
+
+
+def redrawn(board: Board, marks: Mapping[str, Iterable[Cell]]) -> list[str]:
+    """The board's rows with each symbol of `marks` written over its cells."""
+    rows = [list(row) for row in board.rows]
+    for symbol, cells in marks.items():
+        for r, c in cells:
+            rows[r][c] = symbol
+    return ["".join(row) for row in rows]
+
+
+def hidden_cell(board: Board, cell: Cell) -> Cell:
+    """`cell` as a pair of ints, provided that it is a `?` of the board."""
+    try:
+        row, col = map(operator.index, cell)
+    except (TypeError, ValueError):
+        raise UsageError(f"a cell is a pair of whole numbers (row, col), not {cell!r}") from None
+    if not (0 <= row < board.height and 0 <= col < board.width):
+        raise UsageError(
+            f"({row}, {col}) is off the board: rows go from 0 to {board.height - 1}, "
+            f"columns from 0 to {board.width - 1}"
+        )
+    if board.rows[row][col] != HIDDEN:
+        raise UsageError(f"({row}, {col}) is not a hidden cell: it shows {board.rows[row][col]}")
+    return row, col
+
+
+def _checked_rows(given: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(given, str):
+        raise BoardError("the rows must be a list of strings; Board.parse reads a whole text")
+    try:
+        rows = tuple(given)
+        text = "".join(rows)
+    except TypeError:
+        raise BoardError("the rows must be a list of strings") from None
+    check_size(len(rows), len(rows[0]) if rows else 0)
+    if len(set(map(len, rows))) > 1 or not text.isascii() or text.encode().translate(None, _SYMBOL_BYTES):
+        raise next(_faults(rows))
+    return rows
+
+
+def _faults(rows: tuple[str, ...]) -> Iterator[BoardError]:
+    width = len(rows[0])
+    for line, row in enumerate(rows, 1):
+        for column, symbol in enumerate(row, 1):
+            if symbol not in SYMBOLS:
+                yield BoardError(f"{symbol!r} is not one of 0-8, ?, F and S", line=line, column=column)
+        if len(row) != width:
+            cause = f"this row has {len(row)} cells, but the first has {width}"
+            yield BoardError(cause, line=line, column=min(len(row), width) + 1)
+
+
+def _checked_total(mines: Any) -> int:
+    if isinstance(mines, bool) or not hasattr(mines, "__index__"):
+        raise BoardError(f"the total of mines must be a whole number, not {mines!r}")
+    total = operator.index(mines)
+    if total < 0:
+        raise BoardError("the total of mines cannot be negative")
+    return total
