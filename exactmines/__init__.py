@@ -1,8 +1,45 @@
-"""The exact Minesweeper solver."""
+"""The exact Minesweeper solver: which cells are forced, with what probability, and why.
+
+>>> import exactmines as em
+>>> em.solve(em.Board.from_rows(["1??", "???"], mines=1)).safe
+{(0, 2), (1, 2)}
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from .board import Board
 from .errors import BoardError, Contradiction, ExactMinesError, TooHard
-from .layout import Layout
+from .result import Result
+from .solving import solve
 
 __version__ = "0.1.0"
-__all__ = ["Board", "BoardError", "Contradiction", "ExactMinesError", "Layout", "TooHard"]
+__all__ = [
+    "Board",
+    "BoardError",
+    "Contradiction",
+    "ExactMinesError",
+    "Layout",
+    "Result",
+    "TooHard",
+    "read",
+    "read_layout",
+    "solve",
+]
+
+# Start-up is most of what a single solve costs, so all that it does not need is imported on first use.
+_HOMES = {"Layout": "layout", "read": "formats", "read_layout": "formats"}
+
+if TYPE_CHECKING:
+    from .formats import read, read_layout
+    from .layout import Layout
+else:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = value = getattr(import_module(f".{_HOMES[name]}", __name__), name)
+        return value
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

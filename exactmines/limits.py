@@ -2,11 +2,16 @@
 
 import math
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic
+from typing import TypeVar
 
 from .errors import TooHard, UsageError
+
+T = TypeVar("T")
+
+_STRIDE = 2000  # items between two looks at the clock
 
 # A signal is sent to the whole process, so it expires every deadline at once.
 _signals: list[int] = []
@@ -28,6 +33,15 @@ class Deadline:
             raise TooHard("interrupted")
         if monotonic() >= self._end:
             raise TooHard(f"the time limit of {self._timeout:g} s was reached")
+
+    def paced(self, items: Sequence[T]) -> Iterable[T]:
+        """`items`, with a check every so often. Short sequences pay nothing for it."""
+        return items if len(items) <= _STRIDE else self._in_strides(items)
+
+    def _in_strides(self, items: Sequence[T]) -> Iterator[T]:
+        for start in range(0, len(items), _STRIDE):
+            self.check()
+            yield from items[start : start + _STRIDE]
 
     def remaining(self) -> float | None:
         """The `timeout=` to pass on to a call that shares this deadline."""

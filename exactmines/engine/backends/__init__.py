@@ -1,0 +1,55 @@
+"""What the engine asks of a solver, and the solvers that can answer."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+from importlib import import_module
+from typing import NamedTuple, Protocol
+
+from ...errors import UsageError
+from ...limits import Deadline
+
+Model = list[int]
+"""One literal for each of the variables 1..n, in order: v if it is true, -v if not."""
+
+
+class Tally(NamedTuple):
+    """From `low` to `high` of `variables` are true, where 0 <= low <= high <= len(variables)."""
+
+    variables: Sequence[int]
+    low: int
+    high: int
+
+
+class Problem(NamedTuple):
+    """Constraints over the variables 1..`size`, each with 0 <= k <= its length."""
+
+    size: int
+    constraints: Sequence[tuple[int, Sequence[int]]]
+    tally: Tally | None = None
+
+
+class GaveUp(Exception):
+    """An impatient search met a hard question. This says nothing about the answer."""
+
+
+class Search(Protocol):
+    def find(self, any_of: Collection[int] = (), *, patient: bool = True) -> Model | None:
+        """A model, or None if there is none. If literals are given, it holds one of them, and preferably many.
+
+        Raises TooHard at the deadline, and GaveUp after a small effort unless `patient`.
+        """
+
+
+Backend = Callable[[Problem, Deadline], Search]
+
+_CLASSES = {"sat": "SatSearch", "cpsat": "CpSatSearch"}
+BACKENDS = tuple(_CLASSES)
+
+
+@cache
+def load(name: str) -> Backend:
+    """The backend of that name, imported only now: OR-Tools alone takes longer than most solves."""
+    if name not in _CLASSES:
+        raise UsageError(f"unknown backend {name!r}: choose from {', '.join(BACKENDS)}")
+    backend: Backend = getattr(import_module(f".{name}", __name__), _CLASSES[name])
+    return backend

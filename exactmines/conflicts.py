@@ -1,0 +1,75 @@
+"""Why a board is impossible: a minimal set of its clues, and perhaps its total."""
+
+from collections.abc import Iterable, Set
+
+from .board import FLAG, HIDDEN, Board, Cell, count_showing, touching
+from .engine.constraints import Constraint, Total, Unsatisfiable
+from .engine.cores import minimal_core
+from .engine.forced import satisfy
+from .engine.front import Engine
+from .errors import Contradiction, TooHard
+from .frontier import Frontier
+from .wording import cell_list, counted
+
+MAX_FLAG_SEARCH = 20_000
+"""Past this many clues, which only a time-out leaves, finding their flags would overrun the deadline."""
+
+
+def clashing_clues(
+    clues: Iterable[tuple[Cell, Constraint]], given: list[Constraint], total: Total | None, engine: Engine
+) -> tuple[frozenset[Cell], bool]:
+    """The fewest and earliest of `clues` that cannot hold with `given` and `total`; and whether minimal."""
+    # With a total, each test needs the tallies of all fronts, and all but one are those of the test before.
+    engine = Engine(engine.backend, engine.deadline, remember=total is not None)
+
+    def fail(chosen: list[tuple[Cell, Constraint]]) -> bool:
+        engine.deadline.check()
+        return satisfy([*given, *[constraint for _, constraint in chosen]], total, engine) is None
+
+    core, minimal = minimal_core(clues, fail)
+    return frozenset(cell for cell, _ in core), minimal
+
+
+def contradiction(board: Board, failure: Unsatisfiable, engine: Engine) -> Contradiction:
+    """The error for a board that is known to be impossible. The total is blamed only if the clues can hold."""
+    frontier = Frontier(board)
+    total = frontier.total()
+    centre = (0, 0) if failure.near is None else frontier.cell(failure.near)
+    clues: Set[Cell]
+    try:
+        if failure.near is not None or not _clues_can_hold(board, engine):
+            total = None
+        clues, minimal = clashing_clues(frontier.clues_around(centre, engine.deadline), [], total, engine)
+    except TooHard:
+        clues, minimal = frontier.live_clues(), False
+    searched = clues if len(clues) <= MAX_FLAG_SEARCH else ()
+    flags = frozenset(flag for clue in searched for flag in touching(board, clue, FLAG))
+    message = _message(board, clues, total is not None, flags)
+    if not minimal:
+        message += " A limit ended the search for fewer clues."
+    return Contradiction(message, clues=clues, uses_total=total is not None, flags=flags, minimal=minimal)
+
+
+def _clues_can_hold(board: Board, engine: Engine) -> bool:
+    frontier = Frontier(board)
+    try:
+        frontier.apply_counts(engine.deadline)
+    except Unsatisfiable:
+        return False
+    return satisfy(frontier.constraints(engine.deadline), None, engine) is not None
+
+
+def _message(board: Board, clues: Set[Cell], uses_total: bool, flags: Set[Cell]) -> str:
+    total = f"total of {counted(board.total_mines or 0, 'mine')}"
+    if not clues:
+        flagged, hidden = count_showing(board, FLAG), count_showing(board, HIDDEN)
+        return f"A {total} cannot hold with {counted(flagged, 'flag')} and {counted(hidden, 'hidden cell')}."
+    if len(clues) == 1 and not uses_total:
+        ((row, col),) = clues
+        hidden = len(touching(board, (row, col), HIDDEN))
+        cause = f"The {board.rows[row][col]} at ({row}, {col}) touches {counted(len(flags), 'flag')}"
+        cause += f" and {counted(hidden, 'hidden cell')}, so it cannot hold."
+    else:
+        named = f"The {'clue' if len(clues) == 1 else 'clues'} at {cell_list(clues)}"
+        cause = f"{named}{f' and the {total}' if uses_total else ''} cannot hold together."
+    return f"{cause} Check the {'flag' if len(flags) == 1 else 'flags'} at {cell_list(flags)}." if flags else cause

@@ -1,0 +1,158 @@
+"""A front: constraints that share no variable with the rest, and all that has been learned about them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import groupby
+
+from ..limits import Deadline
+from .backends import Backend, GaveUp, Model, Problem, Search, Tally
+from .constraints import Constraint, Unsatisfiable, Values, variables_of
+
+
+class Engine:
+    """A backend and a deadline. If asked to `remember`, also the fronts of the last question."""
+
+    def __init__(self, backend: Backend, deadline: Deadline, *, remember: bool = False) -> None:
+        self.backend, self.deadline, self.remembers = backend, deadline, remember
+        self._fronts: dict[Sequence[Constraint], Front] = {}
+
+    def fronts(self, parts: Sequence[tuple[Constraint, ...]]) -> list["Front"]:
+        """A Front for each part. One that has not changed since the last call keeps what it has learned."""
+        known = self._fronts
+        fronts = [known.get(part) or Front(part, self.deadline) for part in self.deadline.paced(parts)]
+        if self.remembers:
+            self._fronts = dict(zip(parts, fronts))
+        return fronts
+
+
+class Front:
+    """Variables are renumbered from 1, as solvers want them; `names[v - 1]` is the caller's name for v.
+
+    `free` names variables that no constraint speaks of.
+    """
+
+    def __init__(self, constraints: Sequence[Constraint], deadline: Deadline, free: Iterable[int] = ()) -> None:
+        self.names = variables_of(constraints)
+        self.names += free
+        number = dict(zip(self.names, range(1, len(self.names) + 1)))
+        self.constraints = [(k, [number[v] for v in variables]) for k, variables in deadline.paced(constraints)]
+        self._backbone: Values | None = None
+        self._unfiled: list[Model] = []
+        self._examples: dict[int, Model] = {}  # by tally
+        self._shown: dict[int, set[int]] = {}  # by tally: the literals of its models
+        self._refuted: set[int] = set()  # tallies that no model has
+
+    def backbone(self, engine: Engine) -> Values:
+        """The values that all models share.
+
+        A variable is forced when one of its two solves fails, and a model that is found stands for one solve
+        of every variable. So only values never seen need a question, and one question covers them all.
+        """
+        if self._backbone is None:
+            search = self._search(engine)
+            unseen = {-literal for literal in self._first_model(search)}
+            self._hunt(search, unseen, patient=True)
+            self._backbone = self.ruling_out(unseen)
+        return self._backbone
+
+    def any_model(self, engine: Engine) -> Model:
+        for known in (self._unfiled, self._examples.values()):
+            for model in known:
+                return model
+        return self._first_model(self._search(engine))
+
+    def ruling_out(self, literals: Iterable[int]) -> Values:
+        """The values that hold if none of `literals` can."""
+        return {self.names[abs(literal) - 1]: literal < 0 for literal in literals}
+
+    def true_names(self, model: Model) -> list[int]:
+        return [name for name, literal in zip(self.names, model) if literal > 0]
+
+    # Constraints that do not overlap fix the sum of their variables. So every model has `base` true variables
+    # there, and differs only in its *tally*: how many of the other, `loose`, variables are true. Leaving the
+    # fixed part out spares the solver most of the counting, at which it is poor.
+
+    @cached_property
+    def _cover(self) -> tuple[int, list[int]]:
+        base, covered = 0, set[int]()
+        for count, variables in sorted(self.constraints, key=lambda constraint: -len(constraint[1])):
+            if covered.isdisjoint(variables):
+                covered.update(variables)
+                base += count
+        return base, [v for v in range(1, len(self.names) + 1) if v not in covered]
+
+    @property
+    def base(self) -> int:
+        return self._cover[0]
+
+    @property
+    def loose(self) -> list[int]:
+        return self._cover[1]
+
+    def examples(self) -> dict[int, Model]:
+        """A model for each tally that has been seen."""
+        while self._unfiled:
+            model = self._unfiled.pop()
+            tally = sum([model[v - 1] > 0 for v in self.loose])
+            self._examples[tally] = model
+            self._shown.setdefault(tally, set()).update(model)
+        return self._examples
+
+    def unrefuted(self) -> set[int]:
+        """The tallies that models may yet have."""
+        return set(range(len(self.loose) + 1)) - self._refuted
+
+    def unseen(self, tallies: set[int]) -> set[int]:
+        """The literals that no known model with one of these tallies holds."""
+        size = len(self.names)
+        literals = {*range(-size, 0), *range(1, size + 1)}
+        return literals.difference(*[self._shown[tally] for tally in tallies & self.examples().keys()])
+
+    def seek_literals(self, tallies: set[int], engine: Engine, *, patient: bool) -> bool:
+        """Look for models with these tallies that hold unseen literals. Say whether the search was complete."""
+        unseen = self.unseen(tallies)
+        complete = True
+        for low, high in _runs(tallies - self._refuted):
+            try:
+                if unseen:
+                    self._hunt(self._search(engine, Tally(self.loose, low, high)), unseen, patient=patient)
+            except GaveUp:
+                complete = False
+        return complete
+
+    def seek_tallies(self, tallies: set[int], engine: Engine, *, patient: bool) -> None:
+        """Find a model for each of these tallies, or refute it. One question covers a whole run of them."""
+        runs = list(_runs(tallies - self._refuted - self.examples().keys()))
+        while runs:
+            low, high = runs.pop()
+            with suppress(GaveUp):
+                model = self._search(engine, Tally(self.loose, low, high)).find(patient=patient)
+                if model is None:
+                    self._refuted.update(range(low, high + 1))
+                else:
+                    self._unfiled.append(model)
+                    runs += _runs(set(range(low, high + 1)) - self.examples().keys())
+
+    def _search(self, engine: Engine, tally: Tally | None = None) -> Search:
+        return engine.backend(Problem(len(self.names), self.constraints, tally), engine.deadline)
+
+    def _first_model(self, search: Search) -> Model:
+        model = search.find()
+        if model is None:
+            raise Unsatisfiable(self.names[0])
+        self._unfiled.append(model)
+        return model
+
+    def _hunt(self, search: Search, unseen: set[int], *, patient: bool) -> None:
+        """Strike from `unseen` every literal that some model holds."""
+        while unseen and (model := search.find(unseen, patient=patient)) is not None:
+            self._unfiled.append(model)
+            unseen.difference_update(model)
+
+
+def _runs(numbers: set[int]) -> Iterator[tuple[int, int]]:
+    """The first and last of each run of consecutive numbers."""
+    for _, group in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
+        run = [number for _, number in group]
+        yield run[0], run[-1]

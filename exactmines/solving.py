@@ -1,0 +1,125 @@
+"""Which cells are forced?"""
+
+from .board import FLAG, HIDDEN, Board, Cell, cells_showing
+from .conflicts import contradiction
+from .engine import backends
+from .engine.backends import BACKENDS as BACKENDS
+from .engine.constraints import SEA, Constraint, Unsatisfiable, variables_of
+from .engine.forced import Findings, find_forced, satisfy
+from .engine.front import Engine
+from .errors import TooHard, UsageError
+from .frontier import MINE, SAFE, UNDECIDED, UNRESOLVED, Frontier
+from .limits import Deadline
+from .result import LEVELS, CellSet, Result
+
+
+def solve(
+    board: Board,
+    *,
+    backend: str = "sat",
+    level: str = "total",
+    window: int = 5,
+    timeout: float | None = None,
+) -> Result:
+    """Sort every hidden cell into safe, mine and undecided, by as much reasoning as `level` allows.
+
+    Levels below "total" ignore the total. Raises Contradiction if no layout fits, and TooHard, with what was
+    proved by then, after `timeout` seconds.
+    """
+    check_level(level, window)
+    return solve_on(Engine(backends.load(backend), Deadline(timeout)), board, level, window)
+
+
+def solve_on(engine: Engine, board: Board, level: str = "total", window: int = 5) -> Result:
+    """`solve` on a given engine, which may remember fronts from the board before."""
+    if not isinstance(board, Board):
+        raise UsageError(f"expected a Board, not {type(board).__name__}: see Board.from_rows and Board.parse")
+    try:
+        if level in ("clues", "total"):
+            return _solve_whole(Frontier(board), level == "total", engine)
+        return _solve_locally(board, level, window, engine)
+    except Unsatisfiable as failure:
+        raise contradiction(board if level == "total" else Board(board.rows), failure, engine) from None
+
+
+def check_level(level: str, window: int) -> None:
+    if level not in LEVELS:
+        raise UsageError(f"unknown level {level!r}: choose from {', '.join(LEVELS)}")
+    if not isinstance(window, int) or window < 5 or window % 2 == 0:
+        raise UsageError(f"the window must be an odd number, 5 or more, not {window!r}")
+
+
+def window_forces(frontier: Frontier, cell: Cell, mine: bool, window: int, engine: Engine) -> bool:
+    """Whether the clues inside the window around `cell` rule out its other value."""
+    clues = frontier.clues_around(cell, engine.deadline, radius=window // 2 - 1)
+    denial: Constraint = (int(not mine), (frontier.variable(cell),))
+    return satisfy([denial, *[constraint for _, constraint in clues]], None, engine) is None
+
+
+def without_flags(board: Board) -> Board:
+    return Board([row.replace(FLAG, HIDDEN) for row in board.rows], board.total_mines)
+
+
+def doubtful_flags(board: Board, unflagged: Result) -> tuple[list[Cell], list[Cell]]:
+    """The flags that are wrong and those that are unproven, given the result for the board without them."""
+    flags = list(cells_showing(board, FLAG))
+    return [f for f in flags if f in unflagged.safe], [f for f in flags if f in unflagged.undecided]
+
+
+def _solve_whole(frontier: Frontier, use_total: bool, engine: Engine) -> Result:
+    found = Findings()
+    try:
+        frontier.apply_counts(engine.deadline)
+        constraints = frontier.constraints(engine.deadline)
+        find_forced(constraints, frontier.total() if use_total else None, engine, found)
+    except TooHard as limit:
+        marks = frontier.marks().replace(bytes([UNDECIDED]), bytes([UNRESOLVED]))
+        found.forced.pop(SEA, None)
+        for variable in found.settled:
+            marks[variable] = UNDECIDED
+        limit.partial = _result(frontier, marks, found.forced)
+        raise
+    marks = frontier.marks()
+    if SEA in found.forced:
+        marks = marks.replace(bytes([UNDECIDED]), bytes([MINE if found.forced.pop(SEA) else SAFE]))
+        for variable in variables_of(constraints):
+            marks[variable] = UNDECIDED
+    return _result(frontier, marks, found.forced)
+
+
+def _solve_locally(board: Board, level: str, window: int, engine: Engine) -> Result:
+    """The levels that look at a few clues at a time. They too refuse clues that cannot hold together."""
+    frontier = Frontier(board)
+    if level == "zeros":
+        frontier.apply_zeros()
+    else:
+        frontier.apply_counts(Deadline(), rounds=1)
+    marks = frontier.marks()
+    found: dict[int, bool] = {}
+    try:
+        whole = _solve_whole(Frontier(board), False, engine)
+        if level == "window":
+            given = Frontier(board)
+            # What a window forces, all clues force too: no other cell needs a look.
+            for mine, cells in ((False, whole.safe), (True, whole.mines)):
+                for cell in cells:
+                    variable = given.variable(cell)
+                    if marks[variable] == UNDECIDED and window_forces(given, cell, mine, window, engine):
+                        found[variable] = mine
+    except TooHard as limit:
+        limit.partial = _result(frontier, marks.replace(bytes([UNDECIDED]), bytes([UNRESOLVED])), found)
+        raise
+    return _result(frontier, marks, found)
+
+
+def _result(frontier: Frontier, marks: bytearray, forced: dict[int, bool]) -> Result:
+    for variable, mine in forced.items():
+        marks[variable] = MINE if mine else SAFE
+    frozen, stride = bytes(marks), frontier.stride
+    return Result(
+        frontier.board,
+        CellSet(frozen, stride, SAFE),
+        CellSet(frozen, stride, MINE),
+        CellSet(frozen, stride, UNDECIDED),
+        CellSet(frozen, stride, UNRESOLVED),
+    )

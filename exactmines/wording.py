@@ -1,0 +1,21 @@
+"""The small pieces that messages are made of."""
+
+import heapq
+from collections.abc import Collection, Sequence
+
+from .board import Cell
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def joined(words: Sequence[str]) -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def cell_list(cells: Collection[Cell], most: int = 8) -> str:
+    """The first few cells in reading order, and how many more there are."""
+    words = [f"({row}, {col})" for row, col in heapq.nsmallest(most, cells)]
+    return joined([*words, f"{len(cells) - most} more"] if len(cells) > most else words)
