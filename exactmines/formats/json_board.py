@@ -1,0 +1,125 @@
+"""Boards as JSON: an object with a board and a total, a list of rows, or ms-toollib's integer matrix."""
+
+import json
+from typing import Any
+
+from ..errors import BoardError
+from .facts import Facts, count_kind
+from .grid import check_rectangle
+from .lines import EMPTY, Line, compact, cut, plain
+from .reading import Count, Draft, ReadOptions, check_cells, layout_error, quoted, too_many_cells
+from .symbols import Alphabet, interpret
+from .text import how_read, looks_like_layout, read_text
+
+_CODES = {"10": "?", "11": "F", "12": "S"}
+
+
+def load(text: str, max_cells: int) -> Any:
+    if text.count(",") > 4 * max_cells + 10_000:  # our own output has up to four commas a cell
+        raise too_many_cells(max_cells)
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        cause = (
+            "more follows the first value; a file holds one board" if error.msg == "Extra data" else error.msg
+        )
+        raise BoardError(
+            f"not valid JSON: {cause.removesuffix(' at')}", line=error.lineno, column=error.colno
+        ) from None
+    except BoardError:
+        raise
+    except (RecursionError, ValueError):
+        raise BoardError("this JSON is nested too deeply, or has a number that is too long") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if members.setdefault(key, value) is not value and members[key] != value:
+            raise BoardError(f"the JSON gives {quoted(key)} twice, with different values")
+    return members
+
+
+def read_json(value: Any, options: ReadOptions, max_cells: int) -> Draft:
+    if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict):
+        value = value[0]
+    if not isinstance(value, dict):
+        return _board(value, options, max_cells)
+    members = [(str(key).strip(), member) for key, member in value.items()]
+    boards = [
+        m for key, m in members if key.lower() in ("board", "rows") and isinstance(m, str | list | tuple)
+    ]
+    if not boards:
+        raise BoardError('no board: the JSON object needs "board", as text or as a list of rows')
+    draft, *others = [_board(board, options, max_cells) for board in boards]
+    if any(other.rows != draft.rows for other in others):
+        raise BoardError('the JSON object has both "board" and "rows", and they differ')
+    facts = Facts(max_cells)
+    for key, member in members:
+        if key.lower() in ("rows", "columns", "cols", "height", "width") and type(member) is int:
+            facts.side(key.lower(), min(abs(member), 10**18))
+        elif (kind := count_kind(key)) and member is not None:
+            if not (key == "mines" and isinstance(member, list)):  # an answer's list of cells
+                draft.counts.append(_count(key, member, left=kind == "left"))
+    facts.check_size(len(draft.rows), len(draft.rows[0]))
+    return draft
+
+
+def _count(key: str, value: Any, *, left: bool) -> Count:
+    text = _scalar(value)
+    whole = text.isascii() and text.removeprefix("-").isdigit() and len(text) < 100
+    return Count(int(text) if whole else None, f"{key}: {text.replace(EMPTY, '')}", left=left)
+
+
+def _scalar(value: Any) -> str:
+    """A JSON value as a cell of a spreadsheet would show it."""
+    if isinstance(value, str):
+        return plain(value).strip() or EMPTY
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if type(value) is int:
+        return str(value) if abs(value) < 10**99 else "a huge number"
+    return EMPTY if value is None else json.dumps(value) if isinstance(value, bool | float) else "[...]"
+
+
+def _board(value: Any, options: ReadOptions, max_cells: int) -> Draft:
+    if isinstance(value, str):
+        if value.lstrip().upper().startswith("# MINESWEEPER-BOARD"):
+            from .toollib import read_view
+
+            return read_view(value, options, max_cells)
+        return read_text(value, options, max_cells)
+    if not isinstance(value, list | tuple) or not value:
+        raise BoardError("no board: the JSON must hold text, or a list of rows that is not empty")
+    if len(value) > max_cells:
+        raise too_many_cells(max_cells)
+    try:
+        return _rows(value, Alphabet(options.symbols), max_cells)
+    except BoardError as error:
+        if error.line is not None:
+            error.args = (f"{error.args[0]} (lines count the rows of the JSON board)",)
+        raise
+
+
+def _rows(value: list[Any] | tuple[Any, ...], alphabet: Alphabet, max_cells: int) -> Draft:
+    lines, cells = [], 0
+    for number, row in enumerate(value, 1):
+        lines.append(_line(number, row, alphabet, max_cells))
+        cells += len(lines[-1].cells)
+        if cells > max_cells:
+            raise too_many_cells(max_cells)
+    check_rectangle(lines, alphabet)
+    if looks_like_layout(lines, alphabet):
+        raise layout_error()
+    rows, legend, caution = interpret(lines, alphabet)
+    return Draft(rows, [], [how_read("JSON", legend)], caution)
+
+
+def _line(number: int, row: Any, alphabet: Alphabet, max_cells: int) -> Line:
+    if isinstance(row, str):
+        return cut(number, row, max_cells)
+    if not isinstance(row, list | tuple):
+        raise BoardError("a row must be a string or a list of cells", line=number)
+    check_cells(1, len(row), max_cells)
+    cells = compact([c if c in alphabet.given else _CODES.get(c, c) for c in map(_scalar, row)])
+    return Line(number, "".join(cells), cells)
