@@ -1,0 +1,20 @@
+"""Commands that need more than a plain install."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from exactmines.errors import UsageError
+
+
+@contextmanager
+def needs_extra(extra: str, feature: str) -> Iterator[None]:
+    """Put the imports of `feature` inside, so that a missing package names the extra that brings it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (error.name or "").startswith("exactmines"):
+            raise  # our own fault, which no extra would mend
+        raise UsageError(
+            f"{feature} needs {error.name}, which comes with the extra '{extra}': "
+            f"run pip install '.[{extra}]' in the exactmines source folder"
+        ) from None

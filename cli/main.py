@@ -1,0 +1,91 @@
+"""The command group, and the one place where errors become exit codes."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from exactmines import __version__
+from exactmines.errors import Contradiction, ExactMinesError, TooHard
+
+from .output import EXIT_CODES, complain, print_json, tolerate_any_encoding
+
+# Each name is a module of this package that defines `command`. It is imported only when it is run.
+COMMANDS = [
+    "solve",
+]
+
+# What a shell reports after SIGINT and SIGPIPE. Click would exit 1, which here means a contradiction.
+ABORTED, PIPE_CLOSED = 130, 141
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f".{cmd_name}", __package__).command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        tolerate_any_encoding()
+        try:
+            return self._invoke_reporting_errors(ctx)
+        except KeyboardInterrupt:
+            complain("interrupted")
+            sys.exit(ABORTED)
+        except BrokenPipeError:
+            _discard_output()
+            sys.exit(PIPE_CLOSED)
+        except OSError as error:
+            complain(describe(error))
+            _discard_output()
+            sys.exit(EXIT_CODES["error"])
+
+    def _invoke_reporting_errors(self, ctx: click.Context) -> Any:
+        # Taken from the raw arguments, because a script wants its JSON line even if they do not parse.
+        as_json = "--json" in ctx.args
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (click.UsageError, ExactMinesError, MemoryError, OSError) as error:
+            status, message = status_of(error), describe(error)
+            if as_json:
+                print_json({"status": status, "message": message})
+            if isinstance(error, click.UsageError | OSError):
+                raise
+            complain(message)
+            sys.exit(EXIT_CODES[status])
+
+
+def status_of(error: Exception) -> str:
+    if isinstance(error, Contradiction):
+        return "contradiction"
+    return "incomplete" if isinstance(error, TooHard | MemoryError) else "error"
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, click.UsageError):
+        return error.format_message()
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return "out of memory" if isinstance(error, MemoryError) else str(error)
+
+
+def _discard_output() -> None:
+    """Python flushes standard output at exit, and would report the same failure a second time."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="exactmines", message="%(prog)s %(version)s")
+def main() -> None:
+    """The exact Minesweeper solver. Cells are (row, col), from 0, with the origin at the top left."""

@@ -1,0 +1,81 @@
+"""Options that several commands share, as decorators."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from exactmines.formats import FORMATS, ReadOptions
+from exactmines.result import LEVELS
+from exactmines.solving import BACKENDS
+
+DEFAULT_TIMEOUT = 60
+
+_COUNT = click.IntRange(min=0)
+_READ_OPTIONS = [
+    click.option("--mines", type=_COUNT, metavar="N", help="All mines on the board, flagged ones included."),
+    click.option("--mines-left", type=_COUNT, metavar="N", help="The mines that are not flagged yet."),
+    click.option("--no-total", is_flag=True, help="Ignore the total that the file states."),
+    click.option("--format", type=click.Choice(list(FORMATS)), help="The file's format, if not as detected."),
+    click.option("--symbols", metavar="MAP", help="What symbols mean, as in 'hidden=. mine=x'."),
+    click.option("--header/--no-header", default=None, help="Whether a size header or rulers come first."),
+]
+
+
+def board_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that say how to read a board. The command gets them as one argument, `read_options`."""
+
+    @functools.wraps(function)
+    def gathered(**given: Any) -> None:
+        read = {name: given.pop(name) for name in ReadOptions._fields}
+        function(read_options=ReadOptions(**read), **given)
+
+    return functools.reduce(lambda command, option: option(command), reversed(_READ_OPTIONS), gathered)
+
+
+def _checked_timeout(_context: click.Context, _parameter: click.Parameter, seconds: float) -> float | None:
+    if not seconds >= 0:
+        raise click.BadParameter("it must be 0 or more seconds")
+    return None if math.isinf(seconds) else seconds
+
+
+def _checked_window(_context: click.Context, _parameter: click.Parameter, window: int) -> int:
+    if window < 5 or window % 2 == 0:
+        raise click.BadParameter("it must be odd, and 5 or more")
+    return window
+
+
+timeout_option = click.option(
+    "--timeout",
+    type=float,
+    default=DEFAULT_TIMEOUT,
+    show_default=True,
+    callback=_checked_timeout,
+    metavar="SECONDS",
+    help="The time limit for each search; inf for none.",
+)
+backend_option = click.option(
+    "--backend",
+    type=click.Choice(BACKENDS),
+    default="sat",
+    show_default=True,
+    help="The engine that searches.",
+)
+level_option = click.option(
+    "--level",
+    type=click.Choice(LEVELS),
+    default="total",
+    show_default=True,
+    help="How much reasoning to use.",
+)
+window_option = click.option(
+    "--window",
+    default=5,
+    show_default=True,
+    callback=_checked_window,
+    metavar="W",
+    help="The side of the window at level window.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")

@@ -1,0 +1,20 @@
+"""An answer as a board file: the words go in comments, so the whole reads back as a board."""
+
+from ..answering import Answer
+from ..board import redrawn
+from .words import headline, marks, printable, remarks
+
+
+def comment(label: str, text: str) -> str:
+    """The label keeps text such as a file called `mines: 3` from being read as a total or a row."""
+    return f"# {label}: {printable(text)}"
+
+
+def answer_text(name: str, answer: Answer) -> str:
+    lines = [comment("file", name), *(comment("note", note) for note in answer.notes)]
+    lines += [comment("answer", line) for line in (headline(answer), *remarks(answer))]
+    if answer.board is not None:
+        if answer.board.total_mines is not None:
+            lines.append(f"mines: {answer.board.total_mines}")
+        lines += redrawn(answer.board, marks(answer))
+    return "\n".join(lines)

@@ -1,0 +1,47 @@
+"""Answers as JSON objects: the one shape that scripts see, whichever way they asked."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..answering import Answer
+from ..board import Cell
+from ..errors import Contradiction
+
+Record = dict[str, Any]
+
+
+def sorted_pairs(cells: Iterable[Cell]) -> list[list[int]]:
+    return [[row, col] for row, col in sorted(cells)]
+
+
+def answer_record(answer: Answer) -> Record:
+    """The caller puts its own name for the board in front, such as `file`."""
+    record: Record = {"status": answer.status}
+    if answer.message is not None:
+        record["message"] = answer.message
+    if answer.board is None:
+        return record
+    record |= {"board": list(answer.board.rows), "total_mines": answer.board.total_mines}
+    if answer.conflict is not None:
+        record["conflict"] = conflict_record(answer.conflict)
+    if (result := answer.result) is not None:
+        record |= {
+            "safe": sorted_pairs(result.safe),
+            "mines": sorted_pairs(result.mines),
+            "undecided": len(result.undecided),
+        }
+        if answer.status == "incomplete":
+            record["unresolved"] = len(result.unresolved)
+        if answer.question.ignore_flags:
+            record["wrong_flags"] = sorted_pairs(answer.wrong_flags)
+            record["unproven_flags"] = sorted_pairs(answer.unproven_flags)
+    return record | {"notes": list(answer.notes)}
+
+
+def conflict_record(conflict: Contradiction) -> Record:
+    return {
+        "clues": sorted_pairs(conflict.clues),
+        "uses_total": conflict.uses_total,
+        "flags": sorted_pairs(conflict.flags),
+        "minimal": conflict.minimal,
+    }

@@ -1,0 +1,47 @@
+"""An answer for a person at a terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from ..answering import Answer
+from ..board import Board
+from ..wording import counted
+from .grid import BoardView
+from .words import headline, marks, printable, remarks
+
+_HEADLINE_STYLES = {"solved": "bold", "incomplete": "bold yellow"}
+
+
+def literal(text: str, style: str = "") -> Text:
+    """`text` as it is: never rich markup, and never an escape sequence."""
+    return Text(printable(text), style=style)
+
+
+def answer_view(name: str, answer: Answer) -> RenderableType:
+    return Group(*_parts(name, answer))
+
+
+def _parts(name: str, answer: Answer) -> Iterator[RenderableType]:
+    if (board := answer.board) is not None:
+        total = "no total" if board.total_mines is None else counted(board.total_mines, "mine")
+        yield literal(f"{name}: {board.width}x{board.height}, {total}", "bold")
+        yield from (literal(note, "dim") for note in answer.notes)
+        yield Text()
+        yield _board_view(board, answer)
+    yield literal(headline(answer), _HEADLINE_STYLES.get(answer.status, "bold red"))
+    yield from map(literal, remarks(answer))
+
+
+def _board_view(board: Board, answer: Answer) -> BoardView:
+    if answer.conflict is not None:
+        clash = {*answer.conflict.clues, *answer.conflict.flags}
+        return BoardView(board, highlighted=clash, meanings={"[ ]": "part of the contradiction"})
+    hidden = "undecided" if answer.status == "solved" else "undecided or unresolved"
+    return BoardView(
+        board,
+        marks=marks(answer),
+        highlighted={*answer.wrong_flags, *answer.unproven_flags},
+        meanings={"?": hidden, "[ ]": "wrong or unproven flag"},
+    )

@@ -1,0 +1,73 @@
+"""The sentences that describe an answer, the same on a terminal and in a file."""
+
+from collections.abc import Sequence, Set
+
+from ..answering import Answer, Question
+from ..board import SAFE, Cell, count_showing
+from ..result import Result
+from ..wording import cell_list, counted
+
+MINE = "M"
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with control characters spelt out, so that it cannot steer a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def marks(answer: Answer) -> dict[str, Set[Cell]]:
+    """The symbols to draw over the board."""
+    return {} if answer.result is None else {SAFE: answer.result.safe, MINE: answer.result.mines}
+
+
+def headline(answer: Answer) -> str:
+    """The whole answer in one line."""
+    if answer.status == "solved" and answer.result is not None:
+        return _tally(answer.result) + _level(answer.question)
+    if answer.status == "incomplete":
+        proved = f"; so far {_tally(answer.result)}{_level(answer.question)}" if answer.result else ""
+        return f"incomplete: {answer.message}{proved}"
+    return str(answer.message)
+
+
+def remarks(answer: Answer) -> list[str]:
+    """What the answer means for the player's flags and next move."""
+    if answer.conflict is not None and answer.conflict.flags:
+        return ["If a flag may be wrong, --ignore-flags checks them all."]
+    if answer.result is None:
+        return []
+    lines = []
+    if answer.question.ignore_flags:
+        lines.append(f"Wrong flags: {_all(answer.wrong_flags)}")
+        lines.append(f"Unproven flags: {_all(answer.unproven_flags)}")
+    # A lower level or a search cut short may have missed a safe cell.
+    if answer.status == "solved" and answer.question.level == "total":
+        lines.append(_next_move(answer.result))
+    return lines
+
+
+def _all(cells: Sequence[Cell]) -> str:
+    return cell_list(cells, most=len(cells)) or "none"
+
+
+def _tally(result: Result) -> str:
+    tally = (
+        f"{len(result.safe)} safe, {counted(len(result.mines), 'mine')}, {len(result.undecided)} undecided"
+    )
+    return f"{tally}, {len(result.unresolved)} unresolved" if result.unresolved else tally
+
+
+def _level(question: Question) -> str:
+    if question.level == "window":
+        return f" at level window ({question.window}x{question.window})"
+    return "" if question.level == "total" else f" at level {question.level}"
+
+
+def _next_move(result: Result) -> str:
+    if result.safe or count_showing(result.board, SAFE):
+        return "No guess is needed: open any S."
+    if not result.undecided:
+        return "Nothing is left to open."
+    if result.board.total_mines is None:
+        return "A guess is needed, unless the total settles a cell: give it with --mines."
+    return "A guess is needed: no hidden cell is certainly safe."
