@@ -1,0 +1,39 @@
+# Every target sets up what it needs in .venv. To choose the interpreter: make test PYTHON=python3.12
+PYTHON ?= python3
+VENV ?= .venv
+JOBS ?= 2
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+
+.PHONY: demo test lint bench clean
+
+demo: $(VENV)/has-core
+	$(BIN)/exactmines solve boards/expert.txt
+
+test: $(VENV)/has-extra-test
+	$(BIN)/python -m pytest -n $(JOBS) $(ARGS)
+
+# mypy reads the types of the optional dependencies, which the tests bring.
+lint: $(VENV)/has-extra-test $(VENV)/has-extra-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/has-extra-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+clean:
+	rm -rf .venv build dist *.egg-info .hypothesis .*_cache
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: set PYTHON")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/has-core: pyproject.toml | $(BIN)/pip
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/has-extra-%: pyproject.toml | $(BIN)/pip
+	$(INSTALL) '.[$*]'
+	@touch $@ $(VENV)/has-core
