@@ -1,11 +1,12 @@
 """Files to boards and layouts. The content decides the format, never the file's name.
 
-A text passes through `lines` (cells), `sifting` (which lines are rows), `grid` and `rulers` (the rectangle),
-`symbols` (what the cells mean) and `facts` (the total). The other families reuse those steps, and are imported
-only when a file needs them.
+A text passes through `lines` (cells), `sifting` (which lines are rows), `grid` and `rulers` (the
+rectangle), `symbols` (what the cells mean) and `facts` (the total). The other families reuse those steps,
+and are imported only when a file needs them.
 """
 
 import os
+import re
 from collections.abc import Mapping
 
 from ..board import MAX_CELLS, Board
@@ -118,13 +119,21 @@ def _recognise(data: bytes | str, format: str | None) -> tuple[str, str]:
     if format == "mbf" or (format is None and isinstance(data, bytes) and _is_mbf(data)):
         return "mbf", ""
     text = data.removeprefix("\ufeff") if isinstance(data, str) else decode(data)
-    start = "".join(text.lstrip()[:200].split()).upper()
-    if format is not None:
-        return format, text
-    if start.startswith("#MINESWEEPER-BOARD"):
+    if format is None and "".join(text.lstrip()[:40].split()).upper().startswith("#MINESWEEPER-BOARD"):
         return "board", text
-    is_json = start.startswith("{") or (start.startswith("[") and not start[1:2].isalpha())
-    return "json" if is_json else "text", text
+    if format in (None, "json") and (payload := _json_in(text)):
+        return "json", payload
+    return format or "text", text
+
+
+def _json_in(text: str) -> str | None:
+    """The text as JSON, if that is what follows its comments or Markdown fence. Lines keep their numbers."""
+    if "{" not in text and "[" not in text:
+        return None
+    found = re.match(r"((?:\s*+(?:#|//|```)[^\r\n]*+)*+)\s*+(?:\{|\[\s*+(?![^\W\d]))", text)
+    if found is None:
+        return None
+    return "\n" * found[1].count("\n") + text[found.end(1) :].rstrip().removesuffix("```")
 
 
 def _is_mbf(data: bytes) -> bool:

@@ -1,6 +1,7 @@
 """What a file says around its grid: the total, the size and the first click."""
 
 import re
+from itertools import pairwise
 
 from ..board import FLAG, Board, Cell
 from ..errors import BoardError
@@ -15,7 +16,7 @@ _LONGEST_FACT = 200
 
 
 def count_kind(key: str) -> str | None:
-    """ "total" for a key like `Mines` or `numBombs`, "left" for one like `mines left`, or else None."""
+    """What a key counts: "total" for `Mines` or `numBombs`, "left" for `mines left`, None for others."""
     words = set(re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\w", key.replace("_", " ")))
     words = {word.lower() for word in words}
     if not (words & _MINES or words == {"total"}) or words - _MINES - _LEFT - _FILLERS:
@@ -42,8 +43,8 @@ class Facts:
         key, value = _key_and_value(text.lstrip("# \t"))
         name = key.lower()
         if kind := count_kind(key):
-            if comment and (name == "total" or not re.fullmatch(r"-?[0-9]+", value)):
-                return False
+            if comment and (name == "total" or not re.fullmatch(r"#\s*[A-Za-z]\D*[0-9]+(\s\D*)?", text)):
+                return False  # prose such as `# 3 mines` need not mean the total
             return self._take_count(number, text, value, kind)
         if name == "start":
             return self._take_start(number, value, comment)
@@ -54,14 +55,14 @@ class Facts:
 
     def _take_count(self, number: int, text: str, value: str, kind: str) -> bool:
         if value.lower() not in ("none", "unknown"):
-            whole = re.fullmatch(r"([-+]?[0-9]+)(?:\.0+)?", value)
+            whole = re.fullmatch(r"([-+]?[0-9]+)(?:\.0*)?", value)
             self.counts.append(Count(int(whole[1]) if whole else None, text, number, kind == "left"))
         return True
 
     def _take_start(self, number: int, value: str, comment: bool) -> bool:
         cell = re.fullmatch(r"\(?([0-9]+)[\s,;]+([0-9]+)\)?", value)
         if cell is None:
-            if comment:
+            if comment or not re.search(r"[0-9]", value):
                 return False
             raise BoardError("the first click is written `start: ROW,COL`", line=number)
         start = int(cell[1]), int(cell[2])
@@ -98,7 +99,7 @@ def _key_and_value(text: str) -> tuple[str, str]:
     """The halves of `mines: 13`, `mines,13`, `mines 13` or `13 mines`, without a remark at the end."""
     text = re.sub(r"\s(#.*|\([A-Za-z][^()0-9]*\))$", "", text).rstrip()
     if pair := re.fullmatch(
-        r"([A-Za-z][A-Za-z_. -]*?)(?:\s*[:=,;|\t][\s:=,;|]*|\s+(?=[-+]?[0-9]))(.+)", text
+        r"([A-Za-z][A-Za-z_. -]*?)(?:\s*[:=,;|\t][\s:=,;|]*|\s+(?=[-+]?[0-9]))(.*)", text
     ):
         return pair[1], pair[2]
     if (pair := re.fullmatch(r"([0-9]+)[ ,;\t]+([A-Za-z ]+)", text)) and count_kind(pair[2]):
@@ -126,7 +127,7 @@ def seems_a_count(text: str) -> bool:
     words = [word for word in words if word not in _FILLERS | _LEFT | {"is", "are", "hidden", "x"}]
     return any(
         a in _MINES and (b.isdigit() or b in numbers)
-        for pair in zip(words, words[1:])
+        for pair in pairwise(words)
         for a, b in (pair, pair[::-1])
     )
 

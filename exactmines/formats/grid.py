@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..errors import BoardError
 from .facts import Facts
-from .lines import EMPTY, Line, filled
+from .lines import EMPTY, Line, filled, repeated
 from .reading import Count, check_cells
-from .rulers import without_rulers
-from .sifting import gather, repeated, sift
+from .rulers import counts_up, without_rulers
+from .sifting import gather, sift
 from .symbols import Alphabet, symbols_in, unknown_symbol
 
 
@@ -53,8 +54,8 @@ def _numbers(line: Line) -> list[int]:
     """The line as a few whole numbers, or [] if it is anything else."""
     if len(line.cells) > 10_000:
         return []
-    parts = filled(line) if line.separator else ["".join(line.cells)]
-    parts = re.split(r" ?[xX\xd7] ?| ", " ".join(parts))
+    text = (" " if line.separator else "").join(line.cells).strip(EMPTY + " ")
+    parts = re.split(r" ?[xX\xd7] ?| ", text)
     is_size = len(parts) <= 3 and all(re.fullmatch(r"0|[1-9][0-9]{0,29}", part) for part in parts)
     return list(map(int, parts)) if is_size else []
 
@@ -85,54 +86,46 @@ def _under_header(
     rest = [line for line in lines if line.number > size.lines[-1].number]
     if size.strict:
         check_cells(b, a, facts.max_cells, line=first.number)
-    try:
-        body = _body(rest, prose, alphabet, header)
-    except BoardError:
-        if size.strict or not all(alphabet.known.issuperset(line.cells) for line in size.lines):
-            raise
-        if _reads(lines, prose, alphabet, header) or not _plainly_apart(size, rest):
-            return None
-        raise
-    could_be_rows = not size.strict and all(_is_like(line, body.rows[0], alphabet) for line in size.lines)
-    options = [body, body.without_edges()] if 0 < len(body.edges) < len(body.rows) else [body]
-    grid = next(filter(size.describes, options), None)
+    grid = next(filter(size.describes, _readings(rest, prose, alphabet)), None)
     if grid is None:
-        if not size.strict and (
-            _reads(lines, prose, alphabet, header) or _is_damaged_row(size, body, alphabet)
-        ):
+        if not size.strict and _may_be_rows(size, lines, prose, alphabet):
             return None
         check_cells(b, a, facts.max_cells, line=first.number)
-        found = f"{len(body.rows)} rows of {len(body.rows[0].cells)} cells"
-        raise first.fault(f"the header gives a size of {a}x{b}, but the grid has {found}")
-    if could_be_rows and header is None:
+        rows = _body(rest, prose, alphabet, False).rows
+        found = f"{len(rows[0].cells)}x{len(rows)} (columns x rows)"
+        raise first.fault(f"the header gives a size of {a}x{b}, but the grid is {found}")
+    if header is None and not size.strict and all(_is_like(x, grid.rows[0], alphabet) for x in size.lines):
         raise first.fault("this may be a size header or a row: pass --header or --no-header")
     if len(size.numbers) == 3:
         facts.counts.append(Count(size.numbers[2], first.raw.strip(), first.number))
     return Grid(grid.rows, [], grid.titles, [f"took line {first.number} for a size header", *grid.notes])
 
 
-def _reads(lines: list[Line], prose: list[Line], alphabet: Alphabet, header: bool | None) -> bool:
-    try:
-        rows = _body(lines, prose, alphabet, header).rows
-    except BoardError:
-        return False
-    return len({bool(row.separator) for row in rows}) == 1 and alphabet.known.issuperset(rows[0].cells)
+def _readings(lines: list[Line], prose: list[Line], alphabet: Alphabet) -> Iterator[Grid]:
+    """The grid with and without whatever might be rulers or a border, for a stated size to choose from."""
+    for rulers in (False, True):
+        try:
+            grid = _body(lines, prose, alphabet, rulers)
+        except BoardError:
+            continue
+        yield grid
+        if 0 < len(grid.edges) < len(grid.rows):
+            yield grid.without_edges()
 
 
-def _plainly_apart(size: _Header, rest: list[Line]) -> bool:
-    """Whether the header is too unlike the lines below it to be one of them."""
-    return bool(rest) and len(size.lines[0].cells) < len(rest[-1].cells) - 1
-
-
-def _is_damaged_row(size: _Header, body: Grid, alphabet: Alphabet) -> bool:
-    """Whether what looks like a size, as `123` above `456` does, is better reported as a faulty row."""
-    line, row = size.lines[0], body.rows[0]
-    near = abs(len(line.cells) - len(row.cells)) <= (len(size.lines) == 2 and len(line.cells) > 2)
+def _may_be_rows(size: _Header, lines: list[Line], prose: list[Line], alphabet: Alphabet) -> bool:
+    """Whether numbers that miss the grid's size are rows of it, even faulty ones, and not a wrong size."""
+    first, last = size.lines[0], size.lines[-1]
+    rows = [row for row in sift(lines, prose, alphabet)[0] if row.number > last.number]
+    if not rows:
+        return alphabet.known.issuperset(first.cells) or isinstance(first.cells, str)
+    if not isinstance(first.cells, str) or bool(first.separator) != bool(rows[0].separator):
+        return counts_up(filled(first))
+    widths = {len(filled(row)) for row in rows}
     return (
-        not size.strict
-        and near
-        and bool(line.separator) == bool(row.separator)
-        and isinstance(line.cells, str)
+        len(filled(first)) in widths
+        or counts_up(filled(first))
+        or (last is not first and len(last.cells) > 2)
     )
 
 
@@ -149,21 +142,21 @@ def _body(lines: list[Line], prose: list[Line], alphabet: Alphabet, header: bool
             raise titles[0].fault("no board: no line is a row of cells; --symbols names unusual ones")
         raise BoardError("no board: the file is empty, or has no rows")
     notes = []
-    if EMPTY not in alphabet.meanings:
-        rows = _without_empty_columns(rows)
-    rows, ruled = without_rulers(rows, alphabet, header)
-    if ruled:
+    if EMPTY not in alphabet.meanings and (columns := _empty_columns(rows)):
+        rows = [row.holding([cell for i, cell in enumerate(row.cells) if i not in columns]) for row in rows]
+        notes.append(f"skipped wholly empty columns ({len(columns)}); --symbols hidden=empty keeps them")
+    if inner := without_rulers(rows, alphabet, header):
+        rows = inner
         notes.append("skipped the rulers")
     check_rectangle(rows, alphabet)
-    return Grid(rows, [] if ruled else _edges(rows, alphabet), titles, notes)
+    return Grid(rows, [] if inner else _edges(rows, alphabet), titles, notes)
 
 
-def _without_empty_columns(rows: list[Line]) -> list[Line]:
+def _empty_columns(rows: list[Line]) -> set[int]:
     if not any(EMPTY in row.cells for row in rows):
-        return rows
-    kept = {col for row in rows for col, cell in enumerate(row.cells) if cell != EMPTY}
-
-    return [row.holding([cell for col, cell in enumerate(row.cells) if col in kept]) for row in rows]
+        return set()
+    used = {col for row in rows for col, cell in enumerate(row.cells) if cell != EMPTY}
+    return set(range(max(len(row.cells) for row in rows))) - used
 
 
 def check_rectangle(rows: list[Line], alphabet: Alphabet) -> None:

@@ -58,9 +58,10 @@ def read_json(value: Any, options: ReadOptions, max_cells: int) -> Draft:
     for key, member in members:
         if key.lower() in ("rows", "columns", "cols", "height", "width") and type(member) is int:
             facts.side(key.lower(), min(abs(member), 10**18))
-        elif (kind := count_kind(key)) and member is not None:
-            if not (key == "mines" and isinstance(member, list)):  # an answer's list of cells
-                draft.counts.append(_count(key, member, left=kind == "left"))
+        elif member is None or (key == "mines" and isinstance(member, list)):  # an answer lists its mines
+            continue
+        elif kind := count_kind(key):
+            draft.counts.append(_count(key, member, left=kind == "left"))
     facts.check_size(len(draft.rows), len(draft.rows[0]))
     return draft
 
@@ -115,11 +116,20 @@ def _rows(value: list[Any] | tuple[Any, ...], alphabet: Alphabet, max_cells: int
     return Draft(rows, [], [how_read("JSON", legend)], caution)
 
 
+def _cell(value: Any, alphabet: Alphabet) -> str:
+    text = _scalar(value)
+    return text if text in alphabet.given else _CODES.get(text, text)
+
+
 def _line(number: int, row: Any, alphabet: Alphabet, max_cells: int) -> Line:
     if isinstance(row, str):
         return cut(number, row, max_cells)
     if not isinstance(row, list | tuple):
         raise BoardError("a row must be a string or a list of cells", line=number)
     check_cells(1, len(row), max_cells)
-    cells = compact([c if c in alphabet.given else _CODES.get(c, c) for c in map(_scalar, row)])
+    # A matrix has many cells but few values. Mixed types go one by one, since True == 1.
+    if set(map(type, row)) in ({int}, {str}):
+        cells = compact(list(map({value: _cell(value, alphabet) for value in set(row)}.__getitem__, row)))
+    else:
+        cells = compact([_cell(value, alphabet) for value in row])
     return Line(number, "".join(cells), cells)

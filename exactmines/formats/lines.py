@@ -103,6 +103,12 @@ def filled(line: Line) -> Sequence[str]:
     return [cell for cell in line.cells if cell != EMPTY]
 
 
+def repeated(line: Line) -> str:
+    """The symbol of a line that has only one, or else an empty string."""
+    cells = filled(line)
+    return cells[0] if cells and cells.count(cells[0]) == len(cells) else ""
+
+
 def unpacked(line: Line) -> Line:
     """A line whose only cell is a whole packed row, as that row."""
     if isinstance(line.cells, str) or len(cells := filled(line)) != 1:

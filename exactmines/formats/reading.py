@@ -21,7 +21,7 @@ class ReadOptions(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A board and how it was read. `caution` says what `x` or `*` were taken for, should the board be impossible."""
+    """A board and how it was read. `caution` tells how `x` or `*` were read, for a contradiction to add."""
 
     board: Board
     notes: tuple[str, ...] = ()
@@ -29,7 +29,7 @@ class Reading(NamedTuple):
 
 
 class Count(NamedTuple):
-    """A file's statement of how many mines there are, or are `left`. `number` is None if it cannot be read."""
+    """A file's word on how many mines there are, or are `left`. `number` is None if it is unreadable."""
 
     number: int | None
     text: str

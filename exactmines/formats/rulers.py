@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .lines import EMPTY, Line, filled, plain, unpacked
+from .lines import EMPTY, Line, filled, plain, repeated, unpacked
 from .symbols import Alphabet
 
 _SUSPECT_LENGTH = 4  # real boards often begin 0 1 2, and hardly ever 0 1 2 3
@@ -25,29 +25,39 @@ def _letters(index: int, first: str) -> str:
     return (_letters(index // 26 - 1, first) if index >= 26 else "") + chr(ord(first) + index % 26)
 
 
-def without_rulers(rows: list[Line], alphabet: Alphabet, header: bool | None) -> tuple[list[Line], bool]:
-    """The grid inside its rulers, and whether it had any."""
+def without_rulers(rows: list[Line], alphabet: Alphabet, header: bool | None) -> list[Line] | None:
+    """The grid inside its rulers, or None if it has none."""
     if header is False or len(rows) < 2:
-        return rows, False
-    top, body = rows[0], rows[1:]
-    ruler = filled(top)
+        return None
+    top, ruler = rows[0], filled(rows[0])
+    body = rows[2:] if repeated(rows[1]) == "-" else rows[1:]  # a Markdown table underlines its first row
     if len(body) > 1 and counts_up(ruler) and filled(body[-1]) == ruler and _labelled(body[:-1]):
         body = body[:-1]  # the ruler is repeated below
-    if _labelled(body):
-        inner = _without_labels(body, len(ruler))
-        if counts_up(ruler) and _has_empty_corner(top) and any(len(row.cells) == len(ruler) for row in inner):
-            return inner, True
-        if counts_up(ruler[1:]) and len(ruler) == len(body[0].cells):  # something is written in the corner
-            labels = [*ruler, *(row.cells[0] for row in body)]
-            if _is_ruler(top, labels, min(len(ruler), len(rows)), alphabet, header, "row and column"):
-                return inner, True
-    has_top = counts_up(top.cells) and _is_ruler(top, top.cells, len(top.cells), alphabet, header, "row")
+    if not _labelled(body):
+        return _without_unproven_rulers(rows, alphabet, header)
+    inner = _without_labels(body, len(ruler))
+    if counts_up(ruler) and _has_empty_corner(top) and any(len(row.cells) == len(ruler) for row in inner):
+        return inner
+    if counts_up(ruler[1:]) and len(ruler) == len(body[0].cells):  # something is written in the corner
+        labels = [*ruler, *(row.cells[0] for row in body)]
+        length = min(len(ruler), len(body) + 1)
+        if length > 2 and _is_ruler(top, "row and column", labels, length, alphabet, header):
+            return inner
+    return _without_unproven_rulers(rows, alphabet, header)
+
+
+def _without_unproven_rulers(rows: list[Line], alphabet: Alphabet, header: bool | None) -> list[Line] | None:
+    top = rows[0]
+    has_top = counts_up(top.cells) and _is_ruler(top, "row", top.cells, len(top.cells), alphabet, header)
     rows = rows[has_top:]
-    if _labelled(rows) and len(rows[0].cells) > 1:
-        labels = [cell for row in rows for cell in row.cells[:2]]
-        if _is_ruler(rows[0], labels, len(rows), alphabet, header, "column"):
-            return _without_labels(rows, None), True
-    return rows, has_top
+    first, is_long = rows[0], len(rows) >= _SUSPECT_LENGTH
+    # A short first column counts up by chance too often for a --header that the first row explains.
+    if _labelled(rows) and len(first.cells) > 1 and (is_long or not has_top):
+        # Labels are proven by one that is no cell, or by packed rows set off from them.
+        labels = [row.cells[0] for row in rows] + list(first.cells[1:] if len(first.cells) == 2 else ())
+        if _is_ruler(first, "column", labels if first.separator else (), len(rows), alphabet, header):
+            return _without_labels(rows, None)
+    return rows if has_top else None
 
 
 def _labelled(rows: list[Line]) -> bool:
@@ -67,17 +77,11 @@ def _without_labels(rows: list[Line], width: int | None) -> list[Line]:
 
 
 def _is_ruler(
-    line: Line, labels: Sequence[str], length: int, alphabet: Alphabet, header: bool | None, what: str
+    line: Line, what: str, labels: Sequence[str], length: int, alphabet: Alphabet, header: bool | None
 ) -> bool:
     """Decide on a run that counts up, but lacks the empty corner that would prove it a ruler."""
-    if length < 2:
-        return False
-    if header:
+    if length > 1 and (header or not alphabet.known.issuperset(labels)):
         return True
-    if what != "column" or length >= _SUSPECT_LENGTH or not isinstance(line.cells, str):
-        if not alphabet.known.issuperset(labels):
-            return True  # it cannot be cells
     if length >= _SUSPECT_LENGTH:
-        cause = f"the first {what} may be a ruler: pass --header if so, or --no-header if these are cells"
-        raise line.fault(cause)
+        raise line.fault(f"the first {what} may be a ruler: pass --header if so, or else --no-header")
     return False

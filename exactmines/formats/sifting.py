@@ -10,39 +10,40 @@ from collections.abc import Iterable, Sequence
 
 from ..board import HIDDEN
 from .facts import Facts, seems_a_count
-from .lines import EMPTY, Line, cut, filled, numbered, plain, unpacked
+from .lines import EMPTY, Line, cut, filled, numbered, plain, repeated, unpacked
 from .reading import quoted, too_many_cells
 from .rulers import counts_up
 from .symbols import BORDER, TWO_FACED, Alphabet, symbols_in
 
+_MOST_TITLES = 1000
 _DIGITS = frozenset("0123456789")
 
 
 def gather(text: str, alphabet: Alphabet, facts: Facts) -> tuple[list[Line], list[Line]]:
     """The lines that may be rows, and those with words in them. Statements go to `facts`."""
-    rows, prose, cells = [], [], 0
+    rows: list[Line] = []
+    prose: list[Line] = []
+    cells, closed = 0, False
     for number, raw in numbered(text, facts.max_cells):
         if _is_rule(raw, alphabet):
             continue
         line = unpacked(cut(number, raw, facts.max_cells))
         if not alphabet.known.issuperset(line.cells) and _has_words(line, alphabet):
-            if facts.take(number, raw) or raw.lower().startswith("sep="):  # Excel's name for its separator
-                rows = _without_padding(rows)
-            elif not _starts_with_hash(line):
+            stated = facts.take(number, raw) or raw.lower().startswith("sep=")  # Excel names its separator
+            if not stated and not _starts_with_hash(line):
                 prose.append(line)
-            elif seems_a_count(raw):
+            elif not stated and seems_a_count(raw):
                 facts.skip(number, raw)
-        elif filled(line) or (line.cells and EMPTY in alphabet.meanings):
+            if len(prose) > _MOST_TITLES:
+                raise line.fault(f"no board: more than {_MOST_TITLES:,} lines are words and not rows")
+            # Even where empty cells have a meaning, the empty rows beyond a line of words are padding.
+            rows, closed = rows if cells else [], cells > 0
+        elif filled(line) or (line.cells and EMPTY in alphabet.meanings and not closed):
             rows.append(line)
-            cells += len(filled(line))
+            cells, closed = cells + len(filled(line)), False
             if cells > 1.5 * facts.max_cells + 10_000:  # rulers and borders count here too
                 raise too_many_cells(facts.max_cells)
     return rows, prose
-
-
-def _without_padding(rows: list[Line]) -> list[Line]:
-    """Empty rows that a statement cuts off from the grid are padding, even where empty cells have a meaning."""
-    return [] if len(rows) < 100 and not any(map(filled, rows)) else rows
 
 
 def _is_rule(raw: str, alphabet: Alphabet) -> bool:
@@ -70,14 +71,13 @@ def _is_word(token: str, alphabet: Alphabet) -> bool:
 
 
 def _has_words(line: Line, alphabet: Alphabet) -> bool:
-    strange = set(_tokens(line)) - alphabet.known
-    return any(_is_word(token, alphabet) for token in strange) and not counts_up(filled(line))
-
-
-def repeated(line: Line) -> str:
-    """The symbol of a line that has only one, or else ""."""
-    cells = filled(line)
-    return cells[0] if cells and cells.count(cells[0]) == len(cells) else ""
+    tokens = set(_tokens(line))
+    strange = tokens - alphabet.known
+    if counts_up(filled(line)):
+        return False
+    if len(strange) > 1 and all(re.fullmatch(r"[A-Za-z]_?[0-9]+", token) for token in tokens):
+        return True  # names of columns: c1, c2, c3
+    return any(_is_word(token, alphabet) for token in strange)
 
 
 def _is_doubtful(line: Line) -> bool:
@@ -153,7 +153,8 @@ class _Pattern:
             cells = sum(token in self.native for token in tokens)
             return cells > len(tokens) - cells and 2 * cells >= self.width
         if len(tokens) == 1:
-            return abs(len(tokens[0]) - self.width) <= 2 and self.share(tokens) >= 0.5
+            marks = sum(tokens[0].count(symbol) for symbol in self.used if not symbol.isalnum())
+            return abs(len(tokens[0]) - self.width) <= 2 and (marks > 1 or self.share(tokens) >= 0.5)
         return any(
             len(token) == self.width > 1 and self.share(token) == 1 and not (index and token.isdigit())
             for index, token in enumerate(tokens)

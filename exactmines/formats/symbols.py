@@ -143,7 +143,7 @@ def _two_faced(lines: Sequence[Line], open_: set[str], fixed: Mapping[str, str])
 
 
 def _check_zeros(lines: Sequence[Line], rows: list[str], symbol: str, meanings: Mapping[str, str]) -> None:
-    """Accept `symbol` for 0 only as a real game would show it: the one spelling, and never beside a covered cell."""
+    """Accept `symbol` for 0 only as a real game shows it: in one spelling, never beside a covered cell."""
     if list(meanings.values()).count("0") > 1:
         raise _ambiguous(lines, symbol, "the grid also has a literal 0")
     # The whole grid as one number, a bit a cell and a gap after each row: a shift is a step to a neighbour.
@@ -160,5 +160,6 @@ def _bits(text: bytes, ones: bytes) -> int:
 
 
 def _ambiguous(lines: Sequence[Line], symbol: str, reason: str) -> BoardError:
-    cause = f"'{symbol}' is ambiguous, since {reason}: pass --symbols 'hidden={symbol}' or --symbols 'zero={symbol}'"
+    options = f"--symbols 'hidden={symbol}' or --symbols 'zero={symbol}'"
+    cause = f"'{symbol}' is ambiguous, since {reason}: pass {options}"
     return _first(lines, {symbol})[0].fault(cause, at=symbol)

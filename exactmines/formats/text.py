@@ -4,9 +4,8 @@ from ..board import HIDDEN
 from ..errors import BoardError
 from .facts import Facts
 from .grid import Grid, find_grid
-from .lines import Line
+from .lines import Line, repeated
 from .reading import Draft, ReadOptions, check_cells, layout_error
-from .sifting import repeated
 from .symbols import Alphabet, interpret, symbols_in
 
 _KINDS = {",": "CSV", ";": "CSV", "\t": "tab-separated text"}
@@ -50,7 +49,8 @@ def _row_or_border(grid: Grid, alphabet: Alphabet) -> Grid:
         symbol = repeated(grid.edges[0])
         meaning = "hidden" if symbol == "#" else "zero"
         raise grid.edges[0].fault(
-            f"this line may be a row or a border: pass --symbols '{meaning}={symbol}' or --symbols 'border={symbol}'"
+            "this line may be a row or a border: "
+            f"pass --symbols '{meaning}={symbol}' or --symbols 'border={symbol}'"
         )
     return bare if without else grid
 
