@@ -1,5 +1,7 @@
 """The command group, and the one place where errors become exit codes."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -33,6 +35,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         tolerate_any_encoding()
+        # Searching every imported module for garbage on the way out takes longer than solving a board.
+        atexit.register(gc.freeze)
         try:
             return self._invoke_reporting_errors(ctx)
         except KeyboardInterrupt:

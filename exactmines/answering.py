@@ -1,8 +1,7 @@
 """One board from reading to answer, with every outcome as a value, for whatever reports on boards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .board import Board, Cell
 from .errors import Contradiction, TooHard
@@ -13,8 +12,7 @@ from .solving import doubtful_flags, solve, without_flags
 Status = Literal["solved", "contradiction", "incomplete", "error"]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Question:
+class Question(NamedTuple):
     """What is asked of a board."""
 
     backend: str = "sat"
@@ -24,8 +22,7 @@ class Question:
     timeout: float | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Answer:
+class Answer(NamedTuple):
     """What became of a question. `message` says why `status` is not "solved".
 
     `board` is the board that was solved, so it has no flags if they were ignored. Only an error has none.
@@ -54,15 +51,15 @@ def answer_board(reading: Reading, question: Question) -> Answer:
             window=question.window,
             timeout=question.timeout,
         )
-        answer = replace(answer, result=result)
+        answer = answer._replace(result=result)
     except Contradiction as conflict:
         message = f"{conflict} The file was {reading.caution}." if reading.caution else str(conflict)
-        return replace(answer, status="contradiction", conflict=conflict, message=message)
+        return answer._replace(status="contradiction", conflict=conflict, message=message)
     except TooHard as stop:
-        answer = replace(answer, status="incomplete", result=stop.partial, message=str(stop))
+        answer = answer._replace(status="incomplete", result=stop.partial, message=str(stop))
     if question.ignore_flags and answer.result is not None:
         wrong, unproven = doubtful_flags(reading.board, answer.result)
-        answer = replace(answer, wrong_flags=wrong, unproven_flags=unproven)
+        answer = answer._replace(wrong_flags=wrong, unproven_flags=unproven)
     return answer
 
 
