@@ -76,7 +76,17 @@ def test_a_code_page_comment_leaves_emoji_whole():
             "Title\n-----",
             "*********",
         ],
-        *["#", "# 001???", "#001???", "#TODO!", "##########", "# 3 mines", "# start: anywhere"],
+        *[
+            "#",
+            "# 001???",
+            "#001???",
+            "#TODO!",
+            "##########",
+            "# 3 mines",
+            "# mine 3",
+            "# mines: 2,3 and 3,4",
+            "# start: anywhere",
+        ],
         *[
             "4 6",
             "6 4",
@@ -118,6 +128,7 @@ def test_lines_above_the_grid(above, grid):
         "row,0,1,2,3,4,5\n" + labelled(CSV, "{},{}"),
         "  012345\n" + labelled(GRID, "{} {}"),
         " 012345\n" + labelled(GRID, "{}{}"),
+        "  7 8 9 10 11 12\n" + labelled(SPACED, "2{} {}"),
         "   0 1 2 3 4 5\n   -----------\n" + labelled(SPACED, "{}: {}"),
         "    a b c d e f\n  +------------\n" + labelled(SPACED, "{} | {}"),
         "  0 1 2 3 4 5\n" + labelled(SPACED, "{0} {1} {0}") + "  0 1 2 3 4 5\n",
@@ -166,7 +177,15 @@ def test_the_total_above_or_below(statement):
 
 @pytest.mark.parametrize(
     "statement",
-    ["Expert, 99 mines", "mines: five", "mines: 1,000", "mines: 2.5", "Mines:", "mines: 5\nmines left: 5"],
+    [
+        "Expert, 99 mines",
+        "mines: five",
+        "Expert 30x16/99",
+        "mines: 1,000",
+        "mines: 2.5",
+        "Mines:",
+        "mines: 5\nmines left: 5",
+    ],
 )
 def test_a_count_in_doubt_is_an_error_unless_overridden(statement):
     with pytest.raises(BoardError, match="--mines"):
@@ -186,6 +205,7 @@ def test_options_override_the_total_and_say_so(options, total):
 def test_notes_and_caution():
     assert read_board(GRID)[1:] == (("read as plain text, ? hidden",), None)
     assert read_board("My \x07board\n" + GRID).notes[1] == "skipped line 1: 'My \\x07board'"
+    assert "line 5" in read_board(GRID + "\n" + GRID).notes[1]
     assert "x a mine" in read_board("1x?").caution
     assert "* a mine" in read_board("1*?").caution
 

@@ -42,8 +42,10 @@ class Facts:
         comment = text.startswith("#")
         key, value = _key_and_value(text.lstrip("# \t"))
         name = key.lower()
+        if name in ("mine", "bomb") and re.fullmatch(r"[# ]*\w+ [0-9]+", text):
+            return False  # `Mine 3` is a name
         if kind := count_kind(key):
-            if comment and (name == "total" or not re.fullmatch(r"#\s*[A-Za-z]\D*[0-9]+(\s\D*)?", text)):
+            if comment and (name == "total" or not re.fullmatch(r"-?[0-9]+", value) or text.endswith(key)):
                 return False  # prose such as `# 3 mines` need not mean the total
             return self._take_count(number, text, value, kind)
         if name == "start":
@@ -108,7 +110,9 @@ def _key_and_value(text: str) -> tuple[str, str]:
 
 
 def seems_a_count(text: str) -> bool:
-    """Whether a number stands close to a word for mines."""
+    """Whether a number stands close to a word for mines, or follows a size as in `30x16/99`."""
+    if re.search(r"[0-9][xX][0-9]+[xX/][0-9]", text[:1000]):
+        return True
     words = re.findall(r"[^\W\d_]+|\d+", text[:1000].lower())
     numbers = {
         "one",

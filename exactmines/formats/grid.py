@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..errors import BoardError
@@ -47,6 +48,10 @@ def find_grid(text: str, alphabet: Alphabet, header: bool | None, facts: Facts) 
     grid = grid or _body(lines, prose, alphabet, header)
     for title in grid.titles:
         facts.skip_title(title.number, title.raw)
+    # A gap among rows that otherwise follow each other may part two boards, so it does not pass in silence.
+    gaps = [above.number + 1 for above, below in pairwise(grid.rows) if below.number > above.number + 1]
+    if gaps and 2 * len(gaps) < len(grid.rows):
+        grid.notes.append(f"read the rows above and below line {gaps[0]} as one board")
     return grid
 
 
@@ -66,7 +71,7 @@ def _size_header(lines: list[Line]) -> _Header | None:
         line for line in lines[:200] if not line.raw.lstrip().startswith("#") and not _is_ornament(line)
     ][:2]
     numbers = [_numbers(line) for line in first]
-    if numbers and len(numbers[0]) > 1:
+    if numbers and len(numbers[0]) > 1 and 0 not in numbers[0][:2]:
         crosses = sum(map(first[0].raw.lower().count, "x\xd7"))
         return _Header(first[:1], numbers[0], strict=crosses == 2 and " " not in first[0].raw.strip())
     if len(numbers) == 2 and len(numbers[0]) == len(numbers[1]) == 1:
@@ -120,7 +125,7 @@ def _may_be_rows(size: _Header, lines: list[Line], prose: list[Line], alphabet: 
     if not rows:
         return alphabet.known.issuperset(first.cells) or isinstance(first.cells, str)
     if not isinstance(first.cells, str) or bool(first.separator) != bool(rows[0].separator):
-        return counts_up(filled(first))
+        return counts_up(filled(first), anywhere=first.raw[0] in " \t,;|")
     widths = {len(filled(row)) for row in rows}
     return (
         len(filled(first)) in widths

@@ -8,12 +8,12 @@ from .symbols import Alphabet
 _SUSPECT_LENGTH = 4  # real boards often begin 0 1 2, and hardly ever 0 1 2 3
 
 
-def counts_up(labels: Sequence[str]) -> bool:
-    """Whether `labels` go up by one from 0, 1 or A. Narrow rulers show only the last digit."""
+def counts_up(labels: Sequence[str], *, anywhere: bool = False) -> bool:
+    """Whether `labels` go up by one from 0, 1 or A, or from `anywhere`. Narrow rulers show the last digit."""
     first = labels[0].rstrip(":.)") if labels else ""
     if first in ("A", "a"):
         return all(label.rstrip(":.)") == _letters(i, first) for i, label in enumerate(labels))
-    if first not in ("0", "1", "00", "01"):
+    if not (first.isdecimal() and len(first) < 9 and (anywhere or int(first) < 2)):
         return False
     return all(
         label.rstrip(":.)") in (str(i), f"{i:02}", str(i % 10)) for i, label in enumerate(labels, int(first))
@@ -33,16 +33,15 @@ def without_rulers(rows: list[Line], alphabet: Alphabet, header: bool | None) ->
     body = rows[2:] if repeated(rows[1]) == "-" else rows[1:]  # a Markdown table underlines its first row
     if len(body) > 1 and counts_up(ruler) and filled(body[-1]) == ruler and _labelled(body[:-1]):
         body = body[:-1]  # the ruler is repeated below
-    if not _labelled(body):
-        return _without_unproven_rulers(rows, alphabet, header)
-    inner = _without_labels(body, len(ruler))
-    if counts_up(ruler) and _has_empty_corner(top) and any(len(row.cells) == len(ruler) for row in inner):
-        return inner
-    if counts_up(ruler[1:]) and len(ruler) == len(body[0].cells):  # something is written in the corner
+    if _has_empty_corner(top) and counts_up(ruler, anywhere=True) and _labelled(body, anywhere=len(body) > 1):
+        inner = _without_labels(body, len(ruler))
+        if any(len(row.cells) == len(ruler) for row in inner):
+            return inner
+    if _labelled(body) and counts_up(ruler[1:]) and len(ruler) == len(body[0].cells):  # a filled corner
         labels = [*ruler, *(row.cells[0] for row in body)]
         length = min(len(ruler), len(body) + 1)
         if length > 2 and _is_ruler(top, "row and column", labels, length, alphabet, header):
-            return inner
+            return _without_labels(body, None)
     return _without_unproven_rulers(rows, alphabet, header)
 
 
@@ -60,12 +59,12 @@ def _without_unproven_rulers(rows: list[Line], alphabet: Alphabet, header: bool 
     return rows if has_top else None
 
 
-def _labelled(rows: list[Line]) -> bool:
-    return counts_up([row.cells[0] if row.cells else "" for row in rows])
+def _labelled(rows: list[Line], *, anywhere: bool = False) -> bool:
+    return counts_up([row.cells[0] if row.cells else "" for row in rows], anywhere=anywhere)
 
 
 def _has_empty_corner(top: Line) -> bool:
-    # Pasting often loses the indent of a first line, but a short run without one may be a row that lacks a cell.
+    # Pasting can lose a first line's indent, but a short run without one may be a row that lacks a cell.
     indented = top.cells[0] == EMPTY or plain(top.raw).lstrip("|")[:1].isspace()
     return indented or len(top.cells) >= _SUSPECT_LENGTH
 

@@ -32,7 +32,7 @@ def gather(text: str, alphabet: Alphabet, facts: Facts) -> tuple[list[Line], lis
             stated = facts.take(number, raw) or raw.lower().startswith("sep=")  # Excel names its separator
             if not stated and not _starts_with_hash(line):
                 prose.append(line)
-            elif not stated and seems_a_count(raw):
+            elif not stated and seems_a_count(raw) and "safe" not in raw:  # an answer counts both kinds
                 facts.skip(number, raw)
             if len(prose) > _MOST_TITLES:
                 raise line.fault(f"no board: more than {_MOST_TITLES:,} lines are words and not rows")
@@ -142,9 +142,9 @@ class _Pattern:
         """Whether a line without words belongs to the grid, sound or not."""
         if _is_doubtful(line):
             return self.takes_doubtful(line)
-        if self.alphabet.known.issuperset(line.cells) or self.fits(line) or counts_up(filled(line)):
+        if self.alphabet.known.issuperset(line.cells) or self.fits(line):
             return True
-        return self.share(filled(line)) >= 0.5
+        return self.share(filled(line)) >= 0.5 or (len(line.cells) > 1 and counts_up(filled(line)))
 
     def resembles(self, line: Line) -> bool:
         """Whether a line with words is a row all the same, with typos or with a remark beside it."""
@@ -173,14 +173,14 @@ def sift(lines: list[Line], prose: list[Line], alphabet: Alphabet) -> tuple[list
             continue
         if pattern.takes(line):
             rows.append(line)
-        elif not _is_doubtful(line) or not (repeated(line) or _starts_with_hash(line)):
+        elif not _starts_with_hash(line):
             titles.append(line)
     for line in prose:
         (rows if pattern.resembles(line) else titles).append(line)
     rows.sort(key=lambda line: line.number)
     titles.sort(key=lambda line: line.number)
     for line in titles:
-        if rows and rows[0].number < line.number < rows[-1].number:
+        if rows and rows[0].number < line.number < rows[-1].number and repeated(line) not in ("-", "_", "~"):
             strange = next((cell for cell in line.cells if cell not in alphabet.known), "")
             cause = f"{quoted(line.raw.strip())} stands between rows, but is not one; a file holds one board"
             raise line.fault(cause, at=strange)
