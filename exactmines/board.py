@@ -14,7 +14,7 @@ HIDDEN, FLAG, SAFE = "?", "F", "S"
 SYMBOLS = CLUES + HIDDEN + FLAG + SAFE
 MAX_CELLS = 4_000_000
 
-_SYMBOL_BYTES = SYMBOLS.encode()
+_IS_SYMBOL = bytes(chr(byte) in SYMBOLS for byte in range(256))
 
 
 def neighbours(cell: Cell, height: int, width: int) -> list[Cell]:
@@ -143,7 +143,7 @@ def _checked_rows(given: Iterable[str]) -> tuple[str, ...]:
     except TypeError:
         raise BoardError("the rows must be a list of strings") from None
     check_size(len(rows), len(rows[0]) if rows else 0)
-    if len(set(map(len, rows))) > 1 or not text.isascii() or text.encode().translate(None, _SYMBOL_BYTES):
+    if len(set(map(len, rows))) > 1 or not text.isascii() or 0 in text.encode().translate(_IS_SYMBOL):
         raise next(_faults(rows))
     return rows
 

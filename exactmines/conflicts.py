@@ -8,7 +8,7 @@ from .engine.cores import minimal_core
 from .engine.forced import satisfy
 from .engine.front import Engine
 from .errors import Contradiction, TooHard
-from .frontier import Frontier
+from .frontier import Frontier, cell_named, clues_around
 from .wording import cell_list, counted
 
 MAX_FLAG_SEARCH = 20_000
@@ -34,12 +34,12 @@ def contradiction(board: Board, failure: Unsatisfiable, engine: Engine) -> Contr
     """The error for a board that is known to be impossible. The total is blamed only if the clues can hold."""
     frontier = Frontier(board)
     total = frontier.total()
-    centre = (0, 0) if failure.near is None else frontier.cell(failure.near)
+    centre = (0, 0) if failure.near is None else cell_named(board, failure.near)
     clues: Set[Cell]
     try:
         if failure.near is not None or not _clues_can_hold(board, engine):
             total = None
-        clues, minimal = clashing_clues(frontier.clues_around(centre, engine.deadline), [], total, engine)
+        clues, minimal = clashing_clues(clues_around(board, centre, engine.deadline), [], total, engine)
     except TooHard:
         clues, minimal = frontier.live_clues(), False
     searched = clues if len(clues) <= MAX_FLAG_SEARCH else ()
@@ -52,11 +52,12 @@ def contradiction(board: Board, failure: Unsatisfiable, engine: Engine) -> Contr
 
 def _clues_can_hold(board: Board, engine: Engine) -> bool:
     frontier = Frontier(board)
+    frontier.apply_counts(engine.deadline)
     try:
-        frontier.apply_counts(engine.deadline)
+        system = frontier.system(engine.deadline)
     except Unsatisfiable:
         return False
-    return satisfy(frontier.constraints(engine.deadline), None, engine) is not None
+    return satisfy(system.constraints, None, engine) is not None
 
 
 def _message(board: Board, clues: Set[Cell], uses_total: bool, flags: Set[Cell]) -> str:

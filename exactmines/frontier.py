@@ -1,60 +1,28 @@
 """From a board to constraints, applying the single-clue rules on the way.
 
 Visiting cells one by one in Python would cost more than all the solving. So the board is held as big integers,
-one byte a cell, where a shift moves every cell onto its neighbour and an addition counts for all clues at once.
-A blank margin around the rows keeps them from wrapping into each other. A cell's byte index is its variable.
+one hex digit a cell, where a shift moves every cell onto its neighbour and an addition counts for all clues at
+once. A *plane* is such an integer with 1 on some cells and 0 elsewhere. A blank margin around the rows keeps
+them from wrapping into each other. A cell's place among the digits is its name in the engine.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 
-from .board import CLUES, FLAG, HIDDEN, Board, Cell
-from .engine.constraints import Constraint, Total, Unsatisfiable
+from .board import CLUES, FLAG, HIDDEN, Board, Cell, neighbours
+from .engine.constraints import Constraint, System, Total, Unsatisfiable
 from .limits import Deadline
 from .result import CellSet, find_all
 
-UNDECIDED, SAFE, MINE, UNRESOLVED = 1, 2, 3, 4
-"""The marks of the cells that the board shows hidden. All other bytes are 0."""
+UNDECIDED, SAFE, MINE, UNRESOLVED = b"1234"
+"""The marks of the cells that the board shows hidden."""
 
 MAX_ROUNDS = 32
 """A round costs the whole board and may decide one cell of a long chain. Past this, the solver does better."""
 
-# Adding up a cell's 3x3 block, with hidden cells worth 1 and mines 9, counts both kinds in one byte. A clue
-# starts from a value above any such sum, less 9 for each mine that it asks for. Its *code* then tells how many
-# mines it still needs and how many hidden cells it has, and `bytes.translate` can judge all codes at once.
-_MINE_WORTH = 9
-_SATISFIED = 9 * _MINE_WORTH + 1 + 8 * _MINE_WORTH  # the code of a clue that needs 0 mines among 0 cells
-_CLEARS, _FILLS, _OPEN, _BROKEN = 1, 2, 4, 8
-
-
-def _decode(code: int) -> tuple[int, int]:
-    surplus, cells = divmod(code - _SATISFIED, _MINE_WORTH)
-    return -surplus, cells
-
-
-def _verdict(code: int) -> int:
-    needed, cells = _decode(code)
-    if needed > 8 or code == _SATISFIED:  # no clue, or a finished one
-        return 0
-    if not 0 <= needed <= cells:
-        return _BROKEN
-    return _CLEARS if needed == 0 else _FILLS if needed == cells else _OPEN
-
-
-def _table(value: Callable[[int], int]) -> bytes:
-    return bytes(map(value, range(256)))
-
-
-def _symbol_table(values: dict[str, int]) -> bytes:
-    return _table(lambda byte: values.get(chr(byte), 0))
-
-
-_IS_HIDDEN = _symbol_table({HIDDEN: 1})
-_IS_ZERO = _symbol_table({"0": 1})
-_WORTH = _symbol_table({HIDDEN: 1, FLAG: _MINE_WORTH})
-_START = _symbol_table({clue: _SATISFIED - _MINE_WORTH * int(clue) for clue in CLUES})
-_VERDICT = _table(_verdict)
-_IS_LIVE = _table(lambda code: _VERDICT[code] > 0)
-_NEEDED = [_decode(code)[0] for code in range(256)]
+# A clue is its own digit. All else has both high bits set, which no clue has, and the low bits tell what it is.
+_DIGITS = bytes.maketrans(f"{HIDDEN}{FLAG}S ".encode(), b"decc")
+_ZERO, _ONE, _TWO = b"012"
 
 
 class Frontier:
@@ -62,98 +30,180 @@ class Frontier:
 
     def __init__(self, board: Board) -> None:
         self.board = board
-        self.stride = stride = board.width + 1
-        margin = " " * stride
-        self._text = text = f"{margin}{' '.join(board.rows)}  {margin}".encode()
-        self._offsets = (-stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1)
-        self._given = self._hidden = _number(text.translate(_IS_HIDDEN))
-        self._mines = 0  # those that the rules have found
-        self._start = _number(text.translate(_START))
-        self._worth = _number(text.translate(_WORTH))
-        self._refresh()
-
-    def variable(self, cell: Cell) -> int:
-        return (cell[0] + 1) * self.stride + cell[1]
-
-    def cell(self, variable: int) -> Cell:
-        return divmod(variable - self.stride, self.stride)
+        self.stride = board.width + 1
+        text = f"{' ' * self.stride}{' '.join(board.rows)}  {' ' * self.stride}"
+        self._size = len(text) + len(text) % 2
+        digits = int.from_bytes(bytes.fromhex(text.ljust(self._size).encode().translate(_DIGITS).decode()))
+        self._ones = _ones(self._size)
+        others = digits >> 3 & digits >> 2 & self._ones
+        self._clues = self._ones ^ others
+        self._values = digits & 15 * self._clues
+        self._given = self._hidden = digits & others
+        self._mines = digits >> 1 & others
+        # The least and the most mines that each cell can still have around it.
+        self._least = self._around(self._mines)
+        self._most = self._around(self._mines | self._hidden)
 
     def apply_zeros(self) -> None:
         """Decide the neighbours of each 0."""
-        self._decide(self._spread(_number(self._text.translate(_IS_ZERO))) & self._hidden, 0)
+        self._clear(self._beside(_equal(self._clues, self._values, 0)))
 
-    def apply_counts(self, deadline: Deadline, rounds: int = MAX_ROUNDS) -> None:
-        """Decide what one clue alone can, for all clues at once; then again with what that has shown."""
-        for done in range(rounds + 1):
-            verdicts = self._codes.translate(_VERDICT)
-            if _BROKEN in verdicts:
-                raise Unsatisfiable(verdicts.index(_BROKEN))
-            if done == rounds or (_CLEARS not in verdicts and _FILLS not in verdicts):
-                return
+    def apply_counts_once(self) -> None:
+        """Decide what one clue and its flags can, on the board as given."""
+        safe = self._beside(self._satisfied())
+        self._fill(self._beside(self._tight()))
+        self._clear(safe & self._hidden)
+
+    def apply_counts(self, deadline: Deadline) -> None:
+        """The same, over and over: new mines complete other clues, and new safe cells leave others no choice."""
+        self._fill(self._beside(self._tight()))
+        for _ in range(MAX_ROUNDS):
+            if not self._clear(self._beside(self._satisfied())):
+                break
+            if not self._fill(self._beside(self._tight())):
+                break
             deadline.check()
-            reached = self._spread(_number(verdicts))
-            # A cell that is called both becomes a mine, which breaks the other clue in the next round.
-            mines = reached >> 1 & self._hidden
-            self._decide(reached & self._hidden | mines, mines)
+
+    def apply_pairs(self, deadline: Deadline) -> None:
+        """`apply_counts`, and the patterns of two clues side by side, such as the 1-2, which spare the solver."""
+        self.apply_counts(deadline)
+        across, down = 4, 4 * self.stride
+        if self._apply_pairs(across, down) | self._apply_pairs(down, across):
+            self.apply_counts(deadline)
 
     def marks(self) -> bytearray:
-        return bytearray(self._bytes(SAFE * self._given - self._hidden + self._mines))
+        return bytearray(self._digits(2 * self._given - self._hidden + (self._mines & self._given)))
 
     def total(self) -> Total | None:
         """The mines that are left for the cells still hidden."""
-        if self.board.total_mines is None:
-            return None
-        placed = self._text.count(ord(FLAG)) + self._mines.bit_count()
-        return Total(self.board.total_mines - placed, self._hidden.bit_count())
+        total = self.board.total_mines
+        return None if total is None else Total(total - self._mines.bit_count(), self._hidden.bit_count())
 
     def live_clues(self) -> CellSet:
-        return CellSet(self._codes.translate(_IS_LIVE), self.stride, 1)
+        return CellSet(self._digits(self._live()), self.stride, _ONE)
 
-    def constraints(self, deadline: Deadline) -> list[Constraint]:
-        """What the live clues say of the cells still hidden, without repeats."""
-        codes, offsets, hidden = self._codes, self._offsets, self._bytes(self._hidden)
-        return list(
-            {
-                (_NEEDED[codes[at]], tuple([at + step for step in offsets if hidden[at + step]])): None
-                for at in deadline.paced(find_all(codes.translate(_IS_LIVE), 1))
-            }
-        )
+    def system(self, deadline: Deadline) -> System:
+        """What the live clues say of the cells still hidden, without repeats. Raises Unsatisfiable."""
+        live = self._live()
+        values, least, most = self._values & 15 * live, self._least & 15 * live, self._most & 15 * live
+        if broken := self._greater(least, values) | self._greater(values, most):
+            raise Unsatisfiable(self._digits(broken).index(b"8"))
+        kinds = self._digits(live + 2 * self._beside(live))
+        needs = self._digits(values - least)
+        names = find_all(kinds, _TWO)
+        number = [0] * (self._size + 1)  # moved one place on, so that a clue's block starts at the clue's name
+        for variable, name in enumerate(deadline.paced(names), 1):
+            number[name + 1] = variable
+        constraints: dict[Constraint, None] = {}
+        for at in deadline.paced(find_all(kinds, _ONE)):
+            above, below = at - self.stride, at + self.stride
+            block = number[above : above + 3] + number[at : at + 3] + number[below : below + 3]
+            constraints[needs[at] - _ZERO, tuple(filter(None, block))] = None
+        return System(names, list(constraints))
 
-    def clues_around(
-        self, cell: Cell, deadline: Deadline, radius: int | None = None
-    ) -> Iterator[tuple[Cell, Constraint]]:
-        """The live clues of the board as given, in widening squares around `cell`."""
-        height, width = self.board.height, self.board.width
-        for distance in range(max(height, width) if radius is None else radius + 1):
-            deadline.check()
-            for row, col in _ring(cell, distance, height, width):
-                at = (row + 1) * self.stride + col
-                if _IS_LIVE[self._codes[at]]:
-                    hidden = [at + step for step in self._offsets if _IS_HIDDEN[self._text[at + step]]]
-                    yield (row, col), (_NEEDED[self._codes[at]], tuple(hidden))
+    def _apply_pairs(self, step: int, side: int) -> bool:
+        """Two clues one `step` apart share all their cells but a line of three before them and one after them.
 
-    def _decide(self, cells: int, mines: int) -> None:
-        self._hidden ^= cells
-        self._mines |= mines
-        self._worth += _MINE_WORTH * mines - cells
-        self._refresh()
+        So the lines differ by as many mines as the clues do. If it takes the most that one line can have and
+        the least that the other can, then the first is all mines and the second all safe.
+        """
+        mines, covered = self._mines, self._mines | self._hidden
+        least = mines + (mines << side) + (mines >> side)
+        most = covered + (covered << side) + (covered >> side)
+        pairs, first, second = self._clues & self._clues >> step, self._values, self._values >> step
+        before = _equal(pairs, first + (least >> 2 * step), second + (most << step))
+        after = _equal(pairs, first + (most >> 2 * step), second + (least << step))
+        full, empty = before >> step | after << 2 * step, after >> step | before << 2 * step
+        filled = self._fill((full | full << side | full >> side) & self._hidden)
+        return self._clear((empty | empty << side | empty >> side) & self._hidden) or filled
 
-    def _refresh(self) -> None:
-        worth, row = self._worth, 8 * self.stride
-        threes = worth + (worth << 8) + (worth >> 8)
-        self._codes = self._bytes(self._start + threes + (threes << row) + (threes >> row))
+    def _fill(self, mines: int) -> bool:
+        if mines:
+            self._hidden ^= mines
+            self._mines |= mines
+            self._least += self._around(mines)
+        return bool(mines)
 
-    def _spread(self, bits: int) -> int:
-        """Each byte, with the bits of its neighbours."""
-        bits |= bits << 8 | bits >> 8
-        return bits | bits << 8 * self.stride | bits >> 8 * self.stride
+    def _clear(self, safe: int) -> bool:
+        if safe:
+            self._hidden ^= safe
+            self._most -= self._around(safe)
+        return bool(safe)
 
-    def _bytes(self, number: int) -> bytes:
-        return number.to_bytes(len(self._text), "little")
+    def _satisfied(self) -> int:
+        return _equal(self._clues, self._values, self._least)
+
+    def _tight(self) -> int:
+        """The clues that need every hidden neighbour."""
+        return _equal(self._clues, self._values, self._most)
+
+    def _live(self) -> int:
+        return self._clues ^ _equal(self._satisfied(), self._values, self._most)
+
+    def _greater(self, these: int, those: int) -> int:
+        """8 wherever `these` is greater than `those`, for digits to 8. No step borrows from the next cell."""
+        sevens = 7 * self._ones
+        return (these + sevens - (those & sevens)) & (those ^ self._ones << 3) & self._ones << 3
+
+    def _around(self, plane: int) -> int:
+        """How many cells of `plane` are in each cell's 3x3 block."""
+        threes = plane + (plane << 4) + (plane >> 4)
+        return threes + (threes << 4 * self.stride) + (threes >> 4 * self.stride)
+
+    def _beside(self, plane: int) -> int:
+        """The hidden cells that touch `plane`."""
+        plane |= plane << 4 | plane >> 4
+        return (plane | plane << 4 * self.stride | plane >> 4 * self.stride) & self._hidden
+
+    def _digits(self, number: int) -> bytes:
+        return number.to_bytes(self._size // 2).hex().encode()
 
 
-def _number(data: bytes) -> int:
-    return int.from_bytes(data, "little")
+def _equal(plane: int, these: int, those: int) -> int:
+    """The cells of `plane` at which the two numbers have the same digit."""
+    difference = these ^ those
+    difference |= difference >> 2
+    return plane ^ plane & (difference | difference >> 1)
+
+
+@lru_cache(maxsize=4)
+def _ones(size: int) -> int:
+    return int.from_bytes(b"\x11" * (size // 2))
+
+
+def clues_around(
+    board: Board, cell: Cell, deadline: Deadline, radius: int | None = None
+) -> Iterator[tuple[Cell, Constraint]]:
+    """The live clues of the board as given, in widening squares around `cell`."""
+    for distance in range(max(board.height, board.width) if radius is None else radius + 1):
+        deadline.check()
+        for row, col in _ring(cell, distance, board.height, board.width):
+            if board.rows[row][col] in CLUES and (constraint := clue_constraint(board, (row, col))) != (
+                0,
+                (),
+            ):
+                yield (row, col), constraint
+
+
+def clue_constraint(board: Board, clue: Cell) -> Constraint:
+    """What one clue says of its hidden neighbours. This is the plain twin of `Frontier.system`."""
+    rows = board.rows
+    needed, hidden = int(rows[clue[0]][clue[1]]), []
+    for row, col in neighbours(clue, len(rows), len(rows[0])):
+        if rows[row][col] == HIDDEN:
+            hidden.append(name_of(board, (row, col)))
+        elif rows[row][col] == FLAG:
+            needed -= 1
+    return needed, tuple(hidden)
+
+
+def name_of(board: Board, cell: Cell) -> int:
+    return (cell[0] + 1) * (board.width + 1) + cell[1]
+
+
+def cell_named(board: Board, name: int) -> Cell:
+    row, col = divmod(name, board.width + 1)
+    return row - 1, col
 
 
 def _ring(centre: Cell, distance: int, height: int, width: int) -> list[Cell]:

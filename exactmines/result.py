@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
+from itertools import accumulate, count, repeat
+from operator import add
 
 from .board import Board, Cell
 
@@ -9,18 +11,13 @@ LEVELS = ("zeros", "count", "window", "clues", "total")
 """How much reasoning is asked for. Each level decides all that the one before it does."""
 
 
-def find_all(data: bytes | bytearray, byte: int) -> list[int]:
-    """Every index of `byte`. Unlike a comprehension, this skips the other bytes at C speed."""
-    found = []
-    at = data.find(byte)
-    while at >= 0:
-        found.append(at)
-        at = data.find(byte, at + 1)
-    return found
+def find_all(data: bytes, byte: int, offset: int = 0) -> list[int]:
+    """Every index of `byte`, plus `offset`. Cutting at each and adding up the lengths keeps the loop in C."""
+    return list(map(add, accumulate(map(len, data.split(b"%c" % byte)[:-1])), count(offset)))
 
 
 class CellSet(Set[Cell]):
-    """The cells that carry one mark in a grid of bytes, listed in reading order and only on demand.
+    """The cells that carry one mark in a grid of digits, listed in reading order and only on demand.
 
     Cell (r, c) is byte `(r + 1) * stride + c`: the grid has a margin above it and to its right.
     """
@@ -39,8 +36,7 @@ class CellSet(Set[Cell]):
         return False
 
     def __iter__(self) -> Iterator[Cell]:
-        stride = self._stride
-        return iter([divmod(at - stride, stride) for at in find_all(self._marks, self._mark)])
+        return map(divmod, find_all(self._marks, self._mark, -self._stride), repeat(self._stride))
 
     def __len__(self) -> int:
         return self._marks.count(self._mark)

@@ -4,11 +4,11 @@ from .board import FLAG, HIDDEN, Board, Cell, cells_showing
 from .conflicts import contradiction
 from .engine import backends
 from .engine.backends import BACKENDS as BACKENDS
-from .engine.constraints import SEA, Constraint, Unsatisfiable, variables_of
+from .engine.constraints import SEA, Constraint, Unsatisfiable
 from .engine.forced import Findings, find_forced, satisfy
 from .engine.front import Engine
 from .errors import TooHard, UsageError
-from .frontier import MINE, SAFE, UNDECIDED, UNRESOLVED, Frontier
+from .frontier import MINE, SAFE, UNDECIDED, UNRESOLVED, Frontier, clues_around, name_of
 from .limits import Deadline
 from .result import LEVELS, CellSet, Result
 
@@ -49,10 +49,10 @@ def check_level(level: str, window: int) -> None:
         raise UsageError(f"the window must be an odd number, 5 or more, not {window!r}")
 
 
-def window_forces(frontier: Frontier, cell: Cell, mine: bool, window: int, engine: Engine) -> bool:
+def window_forces(board: Board, cell: Cell, mine: bool, window: int, engine: Engine) -> bool:
     """Whether the clues inside the window around `cell` rule out its other value."""
-    clues = frontier.clues_around(cell, engine.deadline, radius=window // 2 - 1)
-    denial: Constraint = (int(not mine), (frontier.variable(cell),))
+    clues = clues_around(board, cell, engine.deadline, radius=window // 2 - 1)
+    denial: Constraint = (int(not mine), (name_of(board, cell),))
     return satisfy([denial, *[constraint for _, constraint in clues]], None, engine) is None
 
 
@@ -69,9 +69,9 @@ def doubtful_flags(board: Board, unflagged: Result) -> tuple[list[Cell], list[Ce
 def _solve_whole(frontier: Frontier, use_total: bool, engine: Engine) -> Result:
     found = Findings()
     try:
-        frontier.apply_counts(engine.deadline)
-        constraints = frontier.constraints(engine.deadline)
-        find_forced(constraints, frontier.total() if use_total else None, engine, found)
+        frontier.apply_pairs(engine.deadline)
+        system = frontier.system(engine.deadline)
+        find_forced(system, frontier.total() if use_total else None, engine, found)
     except TooHard as limit:
         marks = frontier.marks().replace(bytes([UNDECIDED]), bytes([UNRESOLVED]))
         found.forced.pop(SEA, None)
@@ -82,7 +82,7 @@ def _solve_whole(frontier: Frontier, use_total: bool, engine: Engine) -> Result:
     marks = frontier.marks()
     if SEA in found.forced:
         marks = marks.replace(bytes([UNDECIDED]), bytes([MINE if found.forced.pop(SEA) else SAFE]))
-        for variable in variables_of(constraints):
+        for variable in system.names:
             marks[variable] = UNDECIDED
     return _result(frontier, marks, found.forced)
 
@@ -93,18 +93,17 @@ def _solve_locally(board: Board, level: str, window: int, engine: Engine) -> Res
     if level == "zeros":
         frontier.apply_zeros()
     else:
-        frontier.apply_counts(Deadline(), rounds=1)
+        frontier.apply_counts_once()
     marks = frontier.marks()
     found: dict[int, bool] = {}
     try:
         whole = _solve_whole(Frontier(board), False, engine)
         if level == "window":
-            given = Frontier(board)
             # What a window forces, all clues force too: no other cell needs a look.
             for mine, cells in ((False, whole.safe), (True, whole.mines)):
                 for cell in cells:
-                    variable = given.variable(cell)
-                    if marks[variable] == UNDECIDED and window_forces(given, cell, mine, window, engine):
+                    variable = name_of(board, cell)
+                    if marks[variable] == UNDECIDED and window_forces(board, cell, mine, window, engine):
                         found[variable] = mine
     except TooHard as limit:
         limit.partial = _result(frontier, marks.replace(bytes([UNDECIDED]), bytes([UNRESOLVED])), found)

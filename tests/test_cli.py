@@ -84,9 +84,7 @@ def test_bad_usage_still_prints_a_json_line(options):
     assert record["message"]
 
 
-@pytest.mark.parametrize(
-    ("options", "total"), [("--mines 11", 11), ("--mines-left 3", 11), ("--no-total", None)]
-)
+@pytest.mark.parametrize(("options", "total"), [("--mines 11", 11), ("--mines-left 3", 11), ("--no-total", None)])
 def test_options_replace_the_total(options, total):
     assert records("endgame.txt", *options.split())[1][0]["total_mines"] == total
 
@@ -155,9 +153,7 @@ def test_output_reads_back(name, options):
     assert em.Board.parse(solve(*args, "--json").stdout) == board
 
 
-@pytest.mark.parametrize(
-    "name", ["mines: 3", "99 mines", "a\nmines: 3", "a\u2028mines=3", "30x16x99", "\x1b[2J"]
-)
+@pytest.mark.parametrize("name", ["mines: 3", "99 mines", "a\nmines: 3", "a\u2028mines=3", "30x16x99", "\x1b[2J"])
 def test_a_file_name_stays_a_comment(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path(name).write_text("???\n121\n")

@@ -58,6 +58,4 @@ def test_colour_only_adds_to_the_text():
 
 def test_a_file_name_is_not_markup(tmp_path):
     (tmp_path / "[red]:bomb:\x1b[2J").write_text("???\n121\n")
-    assert on_terminal(f"cd '{tmp_path}' && exactmines solve *", NO_COLOR="1").startswith(
-        r"[red]:bomb:\x1b[2J"
-    )
+    assert on_terminal(f"cd '{tmp_path}' && exactmines solve *", NO_COLOR="1").startswith(r"[red]:bomb:\x1b[2J")

@@ -52,9 +52,7 @@ def test_bad_sample_files_name_the_cause(name):
         read(FILES / name)
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 def test_encodings(encoding):
     text = "Démineur\n" + GRID
     assert decode(text.encode(encoding)) == text

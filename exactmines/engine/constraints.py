@@ -16,6 +16,18 @@ SEA = -1
 """Stands for each of the variables that only the total speaks of. They are interchangeable."""
 
 
+class System(NamedTuple):
+    """Constraints over the variables 1..n, as solvers want them. `names[v - 1]` is the caller's name for v."""
+
+    names: list[int]
+    constraints: Sequence[Constraint]
+
+    def part(self, constraints: Sequence[Constraint], deadline: Deadline) -> "System":
+        """Constraints over some of this system's variables, numbered afresh."""
+        variables, renumbered = numbered(constraints, deadline)
+        return System([self.names[v - 1] for v in variables], renumbered)
+
+
 class Total(NamedTuple):
     """Exactly `true` of `size` variables are true: those in the constraints, and the sea."""
 
@@ -33,9 +45,11 @@ class Unsatisfiable(Exception):
         self.near = near
 
 
-def variables_of(constraints: Sequence[Constraint]) -> list[int]:
-    """Each variable once, in order of appearance."""
-    return list(dict.fromkeys(chain.from_iterable([variables for _, variables in constraints])))
+def numbered(constraints: Sequence[Constraint], deadline: Deadline) -> System:
+    """The constraints with their variables numbered in order of appearance."""
+    names = list(dict.fromkeys(chain.from_iterable(variables for _, variables in deadline.paced(constraints))))
+    number = dict(zip(names, range(1, len(names) + 1))).__getitem__
+    return System(names, [(k, tuple(map(number, variables))) for k, variables in deadline.paced(constraints)])
 
 
 def occurrences(constraints: Sequence[Constraint], deadline: Deadline) -> dict[int, list[int]]:

@@ -3,13 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .constraints import SEA, Constraint, Total, Unsatisfiable, Values, propagate, split, substitute
+from .constraints import (
+    SEA,
+    Constraint,
+    System,
+    Total,
+    Unsatisfiable,
+    Values,
+    numbered,
+    propagate,
+    split,
+    substitute,
+)
 from .front import Engine, Front
 from .total import allowed_sums, forced_by_total, satisfy_total
 
-BATCH = 60
-"""Small fronts share a solver up to about this many constraints. Making a solver costs more than a small
-solve, but every solve returns a whole model, so one solver for a large board would be quadratic."""
+SPLIT_ABOVE, BATCH = 250, 100
+"""How many constraints are worth splitting into fronts, and how many of them then share a solver. Splitting costs
+more than a small solve, but every solve returns a whole model, so one solver for a large board is quadratic."""
 
 JOINT = 40
 """Up to this many variables, the total is tried as just one more constraint."""
@@ -23,72 +34,76 @@ class Findings:
     settled: list[int] = field(default_factory=list)  # known to be undecided, unless forced
 
 
-def find_forced(constraints: Sequence[Constraint], total: Total | None, engine: Engine, found: Findings) -> None:
-    """Put every forced value into `found`, the sea's under `SEA`. Raises Unsatisfiable."""
-    fronts = _fronts(constraints, engine)
-    size = sum([len(front.names) for front in fronts])
-    if total is not None and size < total.true < total.size - size:
-        total = None  # the sea has mines and room to spare, whatever the fronts hold
-    if total is not None and size <= JOINT and _forced_jointly(constraints, total, size, engine, found):
-        return
+def find_forced(system: System, total: Total | None, engine: Engine, found: Findings) -> None:
+    """Put every forced value into `found`, by name, and the sea's under `SEA`. Raises Unsatisfiable."""
+    if total is not None:
+        size = len(system.names)
+        sea, most = total.size - size, min(size, sum([count for count, _ in system.constraints]))
+        likely_slack = most // 2 < total.true < sea + most // 4
+        if most < total.true < sea:
+            total = None  # the sea has mines and room to spare, whatever the fronts hold
+        elif size <= JOINT and not likely_slack and _forced_jointly(system, total, engine, found):
+            return
+    fronts = _fronts(system, engine)
     for front in fronts:
         found.forced.update(front.backbone(engine))
         if total is None:
             found.settled += front.names
-    if total is None or _has_slack(fronts, total, total.size - size):
+    if total is None or _has_slack(system, fronts, total):
         return
     # Without the forced variables, the fronts fall into smaller ones.
-    parts = split(substitute(constraints, found.forced, engine.deadline), engine.deadline)
-    fronts = [Front(part, engine.deadline) for part in engine.deadline.paced(parts)]
-    for values in forced_by_total(fronts, total.given(found.forced), engine):
+    known = {v: found.forced[name] for v, name in enumerate(system.names, 1) if name in found.forced}
+    parts = split(substitute(system.constraints, known, engine.deadline), engine.deadline)
+    fronts = [Front(system.part(part, engine.deadline)) for part in engine.deadline.paced(parts)]
+    for values in forced_by_total(fronts, total.given(known), engine):
         found.forced.update(values)
 
 
 def satisfy(constraints: Sequence[Constraint], total: Total | None, engine: Engine) -> list[int] | None:
     """The true variables of a model, or None. The sea is left to the caller; it has room for the rest."""
+    deadline = engine.deadline
     try:
-        values, rest = propagate(constraints, engine.deadline)
+        values, rest = propagate(constraints, deadline)
         true = [variable for variable, value in values.items() if value]
         if total is not None:
-            return true + satisfy_total(engine.fronts(split(rest, engine.deadline)), total.given(values), engine)
-        for front in _fronts(rest, engine):
+            fronts = engine.fronts([numbered(part, deadline) for part in deadline.paced(split(rest, deadline))])
+            return true + satisfy_total(fronts, total.given(values), engine)
+        for front in _fronts(numbered(rest, deadline), engine):
             true += front.true_names(front.any_model(engine))
     except Unsatisfiable:
         return None
     return true
 
 
-def _fronts(constraints: Sequence[Constraint], engine: Engine) -> list[Front]:
-    if engine.remembers:
-        return engine.fronts(split(constraints, engine.deadline))
-    if len(constraints) <= BATCH:
-        return [Front(constraints, engine.deadline)] if constraints else []
+def _fronts(system: System, engine: Engine) -> list[Front]:
+    deadline = engine.deadline
+    if len(system.constraints) <= SPLIT_ABOVE and not engine.remembers:
+        return [Front(system)] if system.constraints else []
+    batches: list[list[Constraint]] = []
+    for part in sorted(split(system.constraints, deadline), key=len):
+        if engine.remembers or not batches or len(batches[-1]) + len(part) > BATCH:
+            batches.append([])
+        batches[-1] += part
     fronts = []
-    batch: list[Constraint] = []
-    for part in engine.deadline.paced(sorted(split(constraints, engine.deadline), key=len)):
-        if batch and len(batch) + len(part) > BATCH:
-            fronts.append(Front(batch, engine.deadline))
-            batch = []
-        batch += part
-    return [*fronts, Front(batch, engine.deadline)]
+    for batch in batches:
+        deadline.check()
+        fronts.append(system.part(batch, deadline))
+    return engine.fronts(fronts)
 
 
-def _has_slack(fronts: list[Front], total: Total, sea: int) -> bool:
+def _has_slack(system: System, fronts: list[Front], total: Total) -> bool:
     """Whether any choice among the known models leaves the sea neither empty nor full.
 
     Those models show both values of every open variable, so then they prove that the total forces nothing.
     """
-    least = sum([front.base + min(front.examples()) for front in fronts])
-    most = sum([front.base + max(front.examples()) for front in fronts])
-    return most < total.true < least + sea
+    sums = [front.known_sums() for front in fronts]
+    return sum(map(max, sums)) < total.true < sum(map(min, sums)) + total.size - len(system.names)
 
 
-def _forced_jointly(
-    constraints: Sequence[Constraint], total: Total, size: int, engine: Engine, found: Findings
-) -> bool:
+def _forced_jointly(system: System, total: Total, engine: Engine, found: Findings) -> bool:
     """Solve a small problem, total and all, in one solver. False if that turns out to be hard."""
-    sea = total.size - size
-    front = Front(constraints, engine.deadline, [SEA] if sea else [])
+    sea = total.size - len(system.names)
+    front = Front(System([*system.names, SEA], system.constraints) if sea else system)
     sums = allowed_sums(total, front.base, sea)
     tallies = set(range(sums.start, min(sums.stop, len(front.loose) + 1)))
     if not front.seek_literals(tallies, engine, patient=False):

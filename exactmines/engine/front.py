@@ -1,13 +1,15 @@
 """A front: constraints that share no variable with the rest, and all that has been learned about them."""
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import groupby
+from operator import neg
 
 from ..limits import Deadline
 from .backends import Backend, GaveUp, Model, Problem, Search, Tally
-from .constraints import Constraint, Unsatisfiable, Values, variables_of
+from .constraints import System, Unsatisfiable, Values
 
 
 class Engine:
@@ -15,28 +17,24 @@ class Engine:
 
     def __init__(self, backend: Backend, deadline: Deadline, *, remember: bool = False) -> None:
         self.backend, self.deadline, self.remembers = backend, deadline, remember
-        self._fronts: dict[Sequence[Constraint], Front] = {}
+        self._fronts: dict[object, Front] = {}
 
-    def fronts(self, parts: Sequence[tuple[Constraint, ...]]) -> list["Front"]:
-        """A Front for each part. One that has not changed since the last call keeps what it has learned."""
-        known = self._fronts
-        fronts = [known.get(part) or Front(part, self.deadline) for part in self.deadline.paced(parts)]
-        if self.remembers:
-            self._fronts = dict(zip(parts, fronts))
-        return fronts
+    def fronts(self, systems: Sequence[System]) -> list["Front"]:
+        """A Front for each system. One that has not changed since the last call keeps what it has learned."""
+        if not self.remembers:
+            return [Front(system) for system in self.deadline.paced(systems)]
+        known, self._fronts = self._fronts, {}
+        for system in self.deadline.paced(systems):
+            key = (*system.names, *system.constraints)
+            self._fronts[key] = known.get(key) or Front(system)
+        return list(self._fronts.values())
 
 
 class Front:
-    """Variables are renumbered from 1, as solvers want them; `names[v - 1]` is the caller's name for v.
+    """A system, with the models that have been found for it."""
 
-    `free` names variables that no constraint speaks of.
-    """
-
-    def __init__(self, constraints: Sequence[Constraint], deadline: Deadline, free: Iterable[int] = ()) -> None:
-        self.names = variables_of(constraints)
-        self.names += free
-        number = dict(zip(self.names, range(1, len(self.names) + 1)))
-        self.constraints = [(k, [number[v] for v in variables]) for k, variables in deadline.paced(constraints)]
+    def __init__(self, system: System) -> None:
+        self.names, self.constraints = system
         self._backbone: Values | None = None
         self._unfiled: list[Model] = []
         self._examples: dict[int, Model] = {}  # by tally
@@ -51,7 +49,7 @@ class Front:
         """
         if self._backbone is None:
             search = self._search(engine)
-            unseen = {-literal for literal in self._first_model(search)}
+            unseen = set(map(neg, self._first_model(search)))
             self._hunt(search, unseen, patient=True)
             self._backbone = self.ruling_out(unseen)
         return self._backbone
@@ -61,6 +59,10 @@ class Front:
             for model in known:
                 return model
         return self._first_model(self._search(engine))
+
+    def known_sums(self) -> list[int]:
+        """How many variables are true in each model that is at hand."""
+        return [sum(map((0).__lt__, model)) for model in (*self._unfiled, *self._examples.values())]
 
     def ruling_out(self, literals: Iterable[int]) -> Values:
         """The values that hold if none of `literals` can."""
@@ -131,8 +133,11 @@ class Front:
                 if model is None:
                     self._refuted.update(range(low, high + 1))
                 else:
-                    self._unfiled.append(model)
+                    self._keep(model)
                     runs += _runs(set(range(low, high + 1)) - self.examples().keys())
+
+    def _keep(self, model: Model) -> None:
+        self._unfiled.append(model if len(model) < 256 else array("i", model))  # a ninth of a list's memory
 
     def _search(self, engine: Engine, tally: Tally | None = None) -> Search:
         return engine.backend(Problem(len(self.names), self.constraints, tally), engine.deadline)
@@ -141,13 +146,13 @@ class Front:
         model = search.find()
         if model is None:
             raise Unsatisfiable(self.names[0])
-        self._unfiled.append(model)
+        self._keep(model)
         return model
 
     def _hunt(self, search: Search, unseen: set[int], *, patient: bool) -> None:
         """Strike from `unseen` every literal that some model holds."""
         while unseen and (model := search.find(unseen, patient=patient)) is not None:
-            self._unfiled.append(model)
+            self._keep(model)
             unseen.difference_update(model)
 
 

@@ -7,7 +7,7 @@ and subset sum combines them. Tallies have gaps, so a minimum and a maximum woul
 from collections.abc import Collection, Iterator, Sequence
 
 from ..limits import Deadline
-from .constraints import SEA, Total, Unsatisfiable, Values
+from .constraints import SEA, System, Total, Unsatisfiable, Values
 from .front import Engine, Front
 
 SMALL_FRONT = 32
@@ -64,7 +64,7 @@ def _with_sea(fronts: list[Front], total: Total, deadline: Deadline) -> tuple[li
     sums = allowed_sums(total, sum(front.base for front in deadline.paced(fronts)), sea)
     if not sums:
         raise Unsatisfiable
-    fronts = [*fronts, Front((), deadline, [SEA])] if sea else fronts
+    fronts = [*fronts, Front(System([SEA], []))] if sea else fronts
     reach = (1 << sum(len(front.loose) for front in fronts) + 1) - 1
     goal = reach & (1 << sums.stop) - (1 << sums.start)
     if not goal:

@@ -46,9 +46,7 @@ def read(
     header: bool | None = None,
 ) -> Board:
     """The board in a file. The options override the file, and settle one that is ambiguous."""
-    return read_board(
-        load_bytes(path), ReadOptions(mines, format=format, symbols=symbols, header=header)
-    ).board
+    return read_board(load_bytes(path), ReadOptions(mines, format=format, symbols=symbols, header=header)).board
 
 
 def parse(
@@ -63,9 +61,7 @@ def parse(
     return read_board(text, ReadOptions(mines, format=format, symbols=symbols, header=header)).board
 
 
-def read_board(
-    data: bytes | str, options: ReadOptions = _NO_OPTIONS, *, max_cells: int = MAX_CELLS
-) -> Reading:
+def read_board(data: bytes | str, options: ReadOptions = _NO_OPTIONS, *, max_cells: int = MAX_CELLS) -> Reading:
     """The board in a file's content, with notes on how it was read."""
     _check(options)
     family, text = _recognise(data, options.format)
@@ -82,9 +78,7 @@ def read_board(
     return settle(read_text(text, options, max_cells), options)
 
 
-def board_from_json(
-    obj: object, options: ReadOptions = _NO_OPTIONS, *, max_cells: int = MAX_CELLS
-) -> Reading:
+def board_from_json(obj: object, options: ReadOptions = _NO_OPTIONS, *, max_cells: int = MAX_CELLS) -> Reading:
     """The board in a JSON value that is already parsed."""
     from .json_board import read_json
 

@@ -100,9 +100,7 @@ class Facts:
 def _key_and_value(text: str) -> tuple[str, str]:
     """The halves of `mines: 13`, `mines,13`, `mines 13` or `13 mines`, without a remark at the end."""
     text = re.sub(r"\s(#.*|\([A-Za-z][^()0-9]*\))$", "", text).rstrip()
-    if pair := re.fullmatch(
-        r"([A-Za-z][A-Za-z_. -]*?)(?:\s*[:=,;|\t][\s:=,;|]*|\s+(?=[-+]?[0-9]))(.*)", text
-    ):
+    if pair := re.fullmatch(r"([A-Za-z][A-Za-z_. -]*?)(?:\s*[:=,;|\t][\s:=,;|]*|\s+(?=[-+]?[0-9]))(.*)", text):
         return pair[1], pair[2]
     if (pair := re.fullmatch(r"([0-9]+)[ ,;\t]+([A-Za-z ]+)", text)) and count_kind(pair[2]):
         return pair[2], pair[1]
@@ -129,11 +127,7 @@ def seems_a_count(text: str) -> bool:
         "forty",
     }
     words = [word for word in words if word not in _FILLERS | _LEFT | {"is", "are", "hidden", "x"}]
-    return any(
-        a in _MINES and (b.isdigit() or b in numbers)
-        for pair in pairwise(words)
-        for a, b in (pair, pair[::-1])
-    )
+    return any(a in _MINES and (b.isdigit() or b in numbers) for pair in pairwise(words) for a, b in (pair, pair[::-1]))
 
 
 def settle(draft: Draft, options: ReadOptions) -> Reading:
@@ -148,9 +142,7 @@ def settle(draft: Draft, options: ReadOptions) -> Reading:
         total = options.mines if options.mines_left is None else options.mines_left + flags
         instead = "no total is used" if total is None else f"the total is {total}"
         differing = [count for count in draft.counts if count.number is None or _total(count, flags) != total]
-        notes += [
-            f"{instead}, as asked, though the file says {quoted(count.text)}" for count in differing[:1]
-        ]
+        notes += [f"{instead}, as asked, though the file says {quoted(count.text)}" for count in differing[:1]]
     return Reading(Board(draft.rows, total), tuple(notes), draft.caution)
 
 

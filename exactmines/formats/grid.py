@@ -67,9 +67,7 @@ def _numbers(line: Line) -> list[int]:
 
 def _size_header(lines: list[Line]) -> _Header | None:
     """The first lines, if they have the form of a size."""
-    first = [
-        line for line in lines[:200] if not line.raw.lstrip().startswith("#") and not _is_ornament(line)
-    ][:2]
+    first = [line for line in lines[:200] if not line.raw.lstrip().startswith("#") and not _is_ornament(line)][:2]
     numbers = [_numbers(line) for line in first]
     if numbers and len(numbers[0]) > 1 and 0 not in numbers[0][:2]:
         crosses = sum(map(first[0].raw.lower().count, "x\xd7"))
@@ -127,11 +125,7 @@ def _may_be_rows(size: _Header, lines: list[Line], prose: list[Line], alphabet: 
     if not isinstance(first.cells, str) or bool(first.separator) != bool(rows[0].separator):
         return counts_up(filled(first), anywhere=first.raw[0] in " \t,;|")
     widths = {len(filled(row)) for row in rows}
-    return (
-        len(filled(first)) in widths
-        or counts_up(filled(first))
-        or (last is not first and len(last.cells) > 2)
-    )
+    return len(filled(first)) in widths or counts_up(filled(first)) or (last is not first and len(last.cells) > 2)
 
 
 def _is_like(line: Line, row: Line, alphabet: Alphabet) -> bool:
@@ -189,9 +183,7 @@ def _edges(rows: list[Line], alphabet: Alphabet) -> list[Line]:
     between = rows[1:-1:2] if repeated(rows[0]) != "-" else rows[::2]
     is_ruled = len(between) > 2 and all(repeated(row) == "-" for row in between)  # a line under every row
     outer = {row.number: row for row in (rows[0], rows[-1], *(between if is_ruled else ()))}
-    edges = [
-        row for row in outer.values() if repeated(row) in ("-", "#") and repeated(row) not in alphabet.given
-    ]
+    edges = [row for row in outer.values() if repeated(row) in ("-", "#") and repeated(row) not in alphabet.given]
     if not edges:
         return []
     numbers = {edge.number for edge in edges}

@@ -20,9 +20,7 @@ def load(text: str, max_cells: int) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        cause = (
-            "more follows the first value; a file holds one board" if error.msg == "Extra data" else error.msg
-        )
+        cause = "more follows the first value; a file holds one board" if error.msg == "Extra data" else error.msg
         raise BoardError(
             f"not valid JSON: {cause.removesuffix(' at')}", line=error.lineno, column=error.colno
         ) from None
@@ -46,9 +44,7 @@ def read_json(value: Any, options: ReadOptions, max_cells: int) -> Draft:
     if not isinstance(value, dict):
         return _board(value, options, max_cells)
     members = [(str(key).strip(), member) for key, member in value.items()]
-    boards = [
-        m for key, m in members if key.lower() in ("board", "rows") and isinstance(m, str | list | tuple)
-    ]
+    boards = [m for key, m in members if key.lower() in ("board", "rows") and isinstance(m, str | list | tuple)]
     if not boards:
         raise BoardError('no board: the JSON object needs "board", as text or as a list of rows')
     draft, *others = [_board(board, options, max_cells) for board in boards]

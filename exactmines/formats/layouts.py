@@ -38,9 +38,7 @@ def _layout(rows: list[Line], safe: str, facts: Facts) -> Layout:
             cell = next(cell for cell in row.cells if cell not in allowed)
             cause = f"{quoted(cell)} is not a layout's * or . (`exactmines solve` takes what a player sees)"
             raise row.fault(cause, at=cell)
-    mines = frozenset(
-        (r, c) for r, row in enumerate(rows) for c, cell in enumerate(row.cells) if cell in _MINES
-    )
+    mines = frozenset((r, c) for r, row in enumerate(rows) for c, cell in enumerate(row.cells) if cell in _MINES)
     # The grid itself gives the count, so a title that cannot be read does no harm.
     counts = [count for count in facts.counts if count.number is not None]
     if (total := stated_total(counts, 0)) not in (None, len(mines)):
@@ -52,9 +50,7 @@ def from_mbf(data: bytes) -> Layout:
     """Width, height, a big-endian 16-bit count, then x and y of each mine."""
     count = int.from_bytes(data[2:4], "big")
     if len(data) != 4 + 2 * count:
-        raise BoardError(
-            f"an MBF file of {count} mines has {4 + 2 * count} bytes, but this one has {len(data)}"
-        )
+        raise BoardError(f"an MBF file of {count} mines has {4 + 2 * count} bytes, but this one has {len(data)}")
     mines = frozenset(zip(data[5::2], data[4::2]))
     if len(mines) != count:
         raise BoardError("the MBF file lists a mine twice")

@@ -15,9 +15,7 @@ _PLAIN = {
     **dict.fromkeys(map(ord, "─━═┄┅┈┉╌╍"), "="),
     **dict.fromkeys(map(ord, "│┃║┆┇┊┋╎╏¦"), "|"),
     **dict.fromkeys(map(ord, "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"), " "),
-    **dict.fromkeys(
-        map(ord, "\ufe0e\ufe0f\u20e3\u200b\u200e\u200f\u2060\ufeff"), ""
-    ),  # a keycap is its digit
+    **dict.fromkeys(map(ord, "\ufe0e\ufe0f\u20e3\u200b\u200e\u200f\u2060\ufeff"), ""),  # a keycap is its digit
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width forms
     **{0x2026: "...", 0x2013: "-", 0x2212: "-", 0x201C: '"', 0x201D: '"'},  # a word processor's corrections
     ord(EMPTY): "\ufffd",
@@ -69,10 +67,7 @@ def cut(number: int, raw: str, max_cells: int) -> Line:
     separator = _separator(text, inner)
     if not separator:
         return Line(number, raw, inner)
-    if (
-        len(inner) > 2 * max_cells
-        and inner.count(separator) > (4 if separator == " " else 1) * max_cells + 99
-    ):
+    if len(inner) > 2 * max_cells and inner.count(separator) > (4 if separator == " " else 1) * max_cells + 99:
         raise too_many_cells(max_cells)
     if separator == " ":
         return Line(number, raw, compact(inner.split()), separator)

@@ -56,8 +56,7 @@ class IsLayout(BoardError):
 
 def layout_error() -> IsLayout:
     return IsLayout(
-        "this is a layout (where the mines really are), not a board that a player sees: "
-        "`exactmines explore` plays it"
+        "this is a layout (where the mines really are), not a board that a player sees: `exactmines explore` plays it"
     )
 
 

@@ -15,9 +15,7 @@ def counts_up(labels: Sequence[str], *, anywhere: bool = False) -> bool:
         return all(label.rstrip(":.)") == _letters(i, first) for i, label in enumerate(labels))
     if not (first.isdecimal() and len(first) < 9 and (anywhere or int(first) < 2)):
         return False
-    return all(
-        label.rstrip(":.)") in (str(i), f"{i:02}", str(i % 10)) for i, label in enumerate(labels, int(first))
-    )
+    return all(label.rstrip(":.)") in (str(i), f"{i:02}", str(i % 10)) for i, label in enumerate(labels, int(first)))
 
 
 def _letters(index: int, first: str) -> str:

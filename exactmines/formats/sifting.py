@@ -107,16 +107,10 @@ class _Pattern:
             votes[_style(line), len(line.cells)] += len(line.cells)
         self.style, self.width = votes.most_common(1)[0][0]
         self.alphabet = alphabet
-        self.used = (
-            symbols_in([line for line in lines if self.fits(line) and not repeated(line)]) & alphabet.known
-        )
-        self.hides = any(
-            alphabet.meanings.get(symbol) == HIDDEN or symbol in TWO_FACED for symbol in self.used
-        )
+        self.used = symbols_in([line for line in lines if self.fits(line) and not repeated(line)]) & alphabet.known
+        self.hides = any(alphabet.meanings.get(symbol) == HIDDEN or symbol in TWO_FACED for symbol in self.used)
         # A letter that could be a cell counts as one only if this grid uses it: "Medium" is a title.
-        self.native = (
-            _DIGITS | symbols_in(clean) | {symbol for symbol in alphabet.known if not symbol.isalpha()}
-        )
+        self.native = _DIGITS | symbols_in(clean) | {symbol for symbol in alphabet.known if not symbol.isalpha()}
 
     def fits(self, line: Line) -> bool:
         return (_style(line), len(line.cells)) == (self.style, self.width)

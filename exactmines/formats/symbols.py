@@ -76,9 +76,7 @@ def interpret(lines: Sequence[Line], alphabet: Alphabet) -> tuple[list[str], str
     meanings |= guessed
     table = {ord(symbol): meaning for symbol, meaning in meanings.items() if len(symbol) == 1}
     rows = [
-        line.cells.translate(table)
-        if isinstance(line.cells, str)
-        else "".join(map(meanings.__getitem__, line.cells))
+        line.cells.translate(table) if isinstance(line.cells, str) else "".join(map(meanings.__getitem__, line.cells))
         for line in lines
     ]
     for symbol, meaning in guessed.items():
@@ -121,9 +119,7 @@ def _check_known(lines: Sequence[Line], used: set[str], alphabet: Alphabet) -> N
 
 def unknown_symbol(line: Line, symbol: str) -> BoardError:
     kind = "a clue, which goes from 0 to 8" if symbol.isdigit() else "a cell"
-    return line.fault(
-        f"{quoted(symbol)} is not {kind}; if it is no typo, --symbols gives it a meaning", at=symbol
-    )
+    return line.fault(f"{quoted(symbol)} is not {kind}; if it is no typo, --symbols gives it a meaning", at=symbol)
 
 
 def _two_faced(lines: Sequence[Line], open_: set[str], fixed: Mapping[str, str]) -> dict[str, str]:

@@ -49,8 +49,7 @@ def _row_or_border(grid: Grid, alphabet: Alphabet) -> Grid:
         symbol = repeated(grid.edges[0])
         meaning = "hidden" if symbol == "#" else "zero"
         raise grid.edges[0].fault(
-            "this line may be a row or a border: "
-            f"pass --symbols '{meaning}={symbol}' or --symbols 'border={symbol}'"
+            f"this line may be a row or a border: pass --symbols '{meaning}={symbol}' or --symbols 'border={symbol}'"
         )
     return bare if without else grid
 
@@ -69,6 +68,4 @@ def _check_frame(rows: list[Line], alphabet: Alphabet) -> None:
     if all(row.cells[0] == row.cells[-1] == "#" for row in rows):
         inside = symbols_in([row.holding(row.cells[1:-1]) for row in rows[1:-1]])
         if "#" not in inside and any(alphabet.meanings.get(symbol) == HIDDEN for symbol in inside):
-            raise rows[0].fault(
-                "these '#' may be cells or a frame: pass --symbols 'hidden=#', or remove the frame"
-            )
+            raise rows[0].fault("these '#' may be cells or a frame: pass --symbols 'hidden=#', or remove the frame")

@@ -42,11 +42,7 @@ def read_view(text: str, options: ReadOptions, max_cells: int) -> Draft:
     facts = Facts(max_cells)
     found = sections(text, facts)
     if not (lines := found.get("[view]")):
-        raise (
-            layout_error()
-            if found.get("[real]")
-            else BoardError("no board: the file has no rows under [view]")
-        )
+        raise (layout_error() if found.get("[real]") else BoardError("no board: the file has no rows under [view]"))
     alphabet = Alphabet(options.symbols, dialect=_LOST_GAME)
     check_rectangle(lines, alphabet)
     rows, legend, caution = interpret(lines, alphabet)

@@ -51,9 +51,7 @@ def _all(cells: Sequence[Cell]) -> str:
 
 
 def _tally(result: Result) -> str:
-    tally = (
-        f"{len(result.safe)} safe, {counted(len(result.mines), 'mine')}, {len(result.undecided)} undecided"
-    )
+    tally = f"{len(result.safe)} safe, {counted(len(result.mines), 'mine')}, {len(result.undecided)} undecided"
     return f"{tally}, {len(result.unresolved)} unresolved" if result.unresolved else tally
 
 

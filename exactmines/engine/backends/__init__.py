@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from ...errors import UsageError
 from ...limits import Deadline
 
-Model = list[int]
+Model = Sequence[int]
 """One literal for each of the variables 1..n, in order: v if it is true, -v if not."""
 
 
@@ -36,6 +36,7 @@ class Search(Protocol):
     def find(self, any_of: Collection[int] = (), *, patient: bool = True) -> Model | None:
         """A model, or None if there is none. If literals are given, it holds one of them, and preferably many.
 
+        That demand may stay in force, so a later call can only ask for some of the same literals.
         Raises TooHard at the deadline, and GaveUp after a small effort unless `patient`.
         """
 

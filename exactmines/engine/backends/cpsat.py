@@ -45,7 +45,7 @@ class CpSatSearch:
         model = self._model.clone()
         wanted = [self._variables[v - 1] if v > 0 else ~self._variables[-v - 1] for v in literals]
         model.add_bool_or(wanted)
-        model.add_decision_strategy(wanted, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
+        model.add_decision_strategy(wanted, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)  # type: ignore[arg-type]
         return model
 
     def _solve_watched(self, solver: cp_model.CpSolver, model: cp_model.CpModel) -> cp_model.CpSolverStatus:

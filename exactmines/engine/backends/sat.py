@@ -1,6 +1,7 @@
 """python-sat's Minicard: one incremental solver a problem, with cardinality constraints held natively."""
 
 from collections.abc import Collection
+from operator import neg
 from time import monotonic
 
 from pysat.solvers import Minicard
@@ -21,40 +22,46 @@ relaxation does at once. This many conflicts take about as long as importing CP-
 class SatSearch:
     def __init__(self, problem: Problem, deadline: Deadline) -> None:
         self._problem, self._deadline = problem, deadline
-        self._switch = problem.size
         self._relief: Search | None = None
         self._solver = Minicard()
         at_most = self._solver.add_atmost
         for count, variables in deadline.paced(problem.constraints):
             at_most(variables, count)
-            at_most([-v for v in variables], len(variables) - count)
+            at_most(map(neg, variables), len(variables) - count)
         if problem.tally is not None:
             variables, low, high = problem.tally
             at_most(variables, high)
-            at_most([-v for v in variables], len(variables) - low)
+            at_most(map(neg, variables), len(variables) - low)
 
     def find(self, any_of: Collection[int] = (), *, patient: bool = True) -> Model | None:
         if self._relief is not None:
             return self._relief.find(any_of, patient=patient)
         solver = self._solver
-        assumptions = []
         if any_of:
-            # The clause binds only while its switch is assumed, so the solver stays fit for other questions.
-            self._switch += 1
-            assumptions.append(self._switch)
-            solver.add_clause([-self._switch, *any_of])
+            solver.add_clause(any_of)
+            # Left alone, the solver would fill each constraint as it did last time, and differ in one place only.
+            solver.set_phases(range(-self._problem.size, 0))
             solver.set_phases(any_of)
-        budget, spent = FIRST_SLICE, 0
+        self._deadline.check()
+        solver.conf_budget(FIRST_SLICE)
+        # Without expect_interrupt, PySAT takes over SIGINT and leaves it blocked after a Ctrl-C.
+        found = solver.solve_limited(expect_interrupt=True)
+        if found is None:
+            if not patient:
+                raise GaveUp
+            return self._persevere(any_of)
+        return solver.get_model() if found else None
+
+    def _persevere(self, any_of: Collection[int]) -> Model | None:
+        """Go on in slices that are short enough for the deadline, and as long as that allows."""
+        budget = spent = FIRST_SLICE
         while self._problem.tally is None or spent < TALLY_CONFLICTS:
             self._deadline.check()
             started = monotonic()
-            solver.conf_budget(budget)
-            # Without expect_interrupt, PySAT takes over SIGINT and leaves it blocked after a Ctrl-C.
-            found = solver.solve_limited(assumptions, expect_interrupt=True)
+            self._solver.conf_budget(budget)
+            found = self._solver.solve_limited(expect_interrupt=True)
             if found is not None:
-                return (solver.get_model() or [])[: self._problem.size] if found else None
-            if not patient:
-                raise GaveUp
+                return self._solver.get_model() if found else None
             spent += budget
             budget = budget * 2 if monotonic() - started < SLICE_SECONDS else budget * 3 // 4 + 1
         self._relief = load("cpsat")(self._problem, self._deadline)

@@ -1,0 +1,55 @@
+"""Ten times the cells: how do time and memory grow?"""
+
+from statistics import median
+from time import perf_counter
+
+import numpy as np
+
+import exactmines as em
+
+from .harness import in_fresh_process, peak_megabytes, table
+
+
+def around(plane: np.ndarray) -> np.ndarray:
+    size = len(plane)
+    padded = np.pad(plane.astype(np.uint8), 1)
+    return sum(padded[r : r + size, c : c + size] for r in range(3) for c in range(3))
+
+
+def position(size: int, clicked: float, flood: bool) -> tuple[list[str], int]:
+    """A square field with 20% mines, where a share of the safe cells was clicked."""
+    rng = np.random.default_rng(size)
+    mines = rng.permutation(size * size).reshape(size, size) < size * size // 5
+    clues = around(mines)
+    opened = ~mines & (rng.random(mines.shape) < clicked)
+    while flood and ((grown := around(opened & (clues == 0)) > 0) & ~opened).any():
+        opened |= grown
+    symbols = np.where(opened, clues + ord("0"), ord("?")).astype(np.uint8)
+    return [row.tobytes().decode() for row in symbols], int(mines.sum())
+
+
+def timed(rows: list[str], mines: int) -> tuple[float, float]:
+    em.solve(em.Board.from_rows(["1??"]))
+    start = perf_counter()
+    result = em.solve(em.Board.from_rows(rows, mines))
+    list(result.safe), list(result.mines)
+    return perf_counter() - start, peak_megabytes()
+
+
+def row(name: str, clicked: float, flood: bool) -> list[str]:
+    small, large = position(316, clicked, flood), position(1000, clicked, flood)
+    runs = [(in_fresh_process(timed, *small), in_fresh_process(timed, *large)) for _ in range(3)]
+    before, after = (median(pair[side][0] for pair in runs) for side in (0, 1))
+    return [name, f"{before:.2f} s", f"{after:.2f} s", f"{after / before:.1f}x", f"{runs[0][1][1]:.0f} MB"]
+
+
+def main() -> None:
+    kinds = [
+        ("2% clicked, zeros flooded", 0.02, True),
+        ("10% clicked, zeros flooded", 0.1, True),
+        ("30% scattered", 0.3, False),
+    ]
+    table(
+        ["position", "316x316", "1000x1000", "growth (target 15x)", "peak memory"],
+        (row(*kind) for kind in kinds),
+    )
