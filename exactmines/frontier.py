@@ -34,9 +34,9 @@ class Frontier:
         text = f"{' ' * self.stride}{' '.join(board.rows)}  {' ' * self.stride}"
         self._size = len(text) + len(text) % 2
         digits = int.from_bytes(bytes.fromhex(text.ljust(self._size).encode().translate(_DIGITS).decode()))
-        self._ones = _ones(self._size)
-        others = digits >> 3 & digits >> 2 & self._ones
-        self._clues = self._ones ^ others
+        ones = _repeated(1, self._size)
+        others = digits >> 3 & digits >> 2 & ones
+        self._clues = ones ^ others
         self._values = digits & 15 * self._clues
         self._given = self._hidden = digits & others
         self._mines = digits >> 1 & others
@@ -85,7 +85,10 @@ class Frontier:
     def system(self, deadline: Deadline) -> System:
         """What the live clues say of the cells still hidden, without repeats. Raises Unsatisfiable."""
         live = self._live()
-        values, least, most = self._values & 15 * live, self._least & 15 * live, self._most & 15 * live
+        if not live:
+            return System([], [])
+        digits = 15 * live
+        values, least, most = self._values & digits, self._least & digits, self._most & digits
         if broken := self._greater(least, values) | self._greater(values, most):
             raise Unsatisfiable(self._digits(broken).index(b"8"))
         kinds = self._digits(live + 2 * self._beside(live))
@@ -142,8 +145,8 @@ class Frontier:
 
     def _greater(self, these: int, those: int) -> int:
         """8 wherever `these` is greater than `those`, for digits to 8. No step borrows from the next cell."""
-        sevens = 7 * self._ones
-        return (these + sevens - (those & sevens)) & (those ^ self._ones << 3) & self._ones << 3
+        sevens, eights = _repeated(7, self._size), _repeated(8, self._size)
+        return (these + sevens - (those & sevens)) & (those ^ eights) & eights
 
     def _around(self, plane: int) -> int:
         """How many cells of `plane` are in each cell's 3x3 block."""
@@ -166,9 +169,9 @@ def _equal(plane: int, these: int, those: int) -> int:
     return plane ^ plane & (difference | difference >> 1)
 
 
-@lru_cache(maxsize=4)
-def _ones(size: int) -> int:
-    return int.from_bytes(b"\x11" * (size // 2))
+@lru_cache(maxsize=6)
+def _repeated(digit: int, size: int) -> int:
+    return int.from_bytes(bytes([0x11 * digit]) * (size // 2))
 
 
 def clues_around(

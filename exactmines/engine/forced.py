@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from .backends import GaveUp
 from .constraints import (
     SEA,
     Constraint,
@@ -105,10 +106,11 @@ def _forced_jointly(system: System, total: Total, engine: Engine, found: Finding
     sea = total.size - len(system.names)
     front = Front(System([*system.names, SEA], system.constraints) if sea else system)
     sums = allowed_sums(total, front.base, sea)
-    tallies = set(range(sums.start, min(sums.stop, len(front.loose) + 1)))
-    if not front.seek_literals(tallies, engine, patient=False):
-        return False
-    if not tallies or (front.names and not front.examples()):
+    low, high = sums.start, min(sums.stop - 1, len(front.loose))
+    if low > high:
         raise Unsatisfiable
-    found.forced.update(front.ruling_out(front.unseen(tallies)))
+    try:
+        found.forced.update(front.backbone_within(low, high, engine))
+    except GaveUp:
+        return False
     return True

@@ -54,6 +54,16 @@ class Front:
             self._backbone = self.ruling_out(unseen)
         return self._backbone
 
+    def backbone_within(self, low: int, high: int, engine: Engine) -> Values:
+        """The same among the models with a tally in that range, if it is easy. Raises GaveUp if not."""
+        search = self._search(engine, Tally(self.loose, low, high))
+        model = search.find(patient=False)
+        if model is None:
+            raise Unsatisfiable
+        unseen = set(map(neg, model))
+        self._hunt(search, unseen, patient=False)
+        return self.ruling_out(unseen)
+
     def any_model(self, engine: Engine) -> Model:
         for known in (self._unfiled, self._examples.values()):
             for model in known:
@@ -111,17 +121,13 @@ class Front:
         literals = {*range(-size, 0), *range(1, size + 1)}
         return literals.difference(*[self._shown[tally] for tally in tallies & self.examples().keys()])
 
-    def seek_literals(self, tallies: set[int], engine: Engine, *, patient: bool) -> bool:
-        """Look for models with these tallies that hold unseen literals. Say whether the search was complete."""
+    def seek_literals(self, tallies: set[int], engine: Engine, *, patient: bool) -> None:
+        """Look for models with these tallies that hold unseen literals."""
         unseen = self.unseen(tallies)
-        complete = True
         for low, high in _runs(tallies - self._refuted):
-            try:
-                if unseen:
+            if unseen:
+                with suppress(GaveUp):
                     self._hunt(self._search(engine, Tally(self.loose, low, high)), unseen, patient=patient)
-            except GaveUp:
-                complete = False
-        return complete
 
     def seek_tallies(self, tallies: set[int], engine: Engine, *, patient: bool) -> None:
         """Find a model for each of these tallies, or refute it. One question covers a whole run of them."""
