@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 POSITIONS = Path(__file__).parent / "positions"
 PATIENCE = 3.0  # seconds that the peer gets for a position
-ROUNDS = 7
+ROUNDS = 9
 SPAWN = multiprocessing.get_context("spawn")
 
 Case = dict[str, Any]
@@ -89,14 +89,14 @@ def run(contender: Contender, batch: list[Case], patience: float) -> Run:
 
 
 def side_by_side(family: str, ours: Contender, peer: Contender, target: str) -> list[str]:
-    """A row of the table. The two take turns, and a position counts with its median over the rounds."""
+    """A row of the table. The two take turns, and a position counts with its best round: noise only adds time."""
     batch = cases(family)
     rounds: list[tuple[Run, Run]] = []
     while len(rounds) < ROUNDS and not (rounds and sum(rounds[0][1].seconds) > 20):
         rounds.append((run(ours, batch, 60), run(peer, batch, PATIENCE)))
     if any(our_run.wrong or math.inf in our_run.seconds for our_run, _ in rounds):
         sys.exit(f"exactmines failed on a position of {family}")
-    mine, theirs = ([median(times) for times in zip(*[r[side].seconds for r in rounds])] for side in (0, 1))
+    mine, theirs = ([min(times) for times in zip(*[r[side].seconds for r in rounds])] for side in (0, 1))
     ratio = f"{median(mine) / median(theirs):.2f}x" if median(theirs) < math.inf else "-"
     answered = f"{sum(map(math.isfinite, theirs))}/{len(batch)}"
     times = [_ms(summary(side)) for side in (mine, theirs) for summary in (median, max)]
