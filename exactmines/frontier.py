@@ -74,6 +74,13 @@ class Frontier:
     def marks(self) -> bytearray:
         return bytearray(self._digits(2 * self._given - self._hidden + (self._mines & self._given)))
 
+    def hidden_count(self) -> int:
+        return self._hidden.bit_count()
+
+    def mine_count(self) -> int:
+        """The flags, and the mines that the rules have found."""
+        return self._mines.bit_count()
+
     def total(self) -> Total | None:
         """The mines that are left for the cells still hidden."""
         total = self.board.total_mines

@@ -32,14 +32,18 @@ def solve(
 
 def solve_on(engine: Engine, board: Board, level: str = "total", window: int = 5) -> Result:
     """`solve` on a given engine, which may remember fronts from the board before."""
-    if not isinstance(board, Board):
-        raise UsageError(f"expected a Board, not {type(board).__name__}: see Board.from_rows and Board.parse")
+    check_board(board)
     try:
         if level in ("clues", "total"):
             return _solve_whole(Frontier(board), level == "total", engine)
         return _solve_locally(board, level, window, engine)
     except Unsatisfiable as failure:
         raise contradiction(board if level == "total" else Board(board.rows), failure, engine) from None
+
+
+def check_board(board: Board) -> None:
+    if not isinstance(board, Board):
+        raise UsageError(f"expected a Board, not {type(board).__name__}: see Board.from_rows and Board.parse")
 
 
 def check_level(level: str, window: int) -> None:

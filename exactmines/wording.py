@@ -19,3 +19,12 @@ def cell_list(cells: Collection[Cell], most: int = 8) -> str:
     """The first few cells in reading order, and how many more there are."""
     words = [f"({row}, {col})" for row, col in heapq.nsmallest(most, cells)]
     return joined([*words, f"{len(cells) - most} more"] if len(cells) > most else words)
+
+
+def digits(number: int) -> str:
+    """`number` in decimal. `str` refuses more than 4,300 digits, and would take quadratic time."""
+    if number.bit_length() < 2000:  # 640 digits is the lowest limit that Python can be given
+        return str(number)
+    from gmpy2 import mpz
+
+    return str(mpz(number))

@@ -1,0 +1,27 @@
+"""The time and the memory that one count may take."""
+
+from ...errors import TooHard
+from ...limits import Deadline
+
+DEFAULT_MEMORY = 768 * 2**20
+
+
+class Budget:
+    """Memory is asked for before it is taken, by a generous estimate, so a count stops rather than being killed."""
+
+    __slots__ = ("_left", "_memory", "deadline")
+
+    def __init__(self, deadline: Deadline, memory: int = DEFAULT_MEMORY) -> None:
+        self.deadline = deadline
+        self._memory = self._left = memory
+
+    def afford(self, size: int) -> None:
+        """Raise TooHard unless there is time left, and `size` bytes for a moment."""
+        self.deadline.check()
+        if size > self._left:
+            raise TooHard(f"counting needs more than its memory budget of {self._memory / 2**20:.4g} MiB")
+
+    def spend(self, size: int) -> None:
+        """Keep `size` bytes. A negative size gives them back."""
+        self.afford(size)
+        self._left -= size
