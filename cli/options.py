@@ -3,13 +3,17 @@
 import functools
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from exactmines.errors import UsageError
 from exactmines.formats import FORMATS, ReadOptions
 from exactmines.result import LEVELS
 from exactmines.solving import BACKENDS
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 DEFAULT_TIMEOUT = 60
 
@@ -33,6 +37,20 @@ def board_options(function: Callable[..., None]) -> Callable[..., None]:
         function(read_options=ReadOptions(**read), **given)
 
     return functools.reduce(lambda command, option: option(command), reversed(_READ_OPTIONS), gathered)
+
+
+class Density(click.ParamType):  # type: ignore[type-arg]  # older versions of click take no argument here
+    """A share of mines, strictly between 0 and 1 and never rounded: `0.2` and `1/5` are the same."""
+
+    name = "density"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> "Fraction":
+        from exactmines.odds import exact_density
+
+        try:
+            return exact_density(value)
+        except UsageError as error:
+            self.fail(str(error), param, ctx)
 
 
 def _checked_timeout(_context: click.Context, _parameter: click.Parameter, seconds: float) -> float | None:

@@ -6,9 +6,7 @@ from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
 from ..board import Board, Cell, redrawn
-
-# Drawing more takes seconds, and scrolls the answer out of any terminal's history.
-MAX_DRAWN_CELLS = 100_000
+from .words import MAX_DRAWN_CELLS
 
 STYLES = {
     "0": "dim",

@@ -6,6 +6,7 @@ from typing import Any
 from ..answering import Answer
 from ..board import Cell
 from ..errors import Contradiction
+from ..wording import digits
 
 Record = dict[str, Any]
 
@@ -35,7 +36,21 @@ def answer_record(answer: Answer) -> Record:
         if answer.question.ignore_flags:
             record["wrong_flags"] = sorted_pairs(answer.wrong_flags)
             record["unproven_flags"] = sorted_pairs(answer.unproven_flags)
-    return record | {"notes": list(answer.notes)}
+    return record | _odds_record(answer) | {"notes": list(answer.notes)}
+
+
+def _odds_record(answer: Answer) -> Record:
+    if (odds := answer.odds) is None:
+        return {}
+    density, totals = odds.density, answer.allowed_totals
+    record: Record = {
+        "density": None if density is None else f"{digits(density.numerator)}/{digits(density.denominator)}",
+        "layouts": digits(odds.layouts),
+        "safest": sorted_pairs(odds.safest),
+        "allowed_totals": None if totals is None else list(map(list, totals)),
+        "probabilities": odds.as_floats(),
+    }
+    return record if answer.fractions is None else record | {"fractions": answer.fractions}
 
 
 def conflict_record(conflict: Contradiction) -> Record:

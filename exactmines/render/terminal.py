@@ -9,7 +9,7 @@ from ..answering import Answer
 from ..board import Board
 from ..wording import counted
 from .grid import BoardView
-from .words import headline, marks, printable, remarks
+from .words import all_sorted, headline, marks, printable, remarks
 
 _HEADLINE_STYLES = {"solved": "bold", "incomplete": "bold yellow"}
 
@@ -34,14 +34,19 @@ def _parts(name: str, answer: Answer) -> Iterator[RenderableType]:
     yield from map(literal, remarks(answer))
 
 
-def _board_view(board: Board, answer: Answer) -> BoardView:
+def _board_view(board: Board, answer: Answer) -> RenderableType:
     if answer.conflict is not None:
         clash = {*answer.conflict.clues, *answer.conflict.flags}
         return BoardView(board, highlighted=clash, meanings={"[ ]": "part of the contradiction"})
-    hidden = "undecided" if answer.status == "solved" else "undecided or unresolved"
+    doubted = {*answer.wrong_flags, *answer.unproven_flags}
+    if answer.odds is not None:
+        from .heat import HeatView  # it loads the counter, which most answers do without
+
+        return HeatView(answer.odds, doubted=doubted)
+    hidden = "undecided" if all_sorted(answer) else "undecided or unresolved"
     return BoardView(
         board,
         marks=marks(answer),
-        highlighted={*answer.wrong_flags, *answer.unproven_flags},
+        highlighted=doubted,
         meanings={"?": hidden, "[ ]": "wrong or unproven flag"},
     )

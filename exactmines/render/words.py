@@ -9,6 +9,9 @@ from ..wording import cell_list, counted
 
 MINE = "M"
 
+# Drawing more takes seconds, and scrolls the answer out of any terminal's history.
+MAX_DRAWN_CELLS = 100_000
+
 
 def printable(text: str) -> str:
     """`text` on one line, with control characters spelt out, so that it cannot steer a terminal."""
@@ -20,10 +23,19 @@ def marks(answer: Answer) -> dict[str, Set[Cell]]:
     return {} if answer.result is None else {SAFE: answer.result.safe, MINE: answer.result.mines}
 
 
+def all_sorted(answer: Answer) -> bool:
+    """Whether solving finished, whatever became of the counting after it."""
+    if answer.status == "incomplete" and answer.question.wants_odds:
+        return answer.result is not None and not answer.result.unresolved
+    return answer.status == "solved"
+
+
 def headline(answer: Answer) -> str:
     """The whole answer in one line."""
     if answer.status == "solved" and answer.result is not None:
         return _tally(answer.result) + _level(answer.question)
+    if answer.result is not None and all_sorted(answer):
+        return f"incomplete: {answer.message}; solving finished with {_tally(answer.result)}"
     if answer.status == "incomplete":
         proved = f"; so far {_tally(answer.result)}{_level(answer.question)}" if answer.result else ""
         return f"incomplete: {answer.message}{proved}"
@@ -41,8 +53,12 @@ def remarks(answer: Answer) -> list[str]:
         lines.append(f"Wrong flags: {_all(answer.wrong_flags)}")
         lines.append(f"Unproven flags: {_all(answer.unproven_flags)}")
     # A lower level or a search cut short may have missed a safe cell.
-    if answer.status == "solved" and answer.question.level == "total":
+    if all_sorted(answer) and answer.question.level == "total":
         lines.append(_next_move(answer.result))
+    if answer.odds is not None:
+        from .chances import odds_remarks
+
+        lines += odds_remarks(answer, answer.odds)
     return lines
 
 
