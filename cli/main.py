@@ -17,6 +17,7 @@ from .output import EXIT_CODES, complain, print_json, tolerate_any_encoding
 # Each name is a module of this package that defines `command`. It is imported only when it is run.
 COMMANDS = [
     "solve",
+    "explain",
 ]
 
 # What a shell reports after SIGINT and SIGPIPE. Click would exit 1, which here means a contradiction.

@@ -19,20 +19,36 @@ __all__ = [
     "BoardError",
     "Contradiction",
     "ExactMinesError",
+    "Explanation",
     "Layout",
+    "Odds",
     "Result",
     "TooHard",
+    "explain",
+    "probabilities",
     "read",
     "read_layout",
     "solve",
+    "witness",
 ]
 
 # Start-up is most of what a single solve costs, so all that it does not need is imported on first use.
-_HOMES = {"Layout": "layout", "read": "formats", "read_layout": "formats"}
+_HOMES = {
+    "Explanation": "explaining",
+    "Layout": "layout",
+    "Odds": "odds",
+    "explain": "explaining",
+    "probabilities": "odds",
+    "read": "formats",
+    "read_layout": "formats",
+    "witness": "explaining",
+}
 
 if TYPE_CHECKING:
+    from .explaining import Explanation, explain, witness
     from .formats import read, read_layout
     from .layout import Layout
+    from .odds import Odds, probabilities
 else:
 
     def __getattr__(name):

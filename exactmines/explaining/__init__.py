@@ -1,0 +1,124 @@
+"""Why is a cell forced, or why not? A reason in the one case, and two layouts in the other."""
+
+from collections.abc import Mapping
+
+from ..board import Board, Cell, hidden_cell
+from ..conflicts import contradiction
+from ..engine import backends
+from ..engine.constraints import Unsatisfiable
+from ..engine.front import Engine
+from ..errors import UsageError
+from ..layout import Layout
+from ..limits import Deadline
+from ..result import Result
+from ..solving import check_level
+from .explanation import Explanation
+from .reasons import far_reason, near_reason
+from .witnesses import Witnesses
+
+__all__ = ["Explainer", "Explanation", "explain", "witness"]
+
+
+def explain(
+    board: Board, cell: Cell, *, window: int = 5, backend: str = "sat", timeout: float | None = None
+) -> Explanation:
+    """Why the hidden `cell` is safe, a mine or undecided. `window` is the side of the window at level "window".
+
+    Raises Contradiction if no layout fits. After `timeout` seconds it raises TooHard, unless all that was left
+    to do was to shorten the reason, which then comes with `minimal` False.
+    """
+    return Explainer(board, window=window, backend=backend).explain(cell, timeout=timeout)
+
+
+def witness(board: Board, cell: Cell, *, mine: bool, timeout: float | None = None) -> Layout | None:
+    """A whole layout that fits the board and its total, with a mine on the hidden `cell` or without one.
+
+    None if the cell is forced the other way. Raises Contradiction if no layout fits at all, and TooHard after
+    `timeout` seconds.
+    """
+    explainer = Explainer(board)
+    return explainer.witness({hidden_cell(board, cell): mine}, timeout=timeout)
+
+
+class Explainer:
+    """Many questions about one board, which share the work. No answer depends on the questions before it.
+
+    `known` is the board's complete result at level "total", if that is at hand: it spares a search for each
+    forced cell.
+    """
+
+    def __init__(self, board: Board, *, known: Result | None = None, window: int = 5, backend: str = "sat") -> None:
+        if not isinstance(board, Board):
+            raise UsageError(f"expected a Board, not {type(board).__name__}: see Board.from_rows and Board.parse")
+        if known is not None and (known.board != board or known.unresolved):
+            raise UsageError("the known result must be complete, and of the same board")
+        check_level("window", window)
+        self._board, self._known, self._window, self._backend = board, known, window, backends.load(backend)
+        self._witnesses: Witnesses | None = None
+        self._explained: dict[Cell, Explanation] = {}
+
+    def explain(self, cell: Cell, *, timeout: float | None = None) -> Explanation:
+        cell = hidden_cell(self._board, cell)
+        why = self._explained.get(cell) or self._explain(cell, Deadline(timeout))
+        if why.minimal:
+            self._explained[cell] = why
+        return why
+
+    def witness(self, values: Mapping[Cell, bool], *, timeout: float | None = None) -> Layout | None:
+        """A layout in which each of these hidden cells is a mine or not, as given; or None."""
+        for value in values.values():
+            if value not in (False, True):
+                raise UsageError(f"whether a cell is a mine must be True or False, not {value!r}")
+        values = {hidden_cell(self._board, cell): bool(mine) for cell, mine in values.items()}
+        engine = Engine(self._backend, Deadline(timeout), remember=True)
+        witnesses = self._prepared(engine)
+        true = witnesses.model(values, engine)
+        if true is not None:
+            return witnesses.layout(true, values, engine.deadline)
+        if self._known is None and witnesses.model({}, engine) is None:
+            raise contradiction(self._board, Unsatisfiable(), engine)
+        return None
+
+    def _explain(self, cell: Cell, deadline: Deadline) -> Explanation:
+        deadline.check()
+        if self._known is not None and cell not in self._known.undecided:
+            return self._reason(cell, cell in self._known.mines, deadline)
+        # Remembering the fronts saves solving them twice, and keeps the two layouts alike away from the cell.
+        engine = Engine(self._backend, deadline, remember=True)
+        witnesses = self._prepared(engine)
+        if_mine, if_safe = witnesses.model({cell: True}, engine), witnesses.model({cell: False}, engine)
+        if if_mine is None and if_safe is None:
+            raise contradiction(self._board, Unsatisfiable(), engine)
+        if if_mine is None or if_safe is None:
+            return self._reason(cell, if_safe is None, deadline)
+        return Explanation(
+            board=self._board,
+            cell=cell,
+            verdict="undecided",
+            with_mine=witnesses.layout(if_mine, {cell: True}, deadline),
+            without_mine=witnesses.layout(if_safe, {cell: False}, deadline),
+        )
+
+    def _reason(self, cell: Cell, mine: bool, deadline: Deadline) -> Explanation:
+        board, engine = self._board, Engine(self._backend, deadline)
+        reason = near_reason(board, cell, mine, self._window, engine)
+        if reason is None:
+            uses_total = board.total_mines is not None and self._prepared(engine).clues_allow(cell, not mine, engine)
+            reason = far_reason(board, cell, mine, uses_total, engine)
+        return Explanation(
+            board=board,
+            cell=cell,
+            verdict="mine" if mine else "safe",
+            clues=reason.clues,
+            uses_total=reason.level == "total",
+            level=reason.level,
+            minimal=reason.minimal,
+        )
+
+    def _prepared(self, engine: Engine) -> Witnesses:
+        if self._witnesses is None:
+            try:
+                self._witnesses = Witnesses(self._board, engine.deadline)
+            except Unsatisfiable as failure:
+                raise contradiction(self._board, failure, engine) from None
+        return self._witnesses

@@ -1,0 +1,125 @@
+"""The clues that force a cell: as few and as near as can be had cheaply, and never one to spare.
+
+A reason is a set of clues that cannot hold together with the *denial*, which gives the cell its other value.
+One or two clues are found by arithmetic, and more by shrinking a set that is known to do.
+"""
+
+from collections.abc import Iterable, Set
+from itertools import combinations
+from typing import NamedTuple
+
+from ..board import Board, Cell
+from ..conflicts import clashing_clues
+from ..engine.constraints import Constraint, Total
+from ..engine.front import Engine
+from ..errors import TooHard
+from ..frontier import Frontier, clues_around, name_of
+from ..limits import Deadline
+from ..solving import window_forces
+
+Clue = tuple[Cell, Constraint]
+
+PAIR_RADIUS = 3
+"""Of two clues that force a cell, one touches it and the other shares a neighbour with the first."""
+
+PAIR_CELLS = 16
+
+
+class Reason(NamedTuple):
+    level: str
+    clues: Set[Cell]
+    minimal: bool = True
+
+
+class _Demand(NamedTuple):
+    """A clue once the denial holds: `mines` of `cells`."""
+
+    clue: Cell
+    mines: int
+    cells: frozenset[int]
+
+
+def near_reason(board: Board, cell: Cell, mine: bool, window: int, engine: Engine) -> Reason | None:
+    """The reason for a forced cell at one of the levels up to "window", if they decide it."""
+    denial = _denial(board, cell, mine)
+    touching = _demands(clues_around(board, cell, engine.deadline, radius=1), denial)
+    if broken := [demand.clue for demand in touching if not 0 <= demand.mines <= len(demand.cells)]:
+        zeros = [(row, col) for row, col in broken if board.rows[row][col] == "0"]
+        return Reason("zeros", frozenset(zeros[:1])) if zeros else Reason("count", frozenset(broken[:1]))
+    if not window_forces(board, cell, mine, window, engine):
+        return None
+    radius = window // 2 - 1
+    if pair := _pair(board, cell, denial, min(radius, PAIR_RADIUS), engine.deadline):
+        return Reason("window", pair)
+    clues = list(clues_around(board, cell, engine.deadline, radius))
+    return Reason("window", *clashing_clues(clues, [denial], None, engine))
+
+
+def far_reason(board: Board, cell: Cell, mine: bool, uses_total: bool, engine: Engine) -> Reason:
+    """The reason for a cell that is forced, but not by its window."""
+    denial, deadline = _denial(board, cell, mine), engine.deadline
+    level, total = ("total", Frontier(board).total()) if uses_total else ("clues", None)
+    try:
+        if total is None:
+            few = _pair(board, cell, denial, PAIR_RADIUS, deadline)
+        else:
+            demands = _demands(clues_around(board, cell, deadline), denial)
+            few = _few_with_total(demands, total.given({name_of(board, cell): not mine}), deadline)
+        if few is not None:
+            return Reason(level, few)
+        return Reason(level, *clashing_clues(clues_around(board, cell, deadline), [denial], total, engine))
+    except TooHard:
+        return Reason(level, Frontier(board).live_clues(), minimal=False)
+
+
+def _denial(board: Board, cell: Cell, mine: bool) -> Constraint:
+    return int(not mine), (name_of(board, cell),)
+
+
+def _demands(clues: Iterable[Clue], denial: Constraint) -> list[_Demand]:
+    value, (name,) = denial
+    return [_Demand(clue, mines - value * (name in cells), frozenset(cells) - {name}) for clue, (mines, cells) in clues]
+
+
+def _pair(board: Board, cell: Cell, denial: Constraint, radius: int, deadline: Deadline) -> frozenset[Cell] | None:
+    """Two clues within `radius` that rule out the denial, the nearest there are."""
+    touching = _demands(clues_around(board, cell, deadline, radius=1), denial)
+    for other in _demands(clues_around(board, cell, deadline, radius), denial):
+        for first in touching:
+            if not _shared_mines(first, other):
+                return frozenset({first.clue, other.clue})
+    return None
+
+
+def _few_with_total(demands: list[_Demand], total: Total, deadline: Deadline) -> frozenset[Cell] | None:
+    """No clue, one or two that cannot hold with the total, if so few will do."""
+    safe = total.size - total.true
+    if min(total.true, safe) < 0:
+        return frozenset()
+    # A few clues can only clash by needing more mines than there are, or more safe cells. Either must be scarce,
+    # and then few clues can need any, which keeps the pairs few on a board of any size.
+    suspects = [
+        demand
+        for demand in demands
+        if (total.true < PAIR_CELLS and demand.mines > 0) or (safe < PAIR_CELLS and demand.mines < len(demand.cells))
+    ]
+    for demand in suspects:
+        if not _leaves_room(demand.mines, len(demand.cells), total):
+            return frozenset({demand.clue})
+    for first, second in deadline.paced(list(combinations(suspects, 2))):
+        mines, cells = first.mines + second.mines, len(first.cells | second.cells)
+        if not any(_leaves_room(mines - shared, cells, total) for shared in _shared_mines(first, second)):
+            return frozenset({first.clue, second.clue})
+    return None
+
+
+def _shared_mines(first: _Demand, second: _Demand) -> range:
+    """How many mines the cells under both clues can hold."""
+    shared = len(first.cells & second.cells)
+    least = max(0, first.mines - (len(first.cells) - shared), second.mines - (len(second.cells) - shared))
+    return range(least, min(shared, first.mines, second.mines) + 1)
+
+
+def _leaves_room(mines: int, cells: int, total: Total) -> bool:
+    """Whether, with `mines` in so many `cells`, the other cells can make up the total."""
+    return 0 <= total.true - mines <= total.size - cells

@@ -1,0 +1,81 @@
+"""An explanation as a JSON object and as plain text."""
+
+import textwrap
+from collections.abc import Iterator, Mapping, Set
+from typing import NamedTuple
+
+from ..board import HIDDEN, SAFE, Cell, redrawn
+from ..explaining import Explanation
+from ..wording import counted
+from .records import Record, sorted_pairs
+from .words import MINE
+
+_GLUE = "\N{NO-BREAK SPACE}"
+
+
+class Picture(NamedTuple):
+    """The board with each symbol of `marks` over its cells. `meaning` says why some are `highlighted`."""
+
+    title: str
+    marks: Mapping[str, Set[Cell]]
+    highlighted: Set[Cell]
+    meaning: str
+
+
+def reason_record(why: Explanation) -> Record:
+    layouts = {"with_mine": why.with_mine, "without_mine": why.without_mine}
+    return {
+        "cell": list(why.cell),
+        "verdict": why.verdict,
+        "level": why.level,
+        "clues": sorted_pairs(why.clues),
+        "uses_total": why.uses_total,
+        "minimal": why.minimal,
+        "text": str(why),
+        **{name: None if layout is None else sorted_pairs(layout.mines) for name, layout in layouts.items()},
+    }
+
+
+def pictures(why: Explanation) -> list[Picture]:
+    """The reason on the board, or the two layouts."""
+    if why.with_mine is None or why.without_mine is None:
+        marks = {MINE if why.verdict == "mine" else SAFE: {why.cell}}
+        return [Picture("", marks, {why.cell, *why.clues}, "the cell and its clues" if why.clues else "the cell")]
+    rows, differing = why.board.rows, why.with_mine.mines ^ why.without_mine.mines
+    return [
+        Picture(title, {MINE: {(r, c) for r, c in mines if rows[r][c] == HIDDEN}}, differing, "where the two differ")
+        for title, mines in (
+            (f"With a mine at {why.cell}:", why.with_mine.mines),
+            (f"Without a mine at {why.cell}:", why.without_mine.mines),
+        )
+    ]
+
+
+def summary(why: Explanation) -> str | None:
+    """What the reason takes, in one line."""
+    if why.level is None:
+        return None
+    total = " and the total" if why.uses_total else ""
+    return f"Lowest level: {why.level}. The reason takes {counted(len(why.clues), 'clue')}{total}."
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """`text` in lines, none of which ends inside a cell or a sum."""
+    for joint in " - ", " + ", " = ":
+        text = text.replace(joint, joint.replace(" ", _GLUE))
+    for digit in "0123456789":
+        text = text.replace(f"{digit}, ", f"{digit},{_GLUE}")
+    return [line.replace(_GLUE, " ") for line in textwrap.wrap(text, width, break_long_words=False)]
+
+
+def reason_text(why: Explanation) -> str:
+    lines = []
+    for picture in pictures(why):
+        lines += [*filter(None, [picture.title]), *_drawn(why, picture), ""]
+    return "\n".join([*lines, str(why), *filter(None, [summary(why)])])
+
+
+def _drawn(why: Explanation, picture: Picture) -> Iterator[str]:
+    for r, row in enumerate(redrawn(why.board, picture.marks)):
+        cells = (f"[{symbol}]" if (r, c) in picture.highlighted else f" {symbol} " for c, symbol in enumerate(row))
+        yield "".join(cells).rstrip()
