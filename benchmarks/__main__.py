@@ -4,7 +4,7 @@ import platform
 import sys
 from importlib import import_module
 
-NAMES = ["solve", "scale", "startup"]
+NAMES = ["solve", "odds", "explain", "scale", "startup"]
 
 
 def main(names: list[str]) -> None:

@@ -79,8 +79,10 @@ def census_by_prior(fronts: list[Counted], sea: int, prior: Fraction, budget: Bu
 def chance_of_fitting(fronts: list[Counted], variables: int, prior: Fraction) -> Fraction:
     """The chance that variables drawn by `prior` satisfy the constraints."""
     true, false = prior, 1 - prior
-    terms = (sum(n * (true / false) ** k for k, n in enumerate(front.counts, front.low)) for front in fronts)
-    return prod(terms, start=false**variables)
+    chance = false**variables
+    for front in fronts:
+        chance *= sum(count * (true / false) ** k for k, count in enumerate(front.counts, front.low))
+    return chance
 
 
 def census_by_total(fronts: list[Counted], sea: int, true: int, budget: Budget) -> Census:
