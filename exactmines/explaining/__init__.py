@@ -11,7 +11,7 @@ from ..errors import UsageError
 from ..layout import Layout
 from ..limits import Deadline
 from ..result import Result
-from ..solving import check_level
+from ..solving import check_board, check_level
 from .explanation import Explanation
 from .reasons import far_reason, near_reason
 from .witnesses import Witnesses
@@ -48,8 +48,7 @@ class Explainer:
     """
 
     def __init__(self, board: Board, *, known: Result | None = None, window: int = 5, backend: str = "sat") -> None:
-        if not isinstance(board, Board):
-            raise UsageError(f"expected a Board, not {type(board).__name__}: see Board.from_rows and Board.parse")
+        check_board(board)
         if known is not None and (known.board != board or known.unresolved):
             raise UsageError("the known result must be complete, and of the same board")
         check_level("window", window)

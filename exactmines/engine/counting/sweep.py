@@ -57,13 +57,11 @@ def sweep(front: Grouped) -> Counted | None:
     for variables, unit, choices, before in reversed(steps):
         reached, marginal = {}, 0
         for state, value in layer.items():
-            true = 0
-            for ways in choices:
+            for true, ways in enumerate(choices):
                 if state in before:
                     reached[state] = reached.get(state, 0) + ways * value
                     if true:
                         marginal += true * ways * value * before[state]
-                true += 1
                 state += unit
                 value <<= width
         marginals.append((variables, marginal >> low * width))
