@@ -134,6 +134,19 @@ def hidden_cell(board: Board, cell: Cell) -> Cell:
     return row, col
 
 
+def whole_number(value: Any, name: str, *, least: int = 0, most: int | None = None) -> int:
+    """The argument called `name` as an int, provided that it is one, and in range."""
+    if (
+        isinstance(value, bool)
+        or not hasattr(value, "__index__")
+        or value < least
+        or (most is not None and value > most)
+    ):
+        bounds = f"{least} or more" if most is None else f"from {least} to {most}"
+        raise UsageError(f"the {name} must be a whole number, {bounds}, not {value!r}")
+    return operator.index(value)
+
+
 def _checked_rows(given: Iterable[str]) -> tuple[str, ...]:
     if isinstance(given, str):
         raise BoardError("the rows must be a list of strings; Board.parse reads a whole text")

@@ -1,0 +1,34 @@
+"""The two rules, and the exact twin of each sampler: all four are levels of `solve`."""
+
+from ..board import Board
+from ..errors import UsageError
+from ..result import Result
+from ..solving import check_board, solve
+
+
+def zeros(board: Board, *, timeout: float | None = None) -> Result:
+    """A hidden neighbour of a 0 is safe."""
+    return solve(board, level="zeros", timeout=timeout)
+
+
+def count(board: Board, *, timeout: float | None = None) -> Result:
+    """A clue with all its flags makes its other neighbours safe; one with just enough of them makes them mines."""
+    return solve(board, level="count", timeout=timeout)
+
+
+def derive_rule(board: Board, *, window: int = 5, timeout: float | None = None) -> Result:
+    """A cell is decided if the clues inside the window around it force it."""
+    return solve(board, level="window", window=window, timeout=timeout)
+
+
+def endgame(board: Board, *, timeout: float | None = None) -> Result:
+    """A cell is decided if all clues and the total force it. The board must have a total."""
+    required_total(board)
+    return solve(board, timeout=timeout)
+
+
+def required_total(board: Board) -> int:
+    check_board(board)
+    if board.total_mines is None:
+        raise UsageError("EndGame needs the total of mines, and this board has none: give it (mines=, --mines)")
+    return board.total_mines
