@@ -1,9 +1,13 @@
 """Files named on the command line, where `-` is standard input."""
 
 import sys
+from typing import TYPE_CHECKING
 
 from exactmines.errors import BoardError
-from exactmines.formats import Reading, ReadOptions, load_bytes, read_board, read_stream
+from exactmines.formats import Reading, ReadOptions, load_bytes, parse_layout, read_board, read_stream
+
+if TYPE_CHECKING:
+    from exactmines.layout import Layout
 
 
 def load(file: str) -> bytes:
@@ -16,3 +20,10 @@ def load(file: str) -> bytes:
 
 def read_file(file: str, options: ReadOptions) -> Reading:
     return read_board(load(file), options)
+
+
+def read_layout_file(file: str) -> "Layout":
+    try:
+        return parse_layout(load(file))
+    except BoardError as error:
+        raise BoardError(f"{file}: {error}") from None

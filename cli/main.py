@@ -18,6 +18,9 @@ from .output import EXIT_CODES, complain, print_json, tolerate_any_encoding
 COMMANDS = [
     "solve",
     "explain",
+    "explore",
+    "crosscheck",
+    "samples",
 ]
 
 # What a shell reports after SIGINT and SIGPIPE. Click would exit 1, which here means a contradiction.

@@ -53,6 +53,17 @@ class Density(click.ParamType):  # type: ignore[type-arg]  # older versions of c
             self.fail(str(error), param, ctx)
 
 
+class CellType(click.ParamType):  # type: ignore[type-arg]
+    name = "ROW,COL"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[int, int]:
+        try:
+            row, col = map(int, value.strip("() ").split(","))
+        except ValueError:
+            self.fail(f"a cell is ROW,COL, such as 0,3, not {value!r}", param, ctx)
+        return row, col
+
+
 def _checked_timeout(_context: click.Context, _parameter: click.Parameter, seconds: float) -> float | None:
     if not seconds >= 0:
         raise click.BadParameter("it must be 0 or more seconds")
@@ -95,5 +106,8 @@ window_option = click.option(
     callback=_checked_window,
     metavar="W",
     help="The side of the window at level window.",
+)
+seed_option = click.option(
+    "--seed", type=_COUNT, default=0, show_default=True, metavar="S", help="The same seed gives the same output."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")

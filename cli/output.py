@@ -4,7 +4,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -12,7 +12,10 @@ import click
 from exactmines.render.words import printable
 
 if TYPE_CHECKING:
-    from rich.console import RenderableType
+    from rich.console import Console, RenderableType
+
+    from exactmines.board import Board
+    from exactmines.game import Move
 
 EXIT_CODES = {"solved": 0, "contradiction": 1, "error": 2, "incomplete": 3}
 
@@ -36,9 +39,23 @@ def print_json(record: Mapping[str, object]) -> None:
     click.echo(json.dumps(record))
 
 
-def print_view(view: "RenderableType") -> None:
-    """Show a rich renderable. Importing rich takes longer than solving a board, so it waits until here."""
+def console() -> "Console":
+    """Importing rich takes longer than solving a board, so it waits until here."""
     from rich.console import Console
 
     coloured = on_terminal() and not os.environ.get("NO_COLOR")
-    Console(color_system="auto" if coloured else None, markup=False, emoji=False, highlight=False).print(view)
+    return Console(color_system="auto" if coloured else None, markup=False, emoji=False, highlight=False)
+
+
+def print_view(view: "RenderableType") -> None:
+    console().print(view)
+
+
+def watch(final: "Board", moves: Sequence["Move"]) -> None:
+    """Show a game move by move."""
+    if not on_terminal():
+        complain("--watch needs a terminal, so only the result is shown")
+        return
+    from exactmines.render.animation import animate
+
+    animate(console(), final, moves)

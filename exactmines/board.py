@@ -118,17 +118,22 @@ def redrawn(board: Board, marks: Mapping[str, Iterable[Cell]]) -> list[str]:
     return ["".join(row) for row in rows]
 
 
-def hidden_cell(board: Board, cell: Cell) -> Cell:
-    """`cell` as a pair of ints, provided that it is a `?` of the board."""
+def grid_cell(cell: Cell, height: int, width: int) -> Cell:
+    """`cell` as a pair of ints, provided that it is on a board of that size."""
     try:
         row, col = map(operator.index, cell)
     except (TypeError, ValueError):
         raise UsageError(f"a cell is a pair of whole numbers (row, col), not {cell!r}") from None
-    if not (0 <= row < board.height and 0 <= col < board.width):
+    if not (0 <= row < height and 0 <= col < width):
         raise UsageError(
-            f"({row}, {col}) is off the board: rows go from 0 to {board.height - 1}, "
-            f"columns from 0 to {board.width - 1}"
+            f"({row}, {col}) is off the board: rows go from 0 to {height - 1}, columns from 0 to {width - 1}"
         )
+    return row, col
+
+
+def hidden_cell(board: Board, cell: Cell) -> Cell:
+    """`cell` as a pair of ints, provided that it is a `?` of the board."""
+    row, col = grid_cell(cell, board.height, board.width)
     if board.rows[row][col] != HIDDEN:
         raise UsageError(f"({row}, {col}) is not a hidden cell: it shows {board.rows[row][col]}")
     return row, col

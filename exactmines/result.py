@@ -11,7 +11,7 @@ LEVELS = ("zeros", "count", "window", "clues", "total")
 """How much reasoning is asked for. Each level decides all that the one before it does."""
 
 
-def find_all(data: bytes, byte: int, offset: int = 0) -> list[int]:
+def find_all(data: bytes | bytearray, byte: int, offset: int = 0) -> list[int]:
     """Every index of `byte`, plus `offset`. Cutting at each and adding up the lengths keeps the loop in C."""
     return list(map(add, accumulate(map(len, data.split(b"%c" % byte)[:-1])), count(offset)))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.constraints import Constraint, numbered
+from ..engine.constraints import Constraint, System, numbered
 from ..limits import Deadline
 
 BATCH_CELLS = 2**22
@@ -53,16 +53,16 @@ class Sampler:
         draws = self._samples * len(variables)
         return self._agreement(variables, true, self._samples)._replace(draws=draws, accepted=draws)
 
-    def scatter(self, variables: list[int], constraints: Sequence[Constraint], true: int) -> Agreement:
+    def scatter(self, variables: list[int], system: System, true: int) -> Agreement:
         """Make exactly `true` of the variables true, every choice alike, and see what becomes of them all."""
         if not 0 <= true <= len(variables):
             return Agreement([], [], 0, 0)
-        names, renumbered = numbered(constraints, self.deadline)
+        names, constraints = system
         sea = sorted(set(variables).difference(names))
         accepted, tallies = 0, np.zeros(len(variables), np.int64)
         for size in self._batches(len(names)):
             deal = _Deal(self._random, len(variables), true, size)
-            fitting = self._fitting(renumbered, size, deal.row)
+            fitting = self._fitting(constraints, size, deal.row)
             if fitting.any():
                 accepted += int(np.count_nonzero(fitting))
                 tallies[: len(names)] += np.array([np.count_nonzero(row & fitting) for row in deal.rows], np.int64)
@@ -122,7 +122,7 @@ class _Deal:
 
     def row(self, index: int) -> Bits:
         while len(self.rows) <= index:
-            lots = self._random.integers(self._variables - len(self.rows), size=len(self.left), dtype=np.int32)
+            lots = self._random.random(len(self.left)) * (self._variables - len(self.rows))
             self.rows.append(lots < self.left)
             self.left -= self.rows[-1]
         return self.rows[index]

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..board import FLAG, HIDDEN, Board, Cell, cells_showing, count_showing, whole_number
-from ..engine.constraints import Constraint
-from ..frontier import Frontier, cell_named, clue_constraint, clues_around, name_of
+from ..engine.constraints import Constraint, System, Unsatisfiable
+from ..frontier import UNDECIDED, Frontier, cell_named, clue_constraint, clues_around, name_of
 from ..limits import Deadline
 from ..odds import Density, exact_density
+from ..result import find_all
 from ..solving import check_board, check_level
 from .exact import required_total
 
@@ -65,9 +66,12 @@ def sampled_endgame(board: Board, *, samples: int = 1000, seed: int = 0, timeout
 
 def scatter_mines(board: Board, sampler: "Sampler") -> Sampled:
     left = required_total(board) - count_showing(board, FLAG)
-    clues = sampler.deadline.paced(list(Frontier(board).live_clues()))
-    hidden = [name_of(board, cell) for cell in cells_showing(board, HIDDEN)]
-    return _sampled(board, [sampler.scatter(hidden, [clue_constraint(board, clue) for clue in clues], left)])
+    frontier = Frontier(board)
+    try:
+        system = frontier.system(sampler.deadline)
+    except Unsatisfiable:  # a clue that no scattering can meet
+        system = System([], [(1, ())])
+    return _sampled(board, [sampler.scatter(find_all(frontier.marks(), UNDECIDED), system, left)])
 
 
 def fill_window(board: Board, cell: Cell, window: int, sampler: "Sampler") -> Sampled:
