@@ -99,7 +99,7 @@ class _Explorer:
         self._active: deque[int] = deque()
         self._on_active: set[int] = set()
         self._next: dict[int, None] = {}
-        # Trying every waiting cell again after each decision would take quadratic time. So each rule remembers
+        # Trying every waiting cell again after each decision would be most of the work. So each rule remembers
         # where it failed, until something nearby is decided.
         self._failed: list[set[int]] = [set() for _ in self._rules]
         view = table.view
@@ -122,7 +122,8 @@ class _Explorer:
                 self._on_active.remove(place)
                 if view.symbols[place] != HIDDEN:
                     continue
-                if (mine := self._rules[current](view, place)) is None:
+                mine = None if place in self._failed[current] else self._rules[current](view, place)
+                if mine is None:
                     self._next[place] = None
                     if STRATEGIES[current] != "derive_rule" or self._reasoner.repeatable:
                         self._failed[current].add(place)
