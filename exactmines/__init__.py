@@ -17,6 +17,8 @@ __version__ = "0.1.0"
 __all__ = [
     "Board",
     "BoardError",
+    "Check",
+    "Claims",
     "Contradiction",
     "ExactMinesError",
     "Explanation",
@@ -24,19 +26,24 @@ __all__ = [
     "Odds",
     "Result",
     "TooHard",
+    "crosscheck",
     "explain",
     "probabilities",
     "read",
     "read_layout",
     "solve",
+    "strategies",
     "witness",
 ]
 
 # Start-up is most of what a single solve costs, so all that it does not need is imported on first use.
 _HOMES = {
+    "Check": "checking",
+    "Claims": "checking",
     "Explanation": "explaining",
     "Layout": "layout",
     "Odds": "odds",
+    "crosscheck": "checking",
     "explain": "explaining",
     "probabilities": "odds",
     "read": "formats",
@@ -45,6 +52,8 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from . import strategies
+    from .checking import Check, Claims, crosscheck
     from .explaining import Explanation, explain, witness
     from .formats import read, read_layout
     from .layout import Layout
@@ -52,6 +61,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
+        if name == "strategies":
+            return import_module(".strategies", __name__)
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         globals()[name] = value = getattr(import_module(f".{_HOMES[name]}", __name__), name)

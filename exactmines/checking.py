@@ -1,0 +1,198 @@
+"""Anybody's claims about a board, held against what is really forced."""
+
+import operator
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Protocol, SupportsIndex
+
+from .board import FLAG, HIDDEN, Board, Cell
+from .errors import TooHard, UsageError
+from .explaining import Explainer, Explanation
+from .layout import Layout
+from .limits import Deadline
+from .solving import check_level, solve
+
+KINDS = ("correct", "missed", "unproven", "wrong", "beyond")
+
+Cells = Iterable[Iterable[SupportsIndex]]
+
+
+class Claiming(Protocol):
+    """Whatever names safe cells and mines, such as `Claims` or a `Result`."""
+
+    @property
+    def safe(self) -> Cells: ...
+
+    @property
+    def mines(self) -> Cells: ...
+
+
+@dataclass(frozen=True, init=False)
+class Claims:
+    """Cells that are said to be safe or mines. Each argument is any iterable of (row, col) pairs."""
+
+    safe: frozenset[Cell]
+    mines: frozenset[Cell]
+
+    def __init__(self, *, safe: Cells = (), mines: Cells = ()) -> None:
+        object.__setattr__(self, "safe", _cells(safe, "safe"))
+        object.__setattr__(self, "mines", _cells(mines, "mines"))
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Check:
+    """Claims, sorted. `beyond` is part of `correct`; the other sets share no cell.
+
+    A claim is correct if all clues and the total force it, wrong if they force the opposite, and else unproven.
+    `missed` are decided at the asked level but not claimed, and `beyond` are correct but not decided at that level.
+    """
+
+    correct: Set[Cell]
+    missed: Set[Cell]
+    unproven: Set[Cell]
+    wrong: Set[Cell]
+    beyond: Set[Cell]
+
+    def __repr__(self) -> str:
+        return "<Check: " + ", ".join(f"{len(getattr(self, kind))} {kind}" for kind in KINDS) + ">"
+
+
+class Fault(NamedTuple):
+    """One unsound claim."""
+
+    cell: Cell
+    claim: Literal["safe", "mine", "both"]
+    verdict: Literal["wrong", "unproven"]
+
+    def fails_in(self, layout: Layout) -> bool:
+        return self.claim != ("mine" if self.cell in layout.mines else "safe")
+
+
+def crosscheck(
+    board: Board, claims: Claiming, *, level: str = "total", window: int = 5, timeout: float | None = None
+) -> Check:
+    """Sort `claims`, which is anything with `.safe` and `.mines`. `level` bears only on missed and beyond.
+
+    Claims that repeat what the board shows are ignored. Those that deny it are wrong, as is a cell off the board
+    or claimed both ways. Raises Contradiction if no layout fits, and TooHard after `timeout` seconds.
+    """
+    claims = as_claims(claims)
+    return Checker(board, level=level, window=window, timeout=timeout).check(claims)
+
+
+class Checker:
+    """One board, solved once, for any number of claims. `decided` are the cells that the asked level decides."""
+
+    def __init__(self, board: Board, *, level: str = "total", window: int = 5, timeout: float | None = None) -> None:
+        check_level(level, window)
+        deadline = Deadline(timeout)
+        truth = solve(board, timeout=timeout)
+        try:
+            asked = (
+                truth if level == "total" else solve(board, level=level, window=window, timeout=deadline.remaining())
+            )
+        except TooHard:
+            deadline.check()  # names the whole limit, and not what was left of it
+            raise
+        self.board = board
+        self.decided = frozenset([*asked.safe, *asked.mines])
+        self._safe, self._mines = frozenset(truth.safe), frozenset(truth.mines)
+        self._explainer = Explainer(board, known=truth, window=window)
+        self._layouts: dict[Fault | None, Layout | None] = {}
+
+    def check(self, claims: Claiming) -> Check:
+        claims = as_claims(claims)
+        safe, mines = claims.safe, claims.mines
+        wrong = (safe & mines) | (safe & self._mines) | (mines & self._safe)
+        correct = ((safe & self._safe) | (mines & self._mines)) - wrong
+        shown = {cell: self._shown(cell) for cell in (safe | mines) - correct - wrong}
+        denied = {cell for cell, symbol in shown.items() if symbol != HIDDEN and _denies(cell in mines, symbol)}
+        return Check(
+            correct=correct,
+            missed=self.decided - safe - mines,
+            unproven=frozenset(cell for cell, symbol in shown.items() if symbol == HIDDEN),
+            wrong=wrong | denied,
+            beyond=correct - self.decided,
+        )
+
+    def reason(self, cell: Cell, *, timeout: float | None = None) -> Explanation | None:
+        """Why a cell is what it is. None unless it is hidden."""
+        return self._explainer.explain(cell, timeout=timeout) if self._shown(cell) == HIDDEN else None
+
+    def counterexample(self, fault: Fault, *, timeout: float | None = None) -> Layout | None:
+        """A layout that fits the board and in which the claim is false. None for a cell off the board."""
+        if self._shown(fault.cell) is None:
+            return None
+        key = fault if fault.verdict == "unproven" else None  # every layout refutes a wrong claim
+        if key not in self._layouts:
+            self._layouts[key] = self._explainer.witness(_denials([fault]), timeout=timeout)
+        return self._layouts[key]
+
+    def counterexamples(self, faults: Iterable[Fault], deadline: Deadline) -> Iterator[tuple[Layout, list[Fault]]]:
+        """A few layouts, each with the claims that it refutes: between them, all that are on the board.
+
+        A starved sampler makes thousands of claims, so each layout is asked to refute a batch. The batch doubles
+        while that works and halves when it does not; a batch of one always works.
+        """
+        pending, batch = [fault for fault in faults if self._shown(fault.cell) is not None], 1
+        while pending:
+            deadline.check()
+            layout = self._explainer.witness(_denials(pending[:batch]), timeout=deadline.remaining())
+            if layout is not None:
+                yield layout, [fault for fault in pending if fault.fails_in(layout)]
+                pending = [fault for fault in pending if not fault.fails_in(layout)]
+            batch = batch // 2 if layout is None else min(2 * batch, len(pending))
+
+    def _shown(self, cell: Cell) -> str | None:
+        rows, (row, col) = self.board.rows, cell
+        return rows[row][col] if 0 <= row < len(rows) and 0 <= col < len(rows[0]) else None
+
+
+def faults(claims: Claims, check: Check) -> list[Fault]:
+    """The unsound claims: the wrong ones first, each kind in reading order."""
+
+    def claim(cell: Cell) -> Literal["safe", "mine", "both"]:
+        return "safe" if cell not in claims.mines else "both" if cell in claims.safe else "mine"
+
+    wrong = [Fault(cell, claim(cell), "wrong") for cell in sorted(check.wrong)]
+    return wrong + [Fault(cell, claim(cell), "unproven") for cell in sorted(check.unproven)]
+
+
+def as_claims(given: Any) -> Claims:
+    if isinstance(given, Claims):
+        return given
+    if not (hasattr(given, "safe") and hasattr(given, "mines")):
+        raise UsageError(f"claims need .safe and .mines, as Claims(safe=, mines=) has them, not {reprlib.repr(given)}")
+    return Claims(safe=given.safe, mines=given.mines)
+
+
+def _denies(mine: bool, symbol: str | None) -> bool:
+    """Whether a claim on a cell that is not hidden goes against the board."""
+    return symbol is None or mine != (symbol == FLAG)
+
+
+def _denials(faults: Iterable[Fault]) -> dict[Cell, bool]:
+    return {fault.cell: fault.claim == "safe" for fault in faults if fault.verdict == "unproven"}
+
+
+def _cells(given: Any, name: str) -> frozenset[Cell]:
+    try:
+        # A mapping such as {cell: False} would be read as its keys, whatever it says about them.
+        items = None if isinstance(given, str | bytes | Mapping) else iter(given)
+    except TypeError:
+        items = None
+    if items is None:
+        raise UsageError(f"{name} must be a collection of (row, col) pairs, not {reprlib.repr(given)}")
+    return frozenset(_cell(item, name) for item in items)
+
+
+def _cell(given: Any, name: str) -> Cell:
+    try:
+        row, col = given
+        ordered = type(given) is tuple or not isinstance(given, bytes | Set | Mapping)
+        if ordered and not isinstance(row, bool) and not isinstance(col, bool):
+            return operator.index(row), operator.index(col)
+    except (TypeError, ValueError):
+        pass
+    raise UsageError(f"each cell of {name} must be a pair of whole numbers (row, col), not {reprlib.repr(given)}")

@@ -1,0 +1,73 @@
+"""A cross-check for users' own test suites. It needs no test framework, and imports none."""
+
+import os
+from collections.abc import Callable, Iterable
+
+from .board import Board
+from .checking import Claiming
+from .errors import BoardError, UsageError
+from .formats import read
+from .render.checks import trial_text
+from .trials import make_plan, run_trial
+from .wording import counted
+
+__all__ = ["assert_sound"]
+
+_MOST_BOARDS = 3
+
+_Source = Board | str | os.PathLike[str]
+
+
+def assert_sound(
+    strategy: Callable[..., Claiming] | str,
+    boards: Iterable[_Source] | _Source,
+    *,
+    runs: int = 1,
+    complete_at: str | None = None,
+    seed: int = 0,
+    samples: int | None = None,
+    window: int | None = None,
+    timeout: float | None = None,
+) -> None:
+    """Fail if `strategy` raises or makes a wrong or unproven claim on any of `boards`, which are Boards or paths.
+
+    With `complete_at`, also fail if it misses a cell that this level decides. Each board gets `runs` runs, with
+    seeds from `seed` up. The strategy is given those of `samples`, `seed`, `window` and `timeout` that it declares.
+    A board that cannot be judged raises its own error, and never passes.
+    """
+    __tracebackhide__ = True  # pytest then points at the caller's line
+    plan = make_plan(strategy, runs=runs, seed=seed, samples=samples, level=complete_at, window=window, timeout=timeout)
+    named = _named(boards)
+    if not named:
+        raise AssertionError("no boards were given, so nothing was checked")
+    failed = []
+    for name, board in named:
+        trial = run_trial(board, plan)
+        if trial.failed or (complete_at is not None and trial.missed):
+            failed.append((name, trial))
+        elif trial.stop is not None:
+            trial.stop.add_note(f"on {name}")
+            raise trial.stop
+    if failed:
+        reports = [trial_text(name, trial, misses=complete_at is not None) for name, trial in failed[:_MOST_BOARDS]]
+        rest = f"; here are the first {len(reports)}" if len(failed) > len(reports) else ""
+        headline = f"{plan.name} failed on {len(failed)} of {counted(len(named), 'board')}{rest}"
+        cause = next((trial.cause for _, trial in failed if trial.cause is not None), None)
+        raise AssertionError("\n\n".join([headline, *reports])) from cause
+
+
+def _named(boards: Iterable[_Source] | _Source) -> list[tuple[str, Board]]:
+    sources = [boards] if isinstance(boards, str | os.PathLike) or not isinstance(boards, Iterable) else boards
+    return [_loaded(source, index) for index, source in enumerate(sources)]
+
+
+def _loaded(source: _Source, index: int) -> tuple[str, Board]:
+    if isinstance(source, Board):
+        return f"boards[{index}]", source
+    if not isinstance(source, str | os.PathLike):
+        raise UsageError(f"boards[{index}] must be a Board or a path, not {type(source).__name__}")
+    try:
+        return os.fspath(source), read(source)
+    except BoardError as error:
+        error.add_note(f"in {os.fspath(source)}")
+        raise
