@@ -1,0 +1,105 @@
+"""What a sampler is up against on one board: how often a draw is accepted, and what the accepted ones show."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import gmpy2
+
+from ..board import FLAG, HIDDEN, Board, Cell, cells_showing, count_showing
+from ..engine.counting.budget import Budget
+from ..engine.counting.census import census_by_prior, chance_of_fitting, count_fronts
+from ..engine.counting.polynomials import binomial
+from ..frontier import clues_around, name_of
+from ..limits import Deadline
+from ..odds import HALF, Density, count_board, exact_density
+from ..solving import check_level, solve
+from ..strategies.exact import required_total
+from .figures import Exact
+
+
+class Kind(NamedTuple):
+    """Cells that fare alike: a draw is accepted with chance `acceptance`, and then has a mine with chance `share`."""
+
+    acceptance: Exact
+    share: Exact
+    cells: Sequence[Cell]
+
+    @property
+    def forced(self) -> bool:
+        """Whether the sampler's exact twin claims these cells."""
+        return self.share in (0, 1)
+
+
+class Model(NamedTuple):
+    """A sampler on a board. EndGame has no `window` and no `density`.
+
+    `series` says how many series of N draws are made at each acceptance rate: DeriveRule makes one for each
+    hidden cell, and EndGame one in all.
+    """
+
+    board: Board
+    window: int | None
+    density: Fraction | None
+    kinds: Sequence[Kind]
+    series: Mapping[Exact, int]
+
+    @property
+    def forced(self) -> int:
+        return sum(len(kind.cells) for kind in self.kinds if kind.forced)
+
+    @property
+    def lowest_acceptance(self) -> Exact:
+        return min(self.series, default=gmpy2.mpq(1))
+
+
+def derive_rule_model(board: Board, *, window: int = 5, density: Density = HALF, timeout: float | None = None) -> Model:
+    """Raises Contradiction if the clues cannot hold together. Like the sampler, it ignores the total."""
+    check_level("window", window)
+    prior, deadline = exact_density(density), Deadline(timeout)
+    solve(board, level="clues", timeout=timeout)
+    views = defaultdict(list)
+    for cell in cells_showing(board, HIDDEN):
+        deadline.check()
+        views[_view(board, cell, window // 2)].append(cell)
+    alike: defaultdict[tuple[Exact, Exact], list[Cell]] = defaultdict(list)
+    for cells in views.values():
+        alike[_count_window(board, cells[0], window, prior, deadline)] += cells
+    kinds = [Kind(acceptance, share, sorted(cells)) for (acceptance, share), cells in alike.items()]
+    series: Counter[Exact] = Counter()
+    for kind in kinds:
+        series[kind.acceptance] += len(kind.cells)
+    return Model(board, window, prior, kinds, series)
+
+
+def endgame_model(board: Board, *, timeout: float | None = None) -> Model:
+    """Raises Contradiction if no layout fits, and UsageError if the board has no total."""
+    left, deadline = required_total(board) - count_showing(board, FLAG), Deadline(timeout)
+    odds = count_board(board, None, Budget(deadline))
+    acceptance = gmpy2.mpq(odds.layouts, binomial(count_showing(board, HIDDEN), left))
+    alike = defaultdict(list)
+    for cell in cells_showing(board, HIDDEN):
+        deadline.check()
+        alike[odds[cell].as_integer_ratio()].append(cell)
+    kinds = [Kind(acceptance, gmpy2.mpq(*share), cells) for share, cells in alike.items()]
+    return Model(board, None, None, kinds, {acceptance: 1})
+
+
+def _view(board: Board, cell: Cell, reach: int) -> tuple[Cell, tuple[str, ...]]:
+    """Where a cell lies in its window, and what the window shows. Cells with the same view need one count."""
+    row, col = cell
+    top, left = max(0, row - reach), max(0, col - reach)
+    return (row - top, col - left), tuple([line[left : col + reach + 1] for line in board.rows[top : row + reach + 1]])
+
+
+def _count_window(board: Board, cell: Cell, window: int, prior: Fraction, deadline: Deadline) -> tuple[Exact, Exact]:
+    """The chance that a filling of the window is accepted, and the cell's share of mines in those that are."""
+    radius = min(window // 2 - 1, max(board.height, board.width))
+    constraints = [constraint for _, constraint in clues_around(board, cell, deadline, radius)]
+    budget, name = Budget(deadline), name_of(board, cell)
+    fronts = count_fronts(constraints, budget)
+    touched = {variable for _, variables in constraints for variable in variables}
+    census = census_by_prior(fronts, 0, prior, budget)
+    share = next((share[1:] for share in census.shares if name in share[0]), census.sea)
+    return gmpy2.mpq(chance_of_fitting(fronts, len(touched), prior)), gmpy2.mpq(*share)
