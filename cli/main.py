@@ -21,6 +21,9 @@ COMMANDS = [
     "explore",
     "crosscheck",
     "samples",
+    "csp",
+    "play",
+    "generate",
 ]
 
 # What a shell reports after SIGINT and SIGPIPE. Click would exit 1, which here means a contradiction.

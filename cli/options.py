@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from exactmines.errors import UsageError
+from exactmines.board import check_size
+from exactmines.errors import BoardError, UsageError
 from exactmines.formats import FORMATS, ReadOptions
 from exactmines.result import LEVELS
 from exactmines.solving import BACKENDS
@@ -62,6 +63,22 @@ class CellType(click.ParamType):  # type: ignore[type-arg]
         except ValueError:
             self.fail(f"a cell is ROW,COL, such as 0,3, not {value!r}", param, ctx)
         return row, col
+
+
+class SizeType(click.ParamType):  # type: ignore[type-arg]
+    """WIDTHxHEIGHT, as (width, height)."""
+
+    name = "WxH"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[int, int]:
+        try:
+            width, height = map(int, value.lower().replace("\N{MULTIPLICATION SIGN}", "x").split("x"))
+            check_size(height, width)
+        except BoardError as error:
+            self.fail(str(error), param, ctx)
+        except ValueError:
+            self.fail(f"a size is WIDTHxHEIGHT, such as 30x16, not {value!r}", param, ctx)
+        return width, height
 
 
 def _checked_timeout(_context: click.Context, _parameter: click.Parameter, seconds: float) -> float | None:

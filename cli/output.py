@@ -4,7 +4,8 @@ import io
 import json
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
@@ -59,3 +60,18 @@ def watch(final: "Board", moves: Sequence["Move"]) -> None:
     from exactmines.render.animation import animate
 
     animate(console(), final, moves)
+
+
+@contextmanager
+def progress(doing: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """A bar on standard error, if that is a terminal, and the function that moves it on by some steps."""
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield lambda steps: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    errors = Console(stderr=True, color_system=None if os.environ.get("NO_COLOR") else "auto")
+    with Progress(console=errors, transient=True, redirect_stdout=False, refresh_per_second=4) as bar:
+        task = bar.add_task(doing, total=total)
+        yield lambda steps: bar.advance(task, steps)

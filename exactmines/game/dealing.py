@@ -1,0 +1,26 @@
+"""Random layouts."""
+
+from collections.abc import Collection
+from random import Random
+
+from ..board import Cell, check_size, whole_number
+from ..errors import UsageError
+from ..layout import Layout
+from ..wording import counted
+
+
+def random_layout(*, width: int, height: int, mines: int, seed: int = 0, clear: Collection[Cell] = ()) -> Layout:
+    """Any of the layouts with that many mines and none on the cells of `clear`, all equally likely."""
+    return deal(width, height, mines, Random(whole_number(seed, "seed")), clear)
+
+
+def deal(width: int, height: int, mines: int, random: Random, clear: Collection[Cell] = ()) -> Layout:
+    check_size(whole_number(height, "height"), whole_number(width, "width"))
+    kept = {row * width + col for row, col in clear if 0 <= row < height and 0 <= col < width}
+    room = width * height - len(kept)
+    if whole_number(mines, "number of mines") > room:
+        spared = f" that keeps {counted(len(kept), 'cell')} clear" if kept else ""
+        raise UsageError(f"a board of {width}x{height}{spared} has room for {counted(room, 'mine')}, not {mines}")
+    # The first of a random order that are not kept clear.
+    drawn = [at for at in random.sample(range(width * height), mines + len(kept)) if at not in kept]
+    return Layout(height=height, width=width, mines=frozenset([divmod(at, width) for at in drawn[:mines]]))
