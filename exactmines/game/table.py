@@ -1,10 +1,13 @@
 """A game in progress. It alone knows the mines, and shows a player one opened cell at a time."""
 
+from collections.abc import Iterator
+from random import Random
 from typing import Literal, NamedTuple
 
 from ..board import Board, Cell, grid_cell
 from ..errors import UsageError
 from ..layout import Layout
+from ..result import find_all
 
 Action = Literal["open", "flag", "hint"]
 
@@ -89,6 +92,19 @@ class Table:
         self._log.append(("flag", place, by))
         self.view.symbols[place] = FLAG
 
+    def hints(self, random: Random) -> Iterator[int]:
+        """A random hidden 0 while there is one, then a random hidden safe cell.
+
+        The cells come in one random order, whatever is opened in between, so different players can be compared.
+        """
+        for kinds in b"0", b"12345678":
+            places = [place for kind in kinds for place in find_all(self._truth, kind)]
+            while places:
+                at = random.randrange(len(places))
+                places[at], places[-1] = places[-1], places[at]
+                if self.view.symbols[place := places.pop()] == HIDDEN:
+                    yield place
+
     def moves(self) -> tuple[Move, ...]:
         return tuple([Move(action, self.view.cell(place), by) for action, place, by in self._log])
 
@@ -98,12 +114,20 @@ def first_click(layout: Layout, start: Cell | None) -> Cell | None:
     return layout.start if start is None else grid_cell(start, layout.height, layout.width)
 
 
+def count_around(view: View, plane: bytes | bytearray, own: int = 0) -> bytes:
+    """For each place, how many of its neighbours are 1 in `plane`, plus `own` if it is itself.
+
+    All are counted at once, as the bytes of one integer.
+    """
+    ones = int.from_bytes(plane, "little")
+    threes = ones + (ones << 8) + (ones >> 8)
+    block = threes + (threes << 8 * view.stride) + (threes >> 8 * view.stride)
+    return (block + (own - 1) * ones).to_bytes(len(plane), "little")
+
+
 def _truth(view: View, layout: Layout) -> bytes:
-    """What each cell shows once it is opened. All are counted at once, as the bytes of one integer."""
-    field = bytearray(len(view.symbols) + view.stride)
+    """What each cell shows once it is opened."""
+    field = bytearray(len(view.symbols))
     for row, col in layout.mines:
         field[(row + 1) * view.stride + col] = 1
-    mines = int.from_bytes(field, "little")
-    threes = mines + (mines << 8) + (mines >> 8)
-    around = threes + (threes << 8 * view.stride) + (threes >> 8 * view.stride)
-    return (around + 16 * mines).to_bytes(len(field), "little").translate(_CLUE_OR_MINE)
+    return count_around(view, field, own=9).translate(_CLUE_OR_MINE)

@@ -1,0 +1,90 @@
+"""Whole games by the agent, which gets a hint or makes a guess whenever nothing is provably safe."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+
+from ..board import Board, Cell, whole_number
+from ..errors import TooHard, UsageError
+from ..layout import Layout
+from ..limits import Deadline
+from .agent import Agent
+from .dealing import random_layout
+from .table import Move, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """How a game ended. The opening counts among the `hints`, unless the game was played by guessing."""
+
+    won: bool
+    hints: int
+    guesses: int
+    _table: Table = field(repr=False)
+
+    @cached_property
+    def board(self) -> Board:
+        return self._table.view.board()
+
+    @cached_property
+    def moves(self) -> tuple[Move, ...]:
+        return self._table.moves()
+
+
+def play(layout: Layout, *, seed: int = 0, guess: bool = False, timeout: float | None = None) -> Game:
+    """Play `layout` to the end, from its own first click if it has one. `seed` picks the hints.
+
+    With `guess` there are no hints: the first click is a safe corner, and each later one a cell with the least
+    chance of a mine. Raises TooHard, with the game so far, after `timeout` seconds.
+    """
+    table, deadline = Table(layout), Deadline(timeout)
+    agent, hints = Agent(table, deadline), table.hints(Random(f"hints {whole_number(seed, 'seed')}"))
+    hinted = guessed = 0
+    if (start := _opening(layout, guess)) is not None:
+        agent.open(table.view.place(start), "first click", "open" if guess else "hint")
+        hinted += not guess
+    try:
+        while True:
+            agent.deduce()
+            if table.over:
+                return Game(not table.unopened, hinted, guessed, table)
+            if guess:
+                agent.open(_best_guess(agent, table, deadline), "guess")
+                guessed += 1
+            else:
+                agent.open(next(hints), "hint", "hint")
+                hinted += 1
+    except TooHard as limit:
+        limit.partial = Game(False, hinted, guessed, table)
+        raise
+
+
+def play_random(
+    *, width: int, height: int, mines: int, seed: int = 0, guess: bool = False, timeout: float | None = None
+) -> Game:
+    """Deal a layout from `seed`, and play it. With `guess`, its top left corner is safe."""
+    layout = random_layout(width=width, height=height, mines=mines, seed=seed, clear=[(0, 0)] if guess else [])
+    return play(layout, seed=seed, guess=guess, timeout=timeout)
+
+
+def _opening(layout: Layout, guess: bool) -> Cell | None:
+    if layout.start in layout.mines:
+        raise UsageError(f"the layout's first click, {layout.start}, is a mine")
+    if layout.start is not None or not guess:
+        return layout.start
+    return next((cell for cell in _corners_first(layout) if cell not in layout.mines), None)
+
+
+def _corners_first(layout: Layout) -> Iterator[Cell]:
+    yield from ((row, col) for row in (0, layout.height - 1) for col in (0, layout.width - 1))
+    yield from ((row, col) for row in range(layout.height) for col in range(layout.width))
+
+
+def _best_guess(agent: Agent, table: Table, deadline: Deadline) -> int:
+    """Among the safest cells, one with few hidden neighbours is the likeliest to decide some of them."""
+    from ..engine.counting.budget import Budget
+    from ..odds import count_board
+
+    safest = count_board(table.view.board(), None, Budget(deadline)).safest
+    return min(map(table.view.place, safest), key=agent.hidden_around)
