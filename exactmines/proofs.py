@@ -10,6 +10,7 @@ from .engine.constraints import split
 from .engine.proofs import Clause, between, exactly, refutation
 from .errors import UsageError
 from .explaining import Explanation
+from .files import write_new
 from .frontier import cell_named, clue_constraint, name_of
 from .limits import Deadline
 from .wording import counted
@@ -53,31 +54,8 @@ def save(proof: Proof, folder: Path) -> tuple[Path, Path]:
     """Write the formula and the proof, and return their paths. A file with other contents is never replaced."""
     stem = "r{}c{}".format(*proof.cell)
     cnf, drat = folder / f"{stem}.cnf", folder / f"{stem}.drat"
-    files = {cnf: proof.cnf.encode(), drat: proof.drat.encode()}
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is not a folder")
-    missing = [path for path in files if not (path.exists() or path.is_symlink())]
-    for path, data in files.items():
-        if path not in missing and not _holds(path, data):
-            raise UsageError(f"{path} exists and holds something else: remove it, or choose another folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in missing:
-        _create(path, files[path])
+    write_new({cnf: proof.cnf.encode(), drat: proof.drat.encode()})
     return cnf, drat
-
-
-def _holds(path: Path, data: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
-
-
-def _create(path: Path, data: bytes) -> None:
-    file = path.open("xb")
-    try:
-        with file:
-            file.write(data)
-    except BaseException:
-        path.unlink()  # half a file would stand in the way of the next attempt
-        raise
 
 
 def _numbers(why: Explanation, deadline: Deadline) -> dict[int, int]:

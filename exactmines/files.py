@@ -1,0 +1,62 @@
+"""Writing files so that none is left half written, and none that was there before is lost."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from .errors import UsageError
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a path that cannot become a folder, before any work is spent on what is to go in it."""
+    existing = next((path for path in (folder, *folder.parents) if os.path.lexists(path)), None)
+    if existing is not None and not existing.is_dir():
+        raise UsageError(f"{existing} is not a folder")
+
+
+def write_new(files: Mapping[Path, bytes]) -> None:
+    """Create the files, in order, and their folders. One that already holds the same bytes is left as it is.
+
+    If any holds something else, this raises UsageError and writes nothing.
+    """
+    missing = {}
+    for path, data in files.items():
+        check_folder(path.parent)
+        if not os.path.lexists(path):
+            missing[path] = data
+        elif not _holds(path, data):
+            raise _taken(path)
+    for path, data in missing.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _create(path, data)
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
+def _taken(path: Path) -> UsageError:
+    return UsageError(f"{path} exists and holds something else: remove it, or choose another folder")
+
+
+def _create(path: Path, data: bytes) -> None:
+    """The file gets its name only when it is whole."""
+    draft = path.with_name(f".exactmines-{os.urandom(8).hex()}")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+        _name(draft, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None  # the draft's name would mean nothing
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()
+
+
+def _name(draft: Path, path: Path) -> None:
+    try:
+        path.hardlink_to(draft)  # unlike a rename, this fails if the name has been taken meanwhile
+    except OSError:
+        if os.path.lexists(path):
+            raise _taken(path) from None
+        draft.rename(path)  # FAT and many network drives have no hard links
