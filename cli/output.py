@@ -63,9 +63,9 @@ def watch(final: "Board", moves: Sequence["Move"]) -> None:
 
 
 @contextmanager
-def progress(doing: str, total: int | None) -> Iterator[Callable[[int], None]]:
+def progress(doing: str, total: int | None, *, hidden: bool = False) -> Iterator[Callable[[int], None]]:
     """A bar on standard error, if that is a terminal, and the function that moves it on by some steps."""
-    if sys.stderr is None or not sys.stderr.isatty():
+    if hidden or sys.stderr is None or not sys.stderr.isatty():
         yield lambda steps: None
         return
     from rich.console import Console

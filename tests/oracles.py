@@ -106,6 +106,17 @@ def fits(board, mines):
     )
 
 
+def seen_after(layout, opened, flagged):
+    """The board that a player of `layout` sees."""
+
+    def symbol(cell):
+        clue = str(sum(distance(cell, mine) == 1 for mine in layout.mines))
+        return clue if cell in opened else "F" if cell in flagged else "?"
+
+    rows = ["".join(symbol((r, c)) for c in range(layout.width)) for r in range(layout.height)]
+    return em.Board.from_rows(rows, len(layout.mines))
+
+
 def scattered(seed, height, width, density=0.2, opened=0.4):
     """A possible board: random mines, and a random share of the safe cells opened."""
     rng = random.Random(seed)

@@ -1,31 +1,22 @@
 import json
-import random
 import subprocess
-from itertools import product
+from dataclasses import replace
 
 import pytest
-from oracles import cells, distance
+from oracles import cells, seen_after
 from running import BOARDS, ENV, on_terminal
 
 import exactmines as em
+from exactmines import game as game_module
 from exactmines.game import explore
 
 LAYOUTS = BOARDS / "layouts"
+CORNER = [(0, 0), (0, 1), (1, 0), (1, 1)]
 LEVEL = {"zeros": "zeros", "count": "count", "derive_rule": "window", "endgame": "total"}
 
 
-def random_layout(seed, height=7, width=8, mines=10):
-    free = [cell for cell in product(range(height), range(width)) if max(cell) > 1]
-    return em.Layout(height=height, width=width, mines=random.Random(seed).sample(free, mines), start=(0, 0))
-
-
-def seen_after(layout, opened, flagged):
-    def symbol(cell):
-        clue = str(sum(distance(cell, mine) == 1 for mine in layout.mines))
-        return clue if cell in opened else "F" if cell in flagged else "?"
-
-    rows = ["".join(symbol((r, c)) for c in range(layout.width)) for r in range(layout.height)]
-    return em.Board.from_rows(rows, len(layout.mines))
+def random_layout(seed):
+    return replace(game_module.random_layout(width=8, height=7, mines=10, seed=seed, clear=CORNER), start=(0, 0))
 
 
 def solved_again_and_again(layout, level="total"):

@@ -46,6 +46,7 @@ def play(layout: Layout, *, seed: int = 0, guess: bool = False, timeout: float |
         hinted += not guess
     try:
         while True:
+            deadline.check()
             agent.deduce()
             if table.over:
                 return Game(not table.unopened, hinted, guessed, table)

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from ..board import FLAG, HIDDEN, Board
 from ..game import Move
+from ..limits import interrupted
 from .games import EXPLODED
 from .grid import BoardView
 
@@ -39,5 +40,7 @@ def frames(final: Board, moves: Sequence[Move]) -> Iterator[RenderableType]:
 def animate(console: Console, final: Board, moves: Sequence[Move]) -> None:
     with Live(console=console, auto_refresh=False, transient=True, vertical_overflow="crop") as screen:
         for frame in frames(final, moves):
+            if interrupted():
+                break
             screen.update(frame, refresh=True)
             sleep(FRAME_SECONDS)

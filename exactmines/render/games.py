@@ -1,13 +1,16 @@
 """Games as JSON objects and as text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..board import HIDDEN, Cell, count_showing
 from ..game import Exploration, Move
+from ..game.tally import Played, tally, win_interval
 from ..wording import cell_list, counted
 from .records import Record, sorted_pairs
+from .words import printable
 
 EXPLODED = "X"
+MOST_ROWS = 20
 
 
 def move_records(moves: Iterable[Move]) -> list[Record]:
@@ -46,3 +49,37 @@ def exploration_text(game: Exploration) -> str:
     """The last position as a board file, with the words in comments."""
     lines = [f"# {line}" for line in exploration_summary(game)]
     return "\n".join([*lines, str(game.board)])
+
+
+def played_record(games: Sequence[Played], guessing: bool) -> Record:
+    totals = tally(games)
+    record: Record = {"status": "solved", **totals._asdict(), "results": []}
+    for game in games:
+        record["results"].append(
+            {"won": game.won, "hints": game.hints} | ({"guesses": game.guesses} if guessing else {})
+        )
+    if guessing and games:
+        record |= {"win_rate": totals.wins / len(games), "win_interval": win_interval(totals.wins, len(games))}
+    return record
+
+
+def played_text(games: Sequence[Played], guessing: bool) -> list[str]:
+    """A table of the first games, and the figures of all."""
+    if not games:
+        return ["No game was finished."]
+    helps = "guesses" if guessing else "hints"
+    names = [printable(game.name) for game in games[:MOST_ROWS]]
+    width = max(map(len, ["game", *names]))
+    lines = [f"{'game':{width}}  result  {helps:>7}  {'ms':>8}"]
+    for name, game in zip(names, games):
+        result = "won" if game.won else "lost"
+        lines.append(f"{name:{width}}  {result:6}  {getattr(game, helps):7}  {game.seconds * 1000:8.1f}")
+    if len(games) > MOST_ROWS:
+        lines.append(f"and {len(games) - MOST_ROWS:,} more, which --json lists")
+    totals = tally(games)
+    won = f"Won {totals.wins} of {counted(len(games), 'game')}"
+    if guessing:
+        low, high = win_interval(totals.wins, len(games))
+        won += f": {totals.wins / len(games):.1%} (95% interval {low:.1%} to {high:.1%})"
+    mean = totals.mean_guesses if guessing else totals.mean_hints
+    return [*lines, "", f"{won}. A game took {mean:.2f} {helps} and {totals.mean_ms:.1f} ms on average."]

@@ -1,0 +1,70 @@
+"""Whole games: our agent beside one that is driven by ms-toollib, and our agent guessing on Expert."""
+
+from random import Random
+from time import perf_counter
+
+import ms_toollib
+
+from exactmines.game import play_random, random_layout
+from exactmines.game.table import HIDDEN, ZERO, Table
+from exactmines.game.tally import Played, tally, win_interval
+
+from .harness import in_fresh_process, table
+
+COURSE = {"width": 50, "height": 50, "mines": 500}
+EXPERT = {"width": 30, "height": 16, "mines": 99}
+GAMES, GUESSED_GAMES = 300, 10_000
+
+
+def ours(seed: int) -> tuple[bool, int]:
+    game = play_random(**COURSE, seed=seed)
+    return game.won, game.hints
+
+
+def peer(seed: int) -> tuple[bool, int]:
+    """The same layout and the same order of hints. Zeros are opened for it, as a game would."""
+    game = Table(random_layout(**COURSE, seed=seed))
+    view, hints, hinted = game.view, game.hints(Random(f"hints {seed}")), 0
+    matrix = [[10] * view.width for _ in range(view.height)]
+    while not game.over:
+        matrix, safe, _ = ms_toollib.get_all_not_and_is_mine_on_board(matrix)  # it marks the mines that it finds
+        opening = [view.place(cell) for cell in safe] or [next(hints)]
+        hinted += not safe
+        for place in opening:  # grows as it is read
+            if view.symbols[place] == HIDDEN and not game.over:
+                game.open(place, "peer")
+                row, col = view.cell(place)
+                matrix[row][col] = view.symbols[place] - ZERO
+                if view.symbols[place] == ZERO:
+                    opening += [place + step for step in view.steps]
+    return not game.unopened, hinted
+
+
+def with_hints() -> list[list[object]]:
+    """The two take turns, game by game."""
+    played: dict[str, list[Played]] = {"exactmines": [], "ms-toollib": []}
+    for seed in range(GAMES):
+        for name, player in ("exactmines", ours), ("ms-toollib", peer):
+            start = perf_counter()
+            won, hints = player(seed)
+            played[name].append(Played(name, won, hints, 0, perf_counter() - start))
+    rows = []
+    for name, games in played.items():
+        totals, worst = tally(games), 1000 * max(game.seconds for game in games)
+        times = [f"{ms:.1f} ms" for ms in (totals.mean_ms, worst)]
+        ratio = totals.mean_ms / tally(played["ms-toollib"]).mean_ms
+        rows.append([name, f"{totals.wins}/{GAMES}", f"{totals.mean_hints:.2f}", *times, f"{ratio:.2f}x"])
+    return rows
+
+
+def by_guessing() -> list[object]:
+    start = perf_counter()
+    wins = sum(play_random(**EXPERT, seed=seed, guess=True).won for seed in range(GUESSED_GAMES))
+    mean, (low, high) = (perf_counter() - start) / GUESSED_GAMES, win_interval(wins, GUESSED_GAMES)
+    return [f"{GUESSED_GAMES:,}", f"{wins / GUESSED_GAMES:.1%}", f"{low:.1%} to {high:.1%}", f"{mean * 1000:.1f} ms"]
+
+
+def main() -> None:
+    table(["agent", "won", "mean hints", "mean (target 25 ms)", "worst", "ratio"], in_fresh_process(with_hints))
+    print()
+    table(["Expert games", "won", "95% interval (to reach 38%)", "mean"], [in_fresh_process(by_guessing)])
