@@ -202,7 +202,10 @@ def _described(error: BaseException) -> tuple[str, str | None]:
     libraries = sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")
     frames = [frame for frame in frames if not frame.filename.startswith(libraries)] or frames
     message = " ".join("".join(traceback.format_exception_only(error)).split())
-    return message, f"{frames[-1].filename}, line {frames[-1].lineno}, in {frames[-1].name}" if frames else None
+    if not frames:
+        return message, None
+    file = frames[-1].filename.removeprefix(f"{Path.cwd()}{os.sep}")
+    return message, f"{file}, line {frames[-1].lineno}, in {frames[-1].name}"
 
 
 def _declared(function: Callable[..., Any]) -> dict[str, Any]:
