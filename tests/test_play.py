@@ -1,6 +1,7 @@
 import json
 import subprocess
 from collections import Counter
+from random import Random
 from unittest.mock import patch
 
 import pytest
@@ -11,6 +12,7 @@ import exactmines as em
 from exactmines.engine.constraints import split
 from exactmines.engine.forced import find_forced
 from exactmines.game import agent, play, play_random, random_layout
+from exactmines.game.table import Table
 from exactmines.game.tally import win_interval
 from exactmines.limits import Deadline
 
@@ -62,14 +64,19 @@ def test_the_total_spares_hints():
 
 def test_a_front_that_did_not_change_is_not_solved_again():
     asked = Counter()
+    table = Table(random_layout(width=50, height=50, mines=550, seed=1))
+    player, hints = agent.Agent(table, Deadline()), table.hints(Random(1))
 
     def counting(system, *rest):
-        fronts = split(system.constraints, Deadline())
-        asked.update(frozenset((k, *[system.names[v - 1] for v in vs]) for k, vs in front) for front in fronts)
+        for front in split(system.constraints, Deadline()):
+            places = {system.names[v - 1] for _, variables in front for v in variables}
+            asked[frozenset((place, table.view.around(place)) for place in places)] += 1
         find_forced(system, *rest)
 
     with patch.object(agent, "find_forced", counting):
-        assert play_random(width=50, height=50, mines=550, seed=1).won
+        while not table.over:
+            player.open(next(hints), "hint")
+            player.deduce()
     assert len(asked) > 10
     assert set(asked.values()) == {1}
 
@@ -78,7 +85,7 @@ def test_a_front_that_did_not_change_is_not_solved_again():
 @pytest.mark.parametrize(("width", "height", "mines"), [(1, 1, 0), (5, 1, 4), (1, 9, 0), (3, 3, 8)])
 def test_tiny_games_need_only_the_opening(width, height, mines, guess):
     game = play_random(width=width, height=height, mines=mines, guess=guess)
-    assert (game.won, game.hints, game.guesses) == (True, int(not guess), 0)
+    assert (game.won, game.hints, game.guesses) == (True, int(mines and not guess), 0)  # no mines, no doubt
 
 
 def test_a_field_of_mines_is_won_without_a_move():
