@@ -1,0 +1,99 @@
+"""Positions from real games in which the next step takes a given level of reasoning."""
+
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass
+from random import Random
+
+from ..board import HIDDEN, Board, Cell, cells_showing
+from ..errors import TooHard, UsageError
+from ..layout import Layout
+from ..limits import Deadline
+from ..result import LEVELS, Result
+from ..solving import check_level, solve
+from ..wording import counted
+from .playing import play
+from .table import Table
+
+GAMES = 1000
+"""How many are searched for each exercise."""
+
+
+@dataclass(frozen=True, repr=False)
+class Exercise:
+    """A board, and its `answer` at `level`. The level below decides none of the board's cells."""
+
+    board: Board
+    level: str
+    window: int
+    answer: Result
+
+    @property
+    def needed(self) -> frozenset[Cell]:
+        """The cells that need the level. There is at least one."""
+        return frozenset([*self.answer.safe, *self.answer.mines])
+
+    def __repr__(self) -> str:
+        return f"<Exercise: {self.board.width}x{self.board.height}, needs {self.level}>"
+
+
+def check_exercise(width: int, height: int, mines: int, level: str, window: int) -> None:
+    check_level(level, window)
+    if mines > width * height - 2:
+        left = f"{width}x{height} with {counted(mines, 'mine')} has {width * height - mines}"
+        raise UsageError(f"an exercise needs two safe cells, but a board of {left}")
+    if not mines and level != "zeros":
+        raise UsageError(f"without mines, level zeros solves every game, so none needs level {level}")
+    if level == "clues" and window // 2 >= max(width, height):
+        raise UsageError(f"a window of {window} sees every clue of {width}x{height}, so no cell needs level clues")
+
+
+def find_exercise(
+    deal: Callable[[Random], Layout],
+    level: str,
+    window: int,
+    seen: Container[Board],
+    random: Random,
+    deadline: Deadline,
+) -> Exercise:
+    """The first position that needs `level`, and is not in `seen`, from a random moment of a random game on."""
+    for _ in range(GAMES):
+        layout = deal(random)
+        for needed, answer in _steps(_mid_game(layout, random, deadline), layout, level, window, random, deadline):
+            if needed == level and answer.board not in seen:
+                return Exercise(answer.board, level, window, answer)
+    other = "further " if seen else ""
+    raise TooHard(
+        f"no {other}position that needs level {level} came up in {GAMES:,} games: "
+        "try a larger board, or about one mine in five cells"
+    )
+
+
+def _mid_game(layout: Layout, random: Random, deadline: Deadline) -> Table:
+    """The agent's game, cut short. It gets there much faster than solving pass by pass would."""
+    moves = play(layout, seed=random.getrandbits(64), timeout=deadline.remaining()).moves
+    table = Table(layout)
+    for action, cell, by in moves[: random.randint(1, len(moves))]:
+        (table.flag if action == "flag" else table.open)(table.view.place(cell), by)
+    return table
+
+
+def _steps(
+    table: Table, layout: Layout, level: str, window: int, random: Random, deadline: Deadline
+) -> Iterator[tuple[str, Result]]:
+    """Play on, each pass by the lowest level that decides anything, and yield that level with its answer."""
+    # Only the level just below the one that is sought must be tried. Count stays, as it is much cheaper than window.
+    ladder = {"window": LEVELS[1:], "clues": LEVELS[1:], "total": LEVELS[3:]}.get(level, LEVELS)
+    while table.unopened:
+        board = table.view.board()
+        for rung in ladder:
+            answer = solve(board, level=rung, window=window, timeout=deadline.remaining())
+            if answer.safe or answer.mines:
+                yield rung, answer
+                for cell in answer.safe:
+                    table.open(table.view.place(cell), rung)
+                for cell in answer.mines:
+                    table.flag(table.view.place(cell), rung)
+                break
+        else:
+            lucky = random.choice([cell for cell in cells_showing(board, HIDDEN) if cell not in layout.mines])
+            table.open(table.view.place(lucky), "guess")

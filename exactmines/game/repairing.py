@@ -1,0 +1,124 @@
+"""Layouts that need no guess: play, move a few mines where the game sticks, and play again.
+
+The idea is that of Simon Tatham's Mines. Dealing afresh until a layout happens to be solvable would be uniform,
+but the chance of one falls exponentially with the area.
+"""
+
+from collections.abc import Iterator, Set
+from dataclasses import replace
+from itertools import islice, product
+from random import Random
+
+from ..board import CLUES, HIDDEN, Board, Cell, cells_showing, neighbours, touching
+from ..errors import TooHard, UsageError
+from ..layout import Layout
+from ..limits import Deadline
+from ..wording import counted
+from .agent import Agent
+from .dealing import deal
+from .playing import play
+from .table import Table
+
+DEALS = 5
+ROUNDS = 400
+"""Of play and repair, on each deal."""
+
+_SPACING = 3  # one repair often frees its surroundings, so no other is made this close to it in the same round
+
+
+def check_no_guess(width: int, height: int, mines: int) -> None:
+    cells = width * height
+    room = cells - min(width, 2) * min(height, 2)
+    if mines > room and mines != cells - 1:  # a lone safe cell is a game won in one click
+        raise UsageError(
+            f"a no-guess layout starts on a 0, so a board of {width}x{height} has room for "
+            f"{counted(room, 'mine')}, not {mines}"
+        )
+
+
+def no_guess_layout(width: int, height: int, mines: int, random: Random, deadline: Deadline) -> Layout:
+    for _ in range(DEALS):
+        start, clear = _opening(width, height, mines, random)
+        layout = replace(deal(width, height, mines, random, clear), start=start)
+        for _ in range(ROUNDS):
+            if (stuck := _stuck_at(layout, start, deadline)) is None:
+                return _confirmed(layout, deadline)
+            layout = _repaired(layout, stuck, clear, random, deadline)
+    raise TooHard(f"no layout without a guess was found in {DEALS * ROUNDS:,} attempts: try fewer mines")
+
+
+def _opening(width: int, height: int, mines: int, random: Random) -> tuple[Cell, set[Cell]]:
+    """The first click and the cells that stay clear for it. A crowded board has room for a 0 only in a corner."""
+    anywhere = random.randrange(height), random.randrange(width)
+    corner = random.choice((0, height - 1)), random.choice((0, width - 1))
+    for start in anywhere, corner:
+        clear = {start, *neighbours(start, height, width)}
+        if mines + len(clear) <= width * height:
+            return start, clear
+    return anywhere, {anywhere}
+
+
+def _stuck_at(layout: Layout, start: Cell, deadline: Deadline) -> Board | None:
+    """Where the agent needs a guess, or None if it wins. It starts afresh, as a repair may undo an earlier step."""
+    deadline.check()
+    table = Table(layout)
+    agent = Agent(table, deadline)
+    agent.open(table.view.place(start), "first click")
+    agent.deduce()
+    return table.view.board() if table.unopened else None
+
+
+def _confirmed(layout: Layout, deadline: Deadline) -> Layout:
+    """`layout`, once a game that knows nothing but its file has been won on the stored click alone."""
+    game = play(layout, timeout=deadline.remaining())
+    if not game.won or game.hints != 1:
+        raise AssertionError(f"a repaired layout needs a guess:\n{layout}")
+    return layout
+
+
+def _repaired(layout: Layout, stuck: Board, clear: Set[Cell], random: Random, deadline: Deadline) -> Layout:
+    """Make some stuck clues trivial, and restore the total elsewhere."""
+    undecided = frozenset(cells_showing(stuck, HIDDEN))  # the agent has opened or flagged all others
+    mines, fixed = set(layout.mines), set(clear)
+    for knot in _knots(stuck, undecided, random, deadline):
+        # All safe or all mines, whichever is nearer: either way, its clue then settles it.
+        surplus = 2 * len(knot & mines) - len(knot)
+        if surplus > 0 or (surplus == 0 and random.random() < 0.5):
+            mines |= knot
+        else:
+            mines -= knot
+        fixed |= knot
+    if mines == layout.mines:
+        gate = random.choice(_wall(stuck, undecided))
+        mines.remove(gate)
+        fixed.add(gate)
+    missing = len(layout.mines) - len(mines)
+    spare = (cell for cell in _least_known_first(stuck, undecided, random, deadline) if cell not in fixed)
+    moved = list(islice((cell for cell in spare if (cell in mines) == (missing < 0)), abs(missing)))
+    return replace(layout, mines=frozenset(mines.symmetric_difference(moved))) if len(moved) == abs(missing) else layout
+
+
+def _knots(stuck: Board, undecided: Set[Cell], random: Random, deadline: Deadline) -> Iterator[set[Cell]]:
+    """The hidden neighbours of some clues that lie well apart."""
+    clues = sorted({clue for cell in deadline.paced(list(undecided)) for clue in touching(stuck, cell, CLUES)})
+    random.shuffle(clues)
+    near: set[Cell] = set()
+    for row, col in clues:
+        if (row, col) not in near:
+            near.update(product(range(row - _SPACING, row + _SPACING + 1), range(col - _SPACING, col + _SPACING + 1)))
+            yield set(touching(stuck, (row, col), HIDDEN))
+
+
+def _wall(stuck: Board, undecided: Set[Cell]) -> list[Cell]:
+    """The known mines around the undecided cells, when no clue touches any of those."""
+    return sorted({near for cell in undecided for near in neighbours(cell, stuck.height, stuck.width)} - undecided)
+
+
+def _least_known_first(stuck: Board, undecided: Set[Cell], random: Random, deadline: Deadline) -> Iterator[Cell]:
+    """Cells in the order in which to change them. Under no clue, a change cannot spoil the game so far."""
+    sea = [cell for cell in deadline.paced(sorted(undecided)) if not touching(stuck, cell, CLUES)]
+    random.shuffle(sea)
+    yield from sea
+    rest = sorted(set(product(range(stuck.height), range(stuck.width))).difference(sea))
+    random.shuffle(rest)
+    yield from rest
