@@ -43,7 +43,7 @@ class Search(Protocol):
 
 Backend = Callable[[Problem, Deadline], Search]
 
-_CLASSES = {"sat": "SatSearch", "cpsat": "CpSatSearch"}
+_CLASSES = {"sat": "SatSearch", "cpsat": "CpSatSearch", "backtrack": "BacktrackSearch"}
 BACKENDS = tuple(_CLASSES)
 
 
