@@ -1,0 +1,22 @@
+"""The answer to a problem file, as a JSON object."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..csp import Assignment, sorted_clues
+from ..errors import Contradiction
+
+
+def forced_record(forced: Iterable[Assignment]) -> dict[str, Any]:
+    return {"forced": [assignment._asdict() for assignment in forced]}
+
+
+def clash_record(conflict: Contradiction) -> dict[str, Any]:
+    constraints, given = sorted_clues(conflict.clues)
+    return {
+        "conflict": {
+            "constraints": [{"count": c.count, "vars": list(c.vars)} for c in constraints],
+            "given": [assignment._asdict() for assignment in given],
+            "minimal": conflict.minimal,
+        }
+    }
