@@ -113,7 +113,7 @@ def test_failures_are_reported_and_the_run_goes_on():
         assert [run["seed"] for run in record["results"]] == [0, 5]
         decoding, leaving, junk, _ = record["failures"]
         assert decoding["seeds"] == [1]
-        assert decoding["where"] == f"{Path('student.py').resolve()}, line 13, in flaky"
+        assert decoding["where"] == "student.py, line 13, in flaky"
         assert leaving["message"] == "raised SystemExit: 0"
         assert ".safe and .mines" in junk["message"]
 

@@ -1,8 +1,21 @@
 """Whole games, played on a layout that the player never sees."""
 
 from .dealing import random_layout
+from .exercises import Exercise
 from .exploring import Exploration, explore
+from .generating import generate_exercises, generate_layouts
 from .playing import Game, play, play_random
 from .table import Move
 
-__all__ = ["Exploration", "Game", "Move", "explore", "play", "play_random", "random_layout"]
+__all__ = [
+    "Exercise",
+    "Exploration",
+    "Game",
+    "Move",
+    "explore",
+    "generate_exercises",
+    "generate_layouts",
+    "play",
+    "play_random",
+    "random_layout",
+]

@@ -70,6 +70,8 @@ def _solver(*, relax: bool) -> cp_model.CpSolver:
     parameters.catch_sigint_signal = False
     parameters.cp_model_presolve = relax
     parameters.linearization_level = 2 if relax else 0
+    if not relax:  # else the wish for many of the wanted literals is ignored, and each model shows only one
+        parameters.search_branching = cp_model.FIXED_SEARCH
     parameters.symmetry_level = 0
     parameters.cp_model_probing_level = 0
     return solver
