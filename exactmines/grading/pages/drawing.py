@@ -1,0 +1,141 @@
+"""Boards as SVG, in so few bytes that a page can hold a hundred.
+
+The unit is one cell, and cell (row, col) has its centre at x = col, y = row. All cells that bear the same sign are the
+corners of one invisible line, and the browser stamps a marker of signs.html on each. Only numbers and our own names
+enter the markup here.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
+from hashlib import sha256
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ...board import Board, Cell
+
+MOST_SIDE = 50  # a larger picture is no longer read cell by cell
+
+_PIXELS, _WIDE = 26, 20
+_COVERED, _SIGNED = re.compile("[?FS]+"), re.compile("[1-8FS]")
+
+Layers = Mapping[str, Iterable[Cell]]
+"""The cells that bear each sign, the lowest sign first."""
+
+
+class Window(NamedTuple):
+    """The part of a board that is drawn."""
+
+    rows: range
+    cols: range
+
+    def inside(self, cells: Iterable[Cell]) -> list[Cell]:
+        rows, cols = self
+        return sorted([cell for cell in cells if cell[0] in rows and cell[1] in cols])
+
+    def __str__(self) -> str:
+        return f"rows {self.rows[0]} to {self.rows[-1]}, columns {self.cols[0]} to {self.cols[-1]}"
+
+
+class Ground(NamedTuple):
+    """A window of a board, with its rulers. A page can define it once, and draw on it many times."""
+
+    window: Window
+    cropped: bool
+    markup: Markup
+    id: str
+
+
+class Picture(NamedTuple):
+    """`signs` are those that can be seen in it."""
+
+    svg: Markup
+    ground: Ground
+    signs: Collection[str]
+
+
+def overview(board: Board, centre: Cell) -> Window:
+    """The whole board, or as much as can be drawn around `centre`."""
+    return Window(_around(centre[0], board.height), _around(centre[1], board.width))
+
+
+def close_up(board: Board, cell: Cell, others: Collection[Cell], *, margin: int) -> Window:
+    """`cell` with a margin, and `others` with their neighbours, as far as they can be drawn."""
+
+    def span(centre: int, places: list[int], size: int) -> range:
+        most = _around(centre, size)
+        first, last = min([centre - margin + 1, *places]) - 1, max([centre + margin - 1, *places]) + 1
+        return range(max(first, most.start), min(last + 1, most.stop))
+
+    rows, cols = [row for row, _ in others], [col for _, col in others]
+    return Window(span(cell[0], rows, board.height), span(cell[1], cols, board.width))
+
+
+def on_board(board: Board, cell: Cell) -> bool:
+    return 0 <= cell[0] < board.height and 0 <= cell[1] < board.width
+
+
+def ground(board: Board, window: Window) -> Ground:
+    rows, cols = window
+    covered, points = [], defaultdict(list)
+    for r in rows:
+        row = board.rows[r]
+        covered += [f"M{run.start()} {r}h{len(run[0])}" for run in _COVERED.finditer(row, cols.start, cols.stop)]
+        for sign in _SIGNED.finditer(row, cols.start, cols.stop):
+            points[sign[0]].append(f"{sign.start()},{r}")
+    stamps = "".join(_stamps(f"b{symbol}", places) for symbol, places in points.items())
+    markup = f'{_blank(window)}<path class="covered" d="{"".join(covered)}"/>{stamps}'
+    cropped = (len(rows), len(cols)) != (board.height, board.width)
+    return Ground(window, cropped, Markup(markup), "g" + sha256(markup.encode()).hexdigest()[:12])
+
+
+def picture(base: Ground, layers: Layers, label: str, *, shared: bool) -> Picture:
+    """`layers` on `base`. If that is `shared`, the picture only refers to it, and the page must define it."""
+    rows, cols = base.window
+    seen = {sign: inside for sign, cells in layers.items() if (inside := base.window.inside(cells))}
+    stamps = "".join(_stamps(sign, [f"{c},{r}" for r, c in cells]) for sign, cells in seen.items())
+    ruler = 0.3 * len(str(rows[-1])) + 0.4
+    across, down = len(cols) + ruler + 0.2, len(rows) + 1
+    wide = ' class="wide"' if len(cols) > _WIDE else ""
+    below = f'<use href="#{base.id}"/>' if shared else base.markup
+    svg = (
+        f'<svg{wide} role="img" aria-label="{Markup.escape(label)}" width="{across * _PIXELS:.0f}" '
+        f'viewBox="{cols.start - 0.5 - ruler:.1f} {rows.start - 1.3:.1f} {across:.1f} {down}">{below}{stamps}</svg>'
+    )
+    return Picture(Markup(svg), base, tuple(seen))
+
+
+def _around(centre: int, size: int) -> range:
+    first = max(0, min(centre - MOST_SIDE // 2, size - MOST_SIDE))
+    return range(first, min(first + MOST_SIDE, size))
+
+
+def _stamps(sign: str, points: list[str]) -> str:
+    # A line needs two points to be drawn at all.
+    return f'<polyline class="{sign}" points="{" ".join(points * 2 if len(points) == 1 else points)}"/>'
+
+
+@lru_cache(maxsize=4096)
+def _blank(window: Window) -> str:
+    """The empty tiles and the two rulers. These are in tenths of a cell, and place each digit by itself."""
+    rows, cols = window
+    numbered = cols if cols[-1] < 100 else [col for col in cols if col % 5 == 0]
+    top = [(10 * c + 3 * at - 3 * len(str(c)) // 2, digit) for c in numbered for at, digit in enumerate(str(c))]
+    left = [
+        (10 * cols.start - 7 - 3 * (len(str(r)) - at), 10 * r + 2, digit)
+        for r in rows
+        for at, digit in enumerate(str(r))
+    ]
+
+    def listed(items: Iterable[object]) -> str:
+        return " ".join(map(str, items))
+
+    tiles = "".join(f"M{cols.start} {r}h{len(cols)}" for r in rows)
+    return (
+        f'<g class="ruler"><text x="{listed(x for x, _ in top)}" y="{10 * rows.start - 7}">'
+        f"{''.join(digit for _, digit in top)}</text>"
+        f'<text x="{listed(x for x, _, _ in left)}" y="{listed(y for _, y, _ in left)}">'
+        f'{"".join(digit for _, _, digit in left)}</text></g><path class="open" d="{tiles}"/>'
+    )
