@@ -87,13 +87,14 @@ class Pages:
         if board is None or cell is None or not on_board(board, cell):
             return _Figures()
         mines = [(r, c) for r, c in layout.mines if board.rows[r][c] == HIDDEN] if layout else []
-        layers = {"lit": clues, "mine": mines, "focus": [cell]}
+        zeros = [(r, c) for r, c in clues if board.rows[r][c] == "0"]  # blank elsewhere, but the reason names them
+        layers = {"lit": clues, "b0": zeros, "mine": mines, "focus": [cell]}
         window = close_up(board, cell, clues, margin=2 if clues else 3)
         near = picture(ground(board, window), layers, f"Around {cell}", shared=False)
         if layout is None or not near.ground.cropped:
             return _Figures(near)
         base = self._ground(board, overview(board, cell))
-        return _Figures(near, picture(base, {"mine": mines, "focus": [cell]}, "The counterexample", shared=True))
+        return _Figures(near, picture(base, {"mine": mines, "focus": [cell]}, "The whole layout", shared=True))
 
 
 def _cells(items: Items) -> Set[Cell]:
