@@ -1,0 +1,65 @@
+"""One student's results.json, for Gradescope and for PrairieLearn."""
+
+from ...wording import joined
+from ..model import Grade, Mark
+from .values import decimal, json_bytes, number
+
+
+def gradescope_results(grade: Grade) -> bytes:
+    """Gradescope needs a total, so one that waits for a person is given as far as it goes, and says so."""
+    return json_bytes(
+        {
+            "score": number(grade.points_so_far),
+            "output": _overview(grade),
+            "output_format": "text",
+            "tests": [_gradescope_test(mark) for mark in grade.marks],
+        }
+    )
+
+
+def _gradescope_test(mark: Mark) -> dict[str, object]:
+    scores = {} if mark.score is None else {"score": number(mark.score * mark.points), "max_score": number(mark.points)}
+    return {
+        "name": mark.name,
+        "name_format": "text",
+        **scores,
+        "status": "passed" if mark.score == 1 else "failed",
+        "output": "\n".join([mark.summary, *_details(mark)]),
+        "output_format": "text",
+        "visibility": "visible",
+    }
+
+
+def prairielearn_results(grade: Grade) -> bytes:
+    """Without a score the submission is not gradable, which costs the student no attempt."""
+    faults = [f"{mark.name}: {mark.summary}" for mark in grade.marks if mark.score is None]
+    outcome = {"format_errors": faults} if grade.score is None else {"score": number(grade.score)}
+    tests = [_prairielearn_test(mark) for mark in grade.marks if mark.score is not None]
+    return json_bytes({"gradable": grade.score is not None, **outcome, "output": _overview(grade), "tests": tests})
+
+
+def _prairielearn_test(mark: Mark) -> dict[str, object]:
+    return {
+        "name": mark.name,
+        "points": number((mark.score or 0) * mark.points),
+        "max_points": number(mark.points),
+        "message": mark.summary,
+        "output": "\n".join(_details(mark)),
+    }
+
+
+def _overview(grade: Grade) -> str:
+    total = f"{decimal(grade.points_so_far, 2)} of {decimal(grade.possible, 2)} points"
+    if waiting := [mark.name for mark in grade.marks if mark.score is None]:
+        total = f"NOT FINAL: {total} so far. No score for {joined(waiting)}: hand in again, or ask the instructor"
+    return "\n".join([f"{total}.", f"Cells were read as {grade.coordinates}.", *grade.student.review])
+
+
+def _details(mark: Mark) -> list[str]:
+    lines = [f"File: {mark.file}{' (late)' if mark.late else ''}"] if mark.file else []
+    lines += [*mark.notes, *mark.review]
+    lines += [f"{remark.kind.capitalize()}: {' '.join(remark.sentences)}" for remark in mark.remarks]
+    lines += [f"Ignored line {ignored.line}: {ignored.text}" for ignored in mark.ignored]
+    if (more := mark.ignored_count - len(mark.ignored)) > 0:
+        lines.append(f"Ignored lines not shown: {more}")
+    return lines

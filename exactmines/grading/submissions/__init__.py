@@ -1,0 +1,108 @@
+"""From a download and rosters to students, each with a file for each board.
+
+`disk` and `zips` make a `tree`, `layouts` says whose files are whose, `people` finds them on a `roster`, and
+`choosing` picks a file for each board by its name (`names`). No answer is read until its `load` is called.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from ...errors import UsageError
+from ..model import Handed, Student
+from .choosing import choose, some
+from .disk import open_tree
+from .layouts import CANVAS, FOLDERS, Submitter, read_download
+from .names import Names
+from .people import ids_differ, pair
+from .roster import Member, Roster, read_roster
+from .tree import File
+
+__all__ = ["Collected", "Member", "Roster", "collect", "read_roster"]
+
+
+class Collected(NamedTuple):
+    students: Sequence[Student]  # in the order of their keys
+    notes: Sequence[str]  # how the download was read
+    strays: Sequence[str]  # the files that belong to no student
+    single: bool  # whether these are one student's files alone
+
+
+@contextmanager
+def collect(
+    path: str | os.PathLike[str],
+    boards: Sequence[str],
+    *,
+    rosters: Sequence[Roster] = (),
+    single: bool | None = None,
+    skip: Collection[Path] = (),
+) -> Iterator[Collected]:
+    """The students in a folder, zip or file, and on the rosters. Their files can be loaded inside the `with`.
+
+    `single` says whether all files are one student's, and `skip` names folders to leave out.
+    """
+    with ExitStack() as stack:
+        root, names = open_tree(Path(path), skip, stack), Names(boards)
+        download = read_download(root, names, [member for roster in rosters for member in roster.members], single)
+        if not download.submitters and (download.strays or not rosters):
+            found = f"only {some(download.strays)}" if download.strays else "no files"
+            raise UsageError(f"{path} holds {found}: expected <student>/<board>.txt, or a platform's download")
+        submitters, notes = list(download.submitters), list(download.notes)
+        if rosters and download.single:
+            notes.append("the roster was not used, as there is no class")
+        elif rosters:
+            submitters = _enrolled(submitters, rosters)
+        students = [_student(submitter, key, names) for submitter, key in zip(submitters, _keys(submitters))]
+        if isinstance(root, File) and len(boards) == 1 and not students[0].files:  # there is nothing else to mean
+            students = [Student(students[0].key, students[0].name, files={boards[0]: Handed(root.name, root.read)})]
+        students.sort(key=lambda student: (student.key.casefold(), student.key))
+        yield Collected(students, notes, download.strays, download.single)
+
+
+def _enrolled(submitters: Sequence[Submitter], rosters: Sequence[Roster]) -> list[Submitter]:
+    """The submitters with what the rosters know of them, then those who are only on a roster."""
+    everyone, listed = list(submitters), set[int]()
+    for roster in rosters:
+        pairs = pair(everyone, roster.members)
+        for ours, theirs in pairs.items():
+            _join(everyone[ours], roster.members[theirs])
+        listed.update(pairs)
+        found = set(pairs.values())
+        absent = (member for at, member in enumerate(roster.members) if at not in found)
+        everyone += [Submitter(member.name, member.name, member.ids) for member in absent]
+    for at, submitter in enumerate(submitters):
+        if at not in listed:
+            submitter.review.append("not on the roster, or not told apart from a namesake there")
+    return everyone
+
+
+def _join(submitter: Submitter, member: Member) -> None:
+    if ids_differ(submitter, member):
+        submitter.review.append("matched to the roster by name alone: the ids differ")
+    if submitter.layout == CANVAS and member.name not in (*member.ids, *submitter.ids):
+        submitter.name = member.name  # Canvas's "doejane" is no name to greet a student by
+    submitter.ids = tuple(dict.fromkeys((*submitter.ids, *member.ids)))
+    submitter.late |= member.late
+
+
+def _keys(submitters: Sequence[Submitter]) -> Iterator[str]:
+    """Namesakes get an id after their name. Failing that, and for folders, they are numbered."""
+    counts, used = Counter(submitter.key for submitter in submitters), Counter[str]()
+    for submitter in submitters:
+        key = submitter.key
+        if counts[key] > 1 and submitter.ids and submitter.layout != FOLDERS:
+            key = f"{key} ({submitter.ids[0].rpartition(':')[2]})"
+        stem = key
+        while used[key] or (key != submitter.key and key in counts):
+            used[stem] += 1
+            key = f"{stem} ({used[stem]})"
+        used[key] += 1
+        yield key
+
+
+def _student(submitter: Submitter, key: str, names: Names) -> Student:
+    files, review = choose(submitter, names)
+    return Student(key, submitter.name, submitter.ids, files, (*submitter.review, *review))

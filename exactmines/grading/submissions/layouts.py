@@ -1,0 +1,194 @@
+"""Whose files are whose: the ways in which downloads are laid out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ...errors import BoardError
+from ...wording import counted
+from . import gradescope
+from .names import Names
+from .people import pair, platform_ids
+from .roster import Member
+from .tree import File, Folder, Node, leaves
+
+FOLDERS = "a folder or zip for each student"
+CANVAS, MOODLE, GRADESCOPE = "a Canvas download", "a Moodle download", "a Gradescope export"
+
+_CANVAS = re.compile(r"(.*?)(_LATE|_late)?_(\d+)_(?:(\d{1,30})_(.+)|((?:text|link)\.html))", re.DOTALL)
+_MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_[a-z]+(?:_(.*)|(\.zip))?", re.DOTALL)
+_GRADESCOPE = re.compile(r"submission_(\d{1,30})")
+# Only in a class of one is there doubt whether a folder is the student's. Then these names settle it.
+_INNER = re.compile(
+    r"(out(put)?|result|answer|solution|claim|log|board|input|test|doc|file|src|code|bin|build|lib|data|old|new|final"
+    r"|attempt|try|version|v|part|hw|homework|lab|project|assignment)s?[\W_]*\d*",
+    re.IGNORECASE,
+)
+_OUTER = re.compile(r"submissions|download|export", re.IGNORECASE)
+
+
+class Upload(NamedTuple):
+    """A file, or a folder that cannot be read, at its path among one student's files."""
+
+    path: tuple[str, ...]
+    node: Node
+    attempt: int = 0  # Canvas's attachment id, or Gradescope's submission id
+    late: bool = False
+    canvas: bool = False
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.path)
+
+
+@dataclass
+class Submitter:
+    key: str
+    name: str
+    ids: Sequence[str] = ()
+    layout: str = ""
+    uploads: list[Upload] = field(default_factory=list)
+    review: list[str] = field(default_factory=list)
+    late: bool = False
+
+
+class Download(NamedTuple):
+    submitters: Sequence[Submitter]
+    notes: Sequence[str]
+    strays: Sequence[str] = ()
+    single: bool = False
+
+
+def read_download(root: Node, names: Names, members: Sequence[Member], single: bool | None) -> Download:
+    if isinstance(root, File) or single or (single is None and _is_flat(root, names)):
+        name = root.stem if isinstance(root, Folder) else root.name.rpartition(".")[0] or root.name
+        student = Submitter(name, name, uploads=_uploads(root))
+        return Download([student], ["read as one student's files"], single=True)
+    above: tuple[str, ...] = ()
+    strays: list[str] = []
+    while inner := _wrapped(root, names, members):
+        strays += ["/".join((*above, node.name)) for node in root.children if node is not inner]
+        root, above = inner, (*above, inner.name)
+    download = _read_class(root, names)
+    wrapping = [f"the students are in {'/'.join(above)}/"] if above else []
+    strays += ["/".join((*above, name)) for name in download.strays]
+    return Download(download.submitters, [*download.notes, *wrapping], strays)
+
+
+def _is_flat(folder: Folder, names: Names) -> bool:
+    """Whether files for the boards lie in the folder itself, with no sign of a class beside them."""
+    if _is_platform(folder, names) or not _has_own_files(folder, names):
+        return False
+    return not any(_holds_boards(child, names) for child in _possible_students(folder, names))
+
+
+def _wrapped(folder: Folder, names: Names, members: Sequence[Member]) -> Folder | None:
+    """The folder's one subfolder, if that holds the class and is not itself a student's."""
+    inner = [child for child in folder.children if isinstance(child, Folder)]
+    if len(inner) != 1 or _is_platform(folder, names) or pair([Member(inner[0].stem)], members):
+        return None
+    only = inner[0]
+    below = [child for child in only.children if isinstance(child, Folder)]
+    if _is_platform(only, names) or pair([Member(child.stem) for child in below], members):
+        return only
+    students = _possible_students(only, names)
+    if _has_own_files(only, names) or len(students) < len(below):
+        wraps = sum(_holds_boards(child, names) for child in students) > 1
+    else:
+        wraps = len(students) > 1 or any(not child.archive for child in students)
+    return only if wraps or (below and _OUTER.search(only.name)) else None
+
+
+def _possible_students(folder: Folder, names: Names) -> list[Folder]:
+    inner = (child for child in folder.children if isinstance(child, Folder))
+    return [child for child in inner if not _INNER.fullmatch(child.stem) and not names.is_board(child.name)]
+
+
+def _has_own_files(folder: Folder, names: Names) -> bool:
+    return any(isinstance(child, File) and names.match([child.name]) for child in folder.children)
+
+
+def _holds_boards(folder: Folder, names: Names) -> bool:
+    return any(names.match(path) for path, _ in leaves(folder))
+
+
+def _is_platform(folder: Folder, names: Names) -> bool:
+    return any(node.name == gradescope.METADATA or _canvas(node, names) or _moodle(node) for node in folder.children)
+
+
+def _read_class(folder: Folder, names: Names) -> Download:
+    """Each entry speaks for itself, so a folder added by hand to a platform's download counts too."""
+    metadata = next((node for node in folder.children if node.name == gradescope.METADATA), None)
+    groups, notes = {}, []
+    if isinstance(metadata, File):
+        try:
+            groups = gradescope.submitters(metadata)
+        except BoardError as error:
+            notes.append(f"{metadata.name} was not read, so students bear their folders' names: {error}")
+    found: list[Submitter] = []
+    strays = []
+    for node in folder.children:
+        if group := groups.pop(node.name, None):
+            found += _gradescope(node, group)
+        elif submitter := _moodle(node) or _canvas(node, names):
+            found.append(submitter)
+        elif isinstance(node, Folder):
+            unnamed = [f"{gradescope.METADATA} does not say whose folder this is"] if metadata else []
+            found.append(Submitter(node.stem, node.stem, (), FOLDERS, _uploads(node), unnamed))
+        elif node is not metadata:
+            strays.append(node.name)
+    for name, group in groups.items():
+        found += _gradescope(Folder(name, fault=BoardError("it is listed, but is not in the export")), group)
+    submitters = _merged(found)
+    layouts = Counter(submitter.layout for submitter in submitters)
+    notes += [f"read as {layout}: {counted(count, 'student')}" for layout, count in layouts.items()]
+    return Download(submitters, notes, strays)
+
+
+def _merged(found: Sequence[Submitter]) -> list[Submitter]:
+    merged: dict[tuple[str, ...], Submitter] = {}
+    for submitter in found:
+        first = merged.setdefault((submitter.layout, *(submitter.ids or [submitter.name])), submitter)
+        if first is not submitter:
+            first.uploads += submitter.uploads
+    return list(merged.values())
+
+
+def _canvas(node: Node, names: Names) -> Submitter | None:
+    found = _CANVAS.fullmatch(node.name)
+    if found is None or (isinstance(node, Folder) and not node.archive) or names.is_board(node.name):
+        return None  # a board may be called expert_30_16_99
+    name, late, user, attachment, file, online = found.groups()
+    uploads = [
+        Upload(path, leaf, int(attachment or 0), bool(late), canvas=True)
+        for path, leaf in leaves(_renamed(node, file or online))
+    ]
+    return Submitter(name or user, name or user, platform_ids("canvas", user), CANVAS, uploads)
+
+
+def _moodle(node: Node) -> Submitter | None:
+    found = _MOODLE.fullmatch(node.name)
+    if found is None:
+        return None
+    name, participant, file, zipped = found.groups()
+    uploads = _uploads(_renamed(node, file or f"submission{zipped or ''}"))
+    ids = platform_ids("moodle", participant)
+    return Submitter(name or participant, name or participant, ids, MOODLE, uploads)
+
+
+def _gradescope(node: Node, group: Sequence[Member]) -> Iterator[Submitter]:
+    number = _GRADESCOPE.match(node.name)
+    for member in group:
+        uploads = [upload._replace(attempt=int(number[1]) if number else 0) for upload in _uploads(node)]
+        yield Submitter(member.name, member.name, member.ids, GRADESCOPE, uploads)
+
+
+def _renamed(node: Node, name: str) -> Node:
+    return node._replace(name=name) if isinstance(node, File) else replace(node, name=name)
+
+
+def _uploads(node: Node) -> list[Upload]:
+    """The student's own folder is left out of the paths, where it could be taken for a board's."""
+    return [Upload(path[1:] or path, leaf) for path, leaf in leaves(node)]

@@ -1,0 +1,86 @@
+"""Telling which person on one list is which on another."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence, Set
+from typing import Protocol
+
+PLATFORMS = ("canvas", "moodle")
+
+
+class Person(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def ids(self) -> Sequence[str]: ...
+
+
+def platform_ids(platform: str, number: str) -> tuple[str, str]:
+    """A platform's own number is also kept with a prefix, since it can equal another student's college id."""
+    return f"{platform}:{number}", number
+
+
+def ids_differ(one: Person, other: Person) -> bool:
+    """Whether a platform knows both, under different numbers."""
+    ours, theirs = _prefixed(one), _prefixed(other)
+    return ours.isdisjoint(theirs) and any(a.split(":")[0] == b.split(":")[0] for a in ours for b in theirs)
+
+
+def pair(people: Sequence[Person], listed: Sequence[Person]) -> dict[int, int]:
+    """Indexes into `people` to indexes into `listed`: by id, then by name, and only where there is no rival."""
+    pairs: dict[int, int] = {}
+    for keys in (_prefixed, _ids, _exact_name, _spellings):
+        taken = set(pairs.values())
+        for ours, theirs in _unrivalled(people, listed, keys):
+            clash = keys is _ids and ids_differ(people[ours], listed[theirs])
+            if ours not in pairs and theirs not in taken and not clash:
+                pairs[ours] = theirs
+    return pairs
+
+
+def _unrivalled(
+    people: Sequence[Person], listed: Sequence[Person], keys: Callable[[Person], Set[str]]
+) -> Iterator[tuple[int, int]]:
+    """The pairs that the keys of just one person a side point to, and to nobody else."""
+    ours, theirs = _owners(people, keys), _owners(listed, keys)
+    links = {(ours[key][0], theirs[key][0]) for key in ours if len(ours[key]) == len(theirs.get(key, ())) == 1}
+    left, right = Counter(link[0] for link in links), Counter(link[1] for link in links)
+    return (link for link in links if left[link[0]] == right[link[1]] == 1)
+
+
+def _owners(people: Sequence[Person], keys: Callable[[Person], Set[str]]) -> dict[str, list[int]]:
+    owners: dict[str, list[int]] = {}
+    for at, person in enumerate(people):
+        for key in keys(person) - {""}:
+            owners.setdefault(key, []).append(at)
+    return owners
+
+
+def _prefixed(person: Person) -> set[str]:
+    return {each for each in person.ids if ":" in each and each.split(":")[0] in PLATFORMS}
+
+
+def _ids(person: Person) -> set[str]:
+    """A folder or a line of a plain list may be an id too. Spreadsheets drop leading zeros."""
+    ids = [_folded(each) for each in person.ids or [person.name]]
+    return {each.lstrip("0") if each.isdigit() else each for each in ids}
+
+
+def _exact_name(person: Person) -> set[str]:
+    return {_folded(person.name)}
+
+
+def _spellings(person: Person) -> set[str]:
+    """`Doe, Zoë`, `zoe_doe` and Canvas's `doezoe` share one. So do an address and its user name."""
+    bare = "".join(char for char in unicodedata.normalize("NFKD", person.name) if not unicodedata.combining(char))
+    words = re.findall(r"[^\W_]+", bare.casefold())
+    users = {re.sub(r"[\W_]", "", _folded(each).split("@")[0]) for each in (person.name, *person.ids) if "@" in each}
+    # Numbers have an order: group 1-2 is neither group 2-1 nor group 12.
+    if sum(any(map(str.isdigit, word)) for word in words) > 1:
+        return {" ".join(words), *users}
+    return {"".join(words[at:] + words[:at]) for at in range(len(words))} | users
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -1,0 +1,100 @@
+"""Who is in the class."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...errors import BoardError
+from .people import platform_ids
+from .sheet import Row, Sheet, read_sheet, text_at
+
+_NO_STUDENT = ("points possible", "student, test", "test student")
+_STATUS = ("status", "statut", "estado", "stato", "статус")
+
+
+class Member(NamedTuple):
+    name: str
+    ids: Sequence[str] = ()
+    late: bool = False
+
+
+class Roster(NamedTuple):
+    members: Sequence[Member]
+
+
+def read_roster(data: bytes) -> Roster:
+    """The students in a plain list, a CSV file, a Canvas gradebook or a Moodle grading worksheet."""
+    return roster_of(read_sheet(data))
+
+
+def roster_of(sheet: Sheet) -> Roster:
+    members = tuple(dict.fromkeys(member for member, _ in member_rows(sheet)))
+    if not members:
+        raise BoardError("the file lists no students")
+    return Roster(members)
+
+
+def member_rows(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
+    if not sheet.header:
+        return ((_unlabelled(row), row) for row in sheet.rows)
+    return {"canvas": _canvas, "moodle": _moodle, None: _labelled}[sheet.platform](sheet)
+
+
+def _labelled(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
+    names, ids = sheet.columns("name"), sheet.columns("id")
+    halves = sheet.columns("first")[:1] + sheet.columns("last")[:1]
+    # "Name" beside "First name" is the surname, and "student" beside "name" is a login.
+    if len(halves) == 1 and names:
+        halves, names = (halves + names[:1] if sheet.columns("first") else names[:1] + halves), []
+    names.sort(key=lambda at: sheet.header[at].casefold() == "student")
+    ids += names[1:]
+    for row in sheet.rows:
+        if len(sheet.header) == 1:  # the commas in "Doe, Jane" were not quoted
+            name = ", ".join(field.text for field in row if field.text)
+            yield Member(name, (name,) if ids else ()), row
+            continue
+        name = "".join(_texts(row, names[:1])) or " ".join(_texts(row, halves))
+        own = _texts(row, ids)
+        if name or own:
+            yield Member(name or own[0], own), row
+
+
+def _unlabelled(row: Row) -> Member:
+    """Without a header, what has a digit or an @ is an id, and so is a lower-case word beside a full name."""
+    texts = _texts(row, range(len(row)))
+    spaced = any(" " in text for text in texts) and len(texts) > 1
+    ids = tuple(
+        text for text in texts if " " not in text and (re.search(r"[\d@]", text) or (spaced and text.islower()))
+    )
+    return Member(", ".join(text for text in texts if text not in ids) or ids[0], ids)
+
+
+def _canvas(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
+    number, named = sheet.column("id"), {id(row): member for member, row in _labelled(sheet)}
+    translated = not sheet.columns("name") + sheet.columns("last")
+    started = False
+    for row in sheet.rows:
+        member = named.get(id(row), Member(""))
+        name, own = row[0].text if translated else member.name, text_at(row, number)
+        started = started or bool(own)  # the rows about points and posting come first, and have no id
+        if started and (name or own) and name.casefold() not in _NO_STUDENT:
+            ids = (*platform_ids("canvas", own), *member.ids) if own else member.ids
+            yield Member(name or own, tuple(dict.fromkeys(ids))), row
+
+
+def _moodle(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
+    identifier, status = sheet.column("identifier") or 0, sheet.column(*_STATUS)
+    # Anonymous marking leaves the name out, which puts the status second.
+    name = next(iter(sheet.columns("name")), None if status == identifier + 1 else identifier + 1)
+    ids = [at for at in sheet.columns("id") if at != identifier]
+    for row in sheet.rows:
+        label = text_at(row, identifier)
+        if number := re.search(r"\d+\Z", label):
+            mails = [field.text for field in row[:status] if re.fullmatch(r"[^\s@]+@[^\s@]+", field.text)]
+            own = dict.fromkeys((*platform_ids("moodle", number[0]), *_texts(row, ids), *mails))
+            late = re.search(r"\blate\b", text_at(row, status)) is not None
+            yield Member(text_at(row, name) or label, tuple(own), late), row
+
+
+def _texts(row: Row, columns: Sequence[int]) -> tuple[str, ...]:
+    return tuple(text for at in columns if (text := text_at(row, at)))
