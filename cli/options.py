@@ -27,6 +27,14 @@ _READ_OPTIONS = [
     click.option("--symbols", metavar="MAP", help="What symbols mean, as in 'hidden=. mine=x'."),
     click.option("--header/--no-header", default=None, help="Whether a size header or rulers come first."),
 ]
+_COORDINATE_OPTIONS = [
+    click.option(name, type=click.Choice(choices), default=choices[0], show_default=True, help=meaning)
+    for name, choices, meaning in [
+        ("--coords", ["row,col", "x,y"], "The order of the numbers in a pair."),
+        ("--base", ["0", "1"], "The number of the first row and column."),
+        ("--origin", ["top", "bottom"], "The edge that rows count from."),
+    ]
+]
 
 
 def board_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -38,6 +46,18 @@ def board_options(function: Callable[..., None]) -> Callable[..., None]:
         function(read_options=ReadOptions(**read), **given)
 
     return functools.reduce(lambda command, option: option(command), reversed(_READ_OPTIONS), gathered)
+
+
+def coordinate_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that say which cell a pair names. The command gets them as one argument, `coordinates`."""
+
+    @functools.wraps(function)
+    def gathered(*, coords: str, base: str, origin: str, **given: Any) -> None:
+        from exactmines.grading.coordinates import Coordinates
+
+        function(coordinates=Coordinates(coords, int(base), origin), **given)
+
+    return functools.reduce(lambda command, option: option(command), reversed(_COORDINATE_OPTIONS), gathered)
 
 
 class Density(click.ParamType):  # type: ignore[type-arg]  # older versions of click take no argument here

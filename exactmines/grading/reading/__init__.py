@@ -1,0 +1,10 @@
+"""What a program printed, read as claims, assignments or moves. docs/claims.md lists the shapes.
+
+JSON and tables are first retold as sentences, so that one grammar decides what counts as said.
+"""
+
+from .assignments import AssignmentsRead, read_assignments
+from .claims import ClaimsRead, better_fit, read_claims
+from .moves import MovesRead, read_moves
+
+__all__ = ["AssignmentsRead", "ClaimsRead", "MovesRead", "better_fit", "read_assignments", "read_claims", "read_moves"]

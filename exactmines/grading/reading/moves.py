@@ -1,0 +1,71 @@
+"""The log of a game."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ...errors import BoardError
+from ..coordinates import Coordinates
+from .records import Document, about_a_cell, documents, is_pair, retell
+from .statements import Pair, locate, statements
+from .transcript import Read, Transcript
+from .words import MOVES
+
+ACTIONS = ("open", "flag", "unflag", "hint")
+
+_SEVERAL = "the log holds several games, and a layout is played once"
+_SEVERAL_PLAYED = re.compile(r"^# Won \d+ of \d+ games", re.MULTILINE)
+
+
+class Logged(NamedTuple):
+    """Only a hint may lack its pair."""
+
+    line: int
+    action: str
+    pair: Pair | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class MovesRead(Read):
+    """`ours` is true of our own JSON, whose pairs are cells already."""
+
+    moves: Sequence[Logged]
+    ours: bool
+
+    def placed(self, coordinates: Coordinates, height: int) -> Sequence[Logged]:
+        """The moves with cells for pairs. Axes that the file names come before the declared order."""
+        if self.ours:
+            return self.moves
+        return [Logged(line, action, pair and locate(pair, coordinates, height)) for line, action, pair in self.moves]
+
+
+def read_moves(data: bytes | str) -> MovesRead:
+    """Raises BoardError if the file is unreadable."""
+    transcript = Transcript(data)
+    found = documents(transcript)
+    games = [document for document in found if document.is_ours("mean_hints", "moves_by_strategy")]
+    if len(games) > 1 or _SEVERAL_PLAYED.search(transcript.text):
+        raise BoardError(_SEVERAL)
+    if games:
+        moves = _our_moves(games[0])
+        transcript.note("Read as the JSON of exactmines: row,col from 0.")
+    else:
+        retell(transcript, found, about_a_cell)
+        moves = [Logged(*statement) for statement in statements(transcript, MOVES)]
+    return MovesRead(moves=moves, ours=bool(games), **transcript.account(bool(moves), "move", "open (2, 5)"))
+
+
+def _our_moves(game: Document) -> list[Logged]:
+    moves = game.value.get("moves")
+    if isinstance(moves, list) and moves and isinstance(moves[0], list):  # play has a list for each game
+        if len(moves) > 1:
+            raise BoardError(_SEVERAL, line=game.first)
+        moves = moves[0]
+    if not (isinstance(moves, list) and all(map(_is_move, moves))):
+        raise BoardError("the JSON has no list of moves, each with an action and a cell", line=game.first)
+    return [Logged(game.first, move["action"], (move["cell"][0], move["cell"][1])) for move in moves]
+
+
+def _is_move(move: Any) -> bool:
+    return isinstance(move, dict) and move.get("action") in ACTIONS and is_pair(move.get("cell"))
