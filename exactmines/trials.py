@@ -26,7 +26,10 @@ _OURS = (f"{Path(__file__).parent}{os.sep}", "<frozen", importlib.__file__)
 
 
 class Plan(NamedTuple):
-    """What is run, and how it is judged. `options` are the keywords that `function` declares, but for the seed."""
+    """What is run, and how it is judged. `options` are the keywords that `function` declares, but for the seed.
+
+    A `ready_made` plan stands for claims that exist already, as in a file: it has no runs or seeds to speak of.
+    """
 
     name: str
     function: Callable[..., Any]
@@ -36,6 +39,7 @@ class Plan(NamedTuple):
     level: str
     window: int
     timeout: float | None
+    ready_made: bool = False
 
 
 class Failure(NamedTuple):
@@ -63,6 +67,7 @@ class Trial:
     counterexamples: list[tuple[Layout, list[Fault]]] = field(default_factory=list)
     stop: ExactMinesError | None = None
     cause: BaseException | None = None
+    checker: Checker | None = None
 
     @property
     def failed(self) -> bool:
@@ -120,11 +125,16 @@ def make_plan(
     return Plan(name, function, options, seeds, "seed" in declared, level, window, timeout)
 
 
+def ready_made_plan(name: str, claims: Claims, *, level: str | None, window: int | None, timeout: float | None) -> Plan:
+    plan = make_plan(lambda _board: claims, level=level, window=window, timeout=timeout)
+    return plan._replace(name=name, ready_made=True)
+
+
 def run_trial(board: Board, plan: Plan) -> Trial:
     """The time limit applies to solving the board, to each run that takes one, and to the counterexamples."""
     trial, checker = Trial(board, plan), None
     try:
-        checker = Checker(board, level=plan.level, window=plan.window, timeout=plan.timeout)
+        checker = trial.checker = Checker(board, level=plan.level, window=plan.window, timeout=plan.timeout)
         for seed in plan.seeds:
             Deadline().check()  # a user's strategy does not notice Ctrl-C
             if (claims := _run(trial, seed)) is not None:

@@ -240,6 +240,7 @@ def test_a_drawing_needs_no_coordinates(text):
         ("import sys\nmines = [(1, 2)]", "line 1.*a program"),
         ("%PDF-1.7\nsafe (1, 2)", "PDF"),
         (b"PK\x03\x04", "not plain text"),
+        pytest.param("\n" * 500_001, "limit of 500,000 lines", id="long"),
         ("hello", "found no claim"),
         ("mines: 10", "found no claim"),
         ("1,2\n3,4", "found no claim"),

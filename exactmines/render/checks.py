@@ -15,6 +15,7 @@ from .words import MINE, printable
 MOST_LAYOUTS, MOST_LINES, MOST_SEEDS = 3, 5, 3
 MOST_ROWS, MOST_COLS = 24, 30
 
+_OF_RUNS = ("samples", "seeded", "runs", "results", "failures")
 _CLAIMED = {"safe": "called safe", "mine": "called a mine", "both": "called both safe and a mine"}
 
 
@@ -45,7 +46,7 @@ def trial_record(trial: Trial) -> Record:
     if isinstance(trial.stop, Contradiction):
         record["conflict"] = conflict_record(trial.stop)
     refuter = {fault: at for at, (_, refuted) in enumerate(trial.counterexamples) for fault in refuted}
-    return record | {
+    record |= {
         "strategy": plan.name,
         "level": plan.level,
         "window": plan.window,
@@ -64,6 +65,13 @@ def trial_record(trial: Trial) -> Record:
         "beyond_cells": sorted_pairs(trial.beyond),
         "failures": [failure._asdict() | {"seeds": seeds} for failure, seeds in trial.failures.items()],
     }
+    return _without_runs(record) if plan.ready_made else record
+
+
+def _without_runs(record: Record) -> Record:
+    for fault in record["unsound"]:
+        del fault["seeds"]
+    return {"claims" if key == "strategy" else key: value for key, value in record.items() if key not in _OF_RUNS}
 
 
 def trial_text(name: str, trial: Trial, notes: Sequence[str] = (), *, misses: bool = True) -> str:
@@ -98,9 +106,11 @@ def verdict(trial: Trial) -> str:
     unsound = len({seed for seeds in trial.unsound.values() for seed in seeds})
     failed, runs = trial.runs - len(trial.counts), counted(trial.runs, "run")
     found = [f"{what} in {number} of {runs}" for what, number in (("unsound", unsound), ("failed", failed)) if number]
+    if trial.plan.ready_made:
+        found = [counted(len(trial.unsound), "unsound claim")] if unsound else []
     if trial.stop is not None:
         found.append(f"incomplete: {trial.stop}" if trial.status == "incomplete" else str(trial.stop))
-    return "; ".join(found) or f"sound in {runs}"
+    return "; ".join(found) or ("no unsound claim" if trial.plan.ready_made else f"sound in {runs}")
 
 
 def drawn(example: Counterexample) -> list[str]:
@@ -162,7 +172,8 @@ def _unsound(trial: Trial) -> Iterator[Line | Counterexample]:
 
 
 def _fault_line(trial: Trial, fault: Fault) -> Line:
-    claim = f"{fault.cell} was {_CLAIMED[fault.claim]} with {_seeds(trial.unsound[fault])}"
+    when = "" if trial.plan.ready_made else f" with {_seeds(trial.unsound[fault])}"
+    claim = f"{fault.cell} was {_CLAIMED[fault.claim]}{when}"
     return Line(f"{fault.verdict}: {claim}{_objection(trial.board, fault)}")
 
 

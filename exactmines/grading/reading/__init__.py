@@ -6,5 +6,15 @@ JSON and tables are first retold as sentences, so that one grammar decides what 
 from .assignments import AssignmentsRead, read_assignments
 from .claims import ClaimsRead, better_fit, read_claims
 from .moves import MovesRead, read_moves
+from .statements import locate
 
-__all__ = ["AssignmentsRead", "ClaimsRead", "MovesRead", "better_fit", "read_assignments", "read_claims", "read_moves"]
+__all__ = [
+    "AssignmentsRead",
+    "ClaimsRead",
+    "MovesRead",
+    "better_fit",
+    "locate",
+    "read_assignments",
+    "read_claims",
+    "read_moves",
+]

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...errors import BoardError
-from ..coordinates import Coordinates
 from .records import Document, about_a_cell, documents, is_pair, retell
-from .statements import Pair, locate, statements
+from .statements import Pair, statements
 from .transcript import Read, Transcript
 from .words import MOVES
 
@@ -28,16 +27,10 @@ class Logged(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class MovesRead(Read):
-    """`ours` is true of our own JSON, whose pairs are cells already."""
+    """`ours` is true of our own JSON, whose pairs are cells already. For all others `locate` gives the cell."""
 
     moves: Sequence[Logged]
     ours: bool
-
-    def placed(self, coordinates: Coordinates, height: int) -> Sequence[Logged]:
-        """The moves with cells for pairs. Axes that the file names come before the declared order."""
-        if self.ours:
-            return self.moves
-        return [Logged(line, action, pair and locate(pair, coordinates, height)) for line, action, pair in self.moves]
 
 
 def read_moves(data: bytes | str) -> MovesRead:

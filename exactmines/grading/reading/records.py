@@ -138,16 +138,17 @@ def _is_one_thing(items: list[Any]) -> bool:
 
 def _without_tables(transcript: Transcript, lines: list[Line], reteller: Reteller) -> Iterator[Line]:
     header: list[str] = []
-    delimiter = ""
+    delimiter, of_lists = "", False
     for number, text in lines:
         if len(text) < LONGEST_HEADER and _HEADER.fullmatch(text) and (found := _header(text, reteller)):
             header, delimiter = found
+            of_lists = all(map(_meaning, filter(None, header)))
             transcript.note(f"Read as a table with the columns {', '.join(filter(None, header))}.")
             transcript.says_nothing = True
         elif header and len(fields := _fields(text, delimiter)) == len(header):
             if not "".join(fields).strip("-: "):
                 continue
-            if all(map(_meaning, filter(None, header))):
+            if of_lists:
                 yield from ((number, f"{name}: {field}") for name, field in zip(header, fields) if field)
             else:
                 yield number, reteller(dict(zip(header, fields))) or text
@@ -168,6 +169,8 @@ def _header(text: str, reteller: Reteller) -> tuple[list[str], str] | None:
 def _fields(text: str, delimiter: str) -> list[str]:
     if delimiter == " ":
         return text.split()
+    if '"' not in text:
+        return [field.strip() for field in text.split(delimiter)]
     try:
         return [field.strip() for field in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])]
     except csv.Error:

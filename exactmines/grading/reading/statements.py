@@ -28,6 +28,7 @@ class Statement(NamedTuple):
 
 
 def locate(pair: Pair, coordinates: Coordinates, height: int) -> Cell:
+    """The cell of a pair that was read. Axes that the file names come before the declared order."""
     if isinstance(pair, Named) and coordinates.order != "row,col":
         pair = pair[::-1]
     return coordinates.cell(pair, height)

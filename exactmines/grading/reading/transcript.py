@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import BoardError
-from ...formats.reading import quoted
+from ...formats.reading import TooLarge, quoted
 from ...formats.source import decode
 from ...wording import counted
 from ..model import Ignored
 
-MOST_IGNORED, LONGEST_IGNORED = 30, 120
+MOST_LINES, MOST_IGNORED, LONGEST_IGNORED = 500_000, 30, 120
 
 Line = tuple[int, str]
 
@@ -125,6 +125,8 @@ def _text(data: bytes | str) -> str:
     if not text.isascii():
         text = text.translate(_PLAIN)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MOST_LINES:
+        raise TooLarge(f"the file is past the limit of {MOST_LINES:,} lines")
     text = _NUMPY.sub(r"\1", _ESCAPE.sub("", text))
     if code := _CODE.search(f"\n{text}\n"):
         raise BoardError("this is a program, and not its output", line=text.count("\n", 0, code.start()) + 1)
