@@ -30,6 +30,7 @@ S 2 5
 2,5,S
 Cell (2, 5) deemed safe using (1, 4).
 (2, 5) is safe because (1, 4) is a mine
+(2, 5) is safe: the 1 at (1, 4) already has its mine
 From (1, 4): (2, 5) is safe
 Clue (1, 4) -> safe: [(2, 5)]
 UNCOVER (2,5)
@@ -141,6 +142,9 @@ mine at (1, 1) or (1, 2)
 Mines around (1, 1): 2
 (1, 1) is next to a mine
 Step 7, 3 mines
+Total mines: 10, 20 cells
+1E+00,3,safe
+(1, 1) is safe: no
 safe and mine cells: (1, 1) (1, 2)
 open (1, 1) -> mine
 safe 1 2 3
@@ -241,6 +245,7 @@ def test_a_drawing_needs_no_coordinates(text):
         ("%PDF-1.7\nsafe (1, 2)", "PDF"),
         (b"PK\x03\x04", "not plain text"),
         pytest.param("\n" * 500_001, "limit of 500,000 lines", id="long"),
+        ("board,row,col,claim\na,1,2,safe\nb,1,2,mine", "line 3.*several boards"),
         ("hello", "found no claim"),
         ("mines: 10", "found no claim"),
         ("1,2\n3,4", "found no claim"),

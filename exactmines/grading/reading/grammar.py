@@ -19,6 +19,7 @@ _BACKWARD = re.compile(r"P\]?[:,]?\[?[=1]{0,3}\Z")
 _LONGEST_GAP = 8
 _BARE = re.compile(r"(?:n:|,)?\[*+P(?:[\],]*+\Z|<)")
 _VALUED = re.compile(r"\]?:?n")
+_EXPLAINED = re.compile(r"(?<=[=1]L):[wn]{1,4}P")  # "is safe: the 1 at (1, 4) is satisfied"
 _HEADS_A_LIST = re.compile(r"[w?=1L]{0,6}:?\[{0,2}P")
 
 
@@ -71,7 +72,7 @@ def _statements(sentence: Sentence, kinds: str, wary: bool) -> Iterator[tuple[in
     last = None  # the pairs of the latest statement
     ends_in_label = kinds.rfind(LABEL) > kinds.rfind(PAIRS)
     for at, kind in enumerate(kinds):
-        if kind == REASON and last is not None and last < at:
+        if (kind == REASON or _EXPLAINED.match(kinds, at)) and last is not None and last < at:
             break
         if kind in (HEDGE, DOUBT) and wary and last is not None and last < at:
             if kind == DOUBT or not _HEADS_A_LIST.match(kinds, at):
@@ -117,7 +118,8 @@ def _target(sentence: Sentence, kinds: str, at: int, bound: dict[int, Label | No
         behind, ahead = (behind, None) if backward else (None, ahead)
     if ahead:
         return None if SINGULAR in ahead[0] and len(sentence.values[ahead.end()]) > 1 else ahead.end()
-    if behind and kinds[at + 1 : at + 2] != ":" and not (behind.start() in bound and "," in behind[0]):
+    heads_a_list = kinds[at + 1 : at + 2] == ":" and not _EXPLAINED.match(kinds, at + 1)
+    if behind and not heads_a_list and not (behind.start() in bound and "," in behind[0]):
         return None if SINGULAR in behind[0] and len(sentence.values[behind.start()]) > 1 else behind.start()
     if sentence.values[at].meaning == "hint":
         return at if PAIRS not in kinds[at : at + _LONGEST_GAP] and ":n" not in kinds[at : at + 4] else None

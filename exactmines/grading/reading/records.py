@@ -138,7 +138,7 @@ def _is_one_thing(items: list[Any]) -> bool:
 
 def _without_tables(transcript: Transcript, lines: list[Line], reteller: Reteller) -> Iterator[Line]:
     header: list[str] = []
-    delimiter, of_lists = "", False
+    delimiter, of_lists, boards = "", False, set[str]()
     for number, text in lines:
         if len(text) < LONGEST_HEADER and _HEADER.fullmatch(text) and (found := _header(text, reteller)):
             header, delimiter = found
@@ -148,6 +148,10 @@ def _without_tables(transcript: Transcript, lines: list[Line], reteller: Retelle
         elif header and len(fields := _fields(text, delimiter)) == len(header):
             if not "".join(fields).strip("-: "):
                 continue
+            if "board" in header:
+                boards.add(fields[header.index("board")])
+            if len(boards) > 1:
+                raise BoardError("the table is about several boards: hand in a file for each", line=number)
             if of_lists:
                 yield from ((number, f"{name}: {field}") for name, field in zip(header, fields) if field)
             else:

@@ -25,7 +25,7 @@ _PHRASES = [
 ]
 _AXIS = "row|column|col|[rcxy]"
 # A number that goes on with a run of numbers: no chance, no count, and not the start of a pair of its own.
-_LISTED = r"0++(?!\.0|/0|\ ?%|,0\ |,0$|\ (?:mines|bombs|flags|safe\ cells))"
+_LISTED = r"0++(?!\.0|/0|\ ?%|,0\ |,0$|\ (?:mines|bombs|flags|cells|safe\ cells|hidden|left|unknown))"
 _TOKEN = re.compile(
     rf"""
     (?P<noise> 0:0(?::0)?(?:[.,]0)? (?![,0]|\ 0) | \[\ ?0\.0\ ?\] | 0\.0\ ?(?:[mnu]?s|sec|seconds)\b
@@ -34,7 +34,7 @@ _TOKEN = re.compile(
         (?P<second>{_AXIS})\ ?[=:]?\ ?0 (?!\.?0) (?(bracket)\ ?[)\]}}]) )
     | (?P<axes> \(\ ?(?P<leading>{_AXIS})\ ?,\ ?(?:{_AXIS})\ ?\) )
     | (?P<pair> [(\[{{<]\ ?0(?:\ ?[,;|]\ ?|\ )0\ ?[)\]}}>] | \[0\]\[0\] | 0,0(?!\ ?[,;|]\ ?0(?!,0)|,0|\.?0|\ ?%) )
-    | (?P<chance> 0?\.0(?:e0)? | 0\ ?% | 0/0 )
+    | (?P<chance> 0?\.0(?:e\+?0)? | 0e\+?0 | 0\ ?% | 0/0 )
     | (?P<numbers> 0++ (?: (?P<gap>\ ?[,;|]\ ?|\ ) {_LISTED} (?:(?P=gap){_LISTED})*+ )? )
     | (?P<nothing> \[\ ?\] | \{{\ ?\}} | \(\ ?\) | none\b | null\b | nothing\b )
     | (?P<word> [^\W\d]++0*+ )
