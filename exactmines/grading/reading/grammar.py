@@ -110,7 +110,8 @@ def _hedged(kinds: str) -> list[bool]:
 def _target(sentence: Sentence, kinds: str, at: int, bound: dict[int, Label | None], ends_in_label: bool) -> int | None:
     """The index of the pairs that the label at `at` speaks of."""
     behind = _BACKWARD.search(kinds, max(at - _LONGEST_GAP, 0), at)
-    ahead = _FORWARD.match(kinds, at + 1)
+    explained = behind and _EXPLAINED.match(kinds, at + 1)
+    ahead = None if explained else _FORWARD.match(kinds, at + 1)
     if behind and ahead:
         backward = _looks_back(sentence.values[at], behind[0], ahead[0], behind.start() in bound, ends_in_label)
         if backward is None:
@@ -118,7 +119,7 @@ def _target(sentence: Sentence, kinds: str, at: int, bound: dict[int, Label | No
         behind, ahead = (behind, None) if backward else (None, ahead)
     if ahead:
         return None if SINGULAR in ahead[0] and len(sentence.values[ahead.end()]) > 1 else ahead.end()
-    heads_a_list = kinds[at + 1 : at + 2] == ":" and not _EXPLAINED.match(kinds, at + 1)
+    heads_a_list = kinds[at + 1 : at + 2] == ":" and not explained
     if behind and not heads_a_list and not (behind.start() in bound and "," in behind[0]):
         return None if SINGULAR in behind[0] and len(sentence.values[behind.start()]) > 1 else behind.start()
     if sentence.values[at].meaning == "hint":
@@ -142,4 +143,6 @@ def _looks_back(label: Label, behind: str, ahead: str, taken: bool, ends_in_labe
 def _is_counted(kinds: str, at: int, target: int) -> bool:
     """Whether a number is the point of it, as in `mine(2, 5) = 0` and `(2, 5) mines 3`."""
     end = max(at, target) + 1
-    return target != at and _VALUED.match(kinds, end) is not None and kinds[end : end + 2] != "nL"
+    if target == at or kinds[end : end + 2] == "nL" or _EXPLAINED.match(kinds, end):
+        return False
+    return _VALUED.match(kinds, end) is not None
