@@ -31,7 +31,10 @@ class Gradebook:
         self._rows = list(member_rows(sheet))
         rows = [row for _, row in self._rows]
         self._column, limits = (_canvas if sheet.platform == "canvas" else _moodle)(sheet, rows, column)
-        self._limits = [_limit(text) for text in limits]
+        stated = {_limit(text) for text in limits if text}
+        if len(stated) > 1:
+            raise BoardError("the maximum grade differs from row to row: export the file again")
+        self._limit = next(iter(stated), None)
         figures = [*limits, *(text_at(row, self._column) for row in rows)]
         self._comma = any(re.fullmatch(r".*\d,\d\d?", text) for text in figures)
         for member, row in self._rows:
@@ -45,7 +48,7 @@ class Gradebook:
         by_member: dict[Member, Grade] = {members[theirs]: grades[ours] for ours, theirs in pairs.items()}
         remarks: dict[str, list[str]] = {}
         changes = {}
-        for (member, row), limit in zip(self._rows, self._limits):
+        for member, row in self._rows:
             grade, old = by_member.get(member), text_at(row, self._column)
             if grade is None:
                 remark = "left as it was, with no student to match"
@@ -54,7 +57,7 @@ class Gradebook:
             elif old.upper() == "EX":
                 remark = "left excused"
             else:
-                points = decimal(grade.score * (limit or grade.possible), 2)
+                points = decimal(grade.score * (self._limit or grade.possible), 2)
                 field = row[min(self._column, len(row) - 1)]
                 changes[field] = self._cell(row, points)
                 remark = "an earlier grade was replaced" if old and _number(old) != Fraction(points) else ""
@@ -75,15 +78,15 @@ class Gradebook:
         return self._sheet.table.raw(row[-1]) + delimiter * (self._column + 1 - len(row)) + text
 
     def _scale(self) -> str:
-        limit = self._limits[0]
+        limit = self._limit
         return f"out of {decimal(limit, 2)}" if limit else "in the rubric's points, as the file states no maximum"
 
 
 def _canvas(sheet: Sheet, rows: Sequence[Row], wanted: str | None) -> tuple[int, list[str]]:
-    """The column to fill, and the maximum for each row."""
+    """The column to fill, and the cells that state its maximum."""
     students = set(map(id, rows))
     special = [row for row in sheet.rows if id(row) not in students and not text_at(row, sheet.column("id"))]
-    points = next((row for row in special if any(_number(field.text) is not None for field in row)), ())
+    points = next((row for row in special if row[0].text), ())  # its label is translated; the posting row has none
     open_columns = [
         at
         for at, title in enumerate(sheet.header)
@@ -91,7 +94,7 @@ def _canvas(sheet: Sheet, rows: Sequence[Row], wanted: str | None) -> tuple[int,
     ]
     assignments = [at for at in open_columns if ASSIGNMENT.search(sheet.header[at])]
     column = _chosen(sheet, open_columns if wanted else assignments or open_columns, wanted)
-    return column, [text_at(points, column)] * len(rows)
+    return column, [text_at(points, column)]
 
 
 def _moodle(sheet: Sheet, rows: Sequence[Row], wanted: str | None) -> tuple[int, list[str]]:

@@ -54,7 +54,7 @@ def _labelled(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
             yield Member(name, (name,) if ids else ()), row
             continue
         name = "".join(_texts(row, names[:1])) or " ".join(_texts(row, halves))
-        own = _texts(row, ids)
+        own = tuple(map(_id, _texts(row, ids)))
         if name or own:
             yield Member(name or own[0], own), row
 
@@ -72,12 +72,10 @@ def _unlabelled(row: Row) -> Member:
 def _canvas(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
     number, named = sheet.column("id"), {id(row): member for member, row in _labelled(sheet)}
     translated = not sheet.columns("name") + sheet.columns("last")
-    started = False
     for row in sheet.rows:
         member = named.get(id(row), Member(""))
-        name, own = row[0].text if translated else member.name, text_at(row, number)
-        started = started or bool(own)  # the rows about points and posting come first, and have no id
-        if started and (name or own) and name.casefold() not in _NO_STUDENT:
+        name, own = row[0].text if translated else member.name, _id(text_at(row, number))
+        if member.ids and name.casefold() not in _NO_STUDENT:  # the rows about points and posting have no id
             ids = (*platform_ids("canvas", own), *member.ids) if own else member.ids
             yield Member(name or own, tuple(dict.fromkeys(ids))), row
 
@@ -94,6 +92,11 @@ def _moodle(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
             own = dict.fromkeys((*platform_ids("moodle", number[0]), *_texts(row, ids), *mails))
             late = re.search(r"\blate\b", text_at(row, status)) is not None
             yield Member(text_at(row, name) or label, tuple(own), late), row
+
+
+def _id(text: str) -> str:
+    """pandas writes 7.0 for 7 in a column with gaps."""
+    return re.sub(r"\A(\d+)\.0\Z", r"\1", text)
 
 
 def _texts(row: Row, columns: Sequence[int]) -> tuple[str, ...]:

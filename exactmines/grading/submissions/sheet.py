@@ -59,7 +59,7 @@ def read_sheet(data: bytes) -> Sheet:
 
 
 def _filled(rows: Sequence[Row]) -> list[Row]:
-    return [row for row in rows if any(field.text for field in row) and not re.match(r"#(\s|\Z)", row[0].text)]
+    return [row for row in rows if any(field.text for field in row) and not re.match(r"#(\s|\Z)|```", row[0].text)]
 
 
 def _evidence(rows: Sequence[Row]) -> tuple[int, int, bool]:

@@ -66,4 +66,4 @@ def _encoding(data: bytes, text: str) -> str:
 def _legible(text: str) -> str:
     if re.search("[\udc80-\udcff]", text):
         text = decode(b" " + text.encode("utf-8", "surrogateescape"))  # the space keeps it from looking like a BOM
-    return text.strip().removesuffix("\x1a")
+    return text.replace("\u00a0", " ").strip().removesuffix("\x1a")
