@@ -46,8 +46,8 @@ def one_core() -> None:
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
 
-def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+def peak_megabytes(of: int = resource.RUSAGE_SELF) -> float:
+    return resource.getrusage(of).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def in_fresh_process(function: Callable[..., Any], *arguments: Any) -> Any:

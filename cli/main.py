@@ -24,6 +24,7 @@ COMMANDS = [
     "csp",
     "play",
     "generate",
+    "grade",
 ]
 
 # What a shell reports after SIGINT and SIGPIPE. Click would exit 1, which here means a contradiction.

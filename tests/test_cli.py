@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from exactmines_cli.extras import needs_extra
-from exactmines_cli.main import main
 from running import BOARDS, ENV
 
 import exactmines as em
 from exactmines import answering
 from exactmines.solving import BACKENDS
+from exactmines_cli.extras import needs_extra
+from exactmines_cli.main import main
 
 
 @pytest.fixture(autouse=True)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from exactmines_cli.main import main
 from oracles import fits
 from running import BOARDS, ENV, on_terminal
 
 import exactmines as em
+from exactmines_cli.main import main
 
 STUDENT = """\
 import json, os, signal, subprocess, sys

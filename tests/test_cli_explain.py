@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from dratify import check_proof, parse_dimacs
-from exactmines_cli.main import main
 from oracles import fits
 from running import BOARDS, on_terminal
 
@@ -16,6 +15,7 @@ import exactmines as em
 from exactmines import proofs
 from exactmines.explaining import reasons
 from exactmines.render.reasons import wrapped
+from exactmines_cli.main import main
 
 
 @pytest.fixture(autouse=True)

@@ -11,7 +11,6 @@ from math import comb
 
 import pytest
 from click.testing import CliRunner
-from exactmines_cli.main import main
 from hypothesis import given, settings
 from oracles import cells, layouts, small_boards
 from rich.console import Console
@@ -21,6 +20,7 @@ import exactmines as em
 from exactmines import answering, odds
 from exactmines.render.chances import percent
 from exactmines.render.heat import HeatView
+from exactmines_cli.main import main
 
 GUESS = "mines: 2\n1???\n????\n"
 

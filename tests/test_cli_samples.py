@@ -6,11 +6,11 @@ from decimal import Decimal
 
 import pytest
 from click.testing import CliRunner
-from exactmines_cli.main import main
 from running import BOARDS
 
 import exactmines as em
 from exactmines.risk import advice, measuring
+from exactmines_cli.main import main
 
 
 @pytest.fixture(autouse=True)

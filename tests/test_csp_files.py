@@ -2,7 +2,6 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from exactmines_cli.main import main
 from hypothesis import given
 from hypothesis import strategies as st
 from running import BOARDS, ROOT
@@ -12,6 +11,7 @@ from exactmines.engine.backends import BACKENDS
 from exactmines.formats import problems
 from exactmines.formats.problems import Problem, looks_like_problem, parse_problem
 from exactmines.formats.source import decode
+from exactmines_cli.main import main
 
 PROBLEM = Problem(4, ((1, (0, 1)), (2, (0, 2, 3))), ((0, False), (2, True)))
 SPELLINGS = [

@@ -1,4 +1,4 @@
-"""The examples in README.md and docs/ are run, page by page and in order, in a folder with a copy of boards/.
+"""The examples in README.md and docs/ are run, page by page and in order, in a folder with boards/ and examples/.
 
 ```pycon        a doctest; names carry over to the page's later blocks
 ```console      `$ ` commands with their output, errors included, as a pipe receives it
@@ -63,7 +63,8 @@ def check_page(page):
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "boards", tmp_path / "boards")
+    for name in "boards", "examples":
+        shutil.copytree(ROOT / name, tmp_path / name)
     monkeypatch.chdir(tmp_path)
 
 

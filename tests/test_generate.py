@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from exactmines_cli.main import main
 from oracles import cells, distance, forced_at, textbook
 
 import exactmines as em
@@ -18,6 +17,7 @@ from exactmines.game import exercises, explore, repairing
 from exactmines.game.generating import generate_exercises, generate_layouts
 from exactmines.render.exercises import key_text
 from exactmines.result import LEVELS
+from exactmines_cli.main import main
 
 BEGINNER = ("--size", "9x9", "--mines", 10)
 KINDS = [(), ("--no-guess",), ("--needs", "window")]

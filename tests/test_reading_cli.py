@@ -4,8 +4,9 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from exactmines_cli.main import main
 from running import BOARDS
+
+from exactmines_cli.main import main
 
 BOARD = str(BOARDS / "one-one.txt")
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
-from exactmines_cli.main import main
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from running import BOARDS
@@ -13,6 +12,7 @@ from running import BOARDS
 import exactmines as em
 from exactmines.grading.coordinates import Coordinates
 from exactmines.grading.reading import locate, read_assignments, read_claims, read_moves
+from exactmines_cli.main import main
 
 
 def printed(*arguments):

@@ -7,13 +7,13 @@ from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
-from exactmines_cli.main import main
 from running import BOARDS, ROOT
 
 import exactmines as em
 from exactmines.answering import Answer
 from exactmines.render.scale import channels, heat, ink
 from exactmines.render.svg import answer_svg
+from exactmines_cli.main import main
 
 SVG = "{http://www.w3.org/2000/svg}"
 

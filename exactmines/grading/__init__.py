@@ -1,0 +1,1 @@
+"""Grading what students' programs printed. Their code is never run."""

@@ -1,0 +1,107 @@
+"""A whole class, from the download to the output folder."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from ..errors import UsageError
+from ..formats import ReadOptions, load_bytes
+from .exports import Gradebook, grades_csv, grades_json, gradescope_results, page_names, prairielearn_results
+from .marking import grade_student
+from .model import Grade
+from .outfolder import out_folder
+from .pages import Pages, class_report
+from .rubric import NOTHING, Rubric, Settings, Sheet, parse_rubric
+from .submissions import collect, read_roster
+from .tasks import Task, board_files, load_task, naming
+
+T = TypeVar("T")
+
+RESULTS = {"gradescope": gradescope_results, "prairielearn": prairielearn_results}
+
+Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
+"""Given the number of students, opens a display and yields the function that moves it on."""
+
+
+class Job(NamedTuple):
+    """What to grade, and how. `settings` replace those at the top of the rubric."""
+
+    submissions: Path
+    boards: Path
+    out: Path
+    rubric: Path | None = None
+    settings: Settings = NOTHING
+    roster: Path | None = None
+    gradebook: Path | None = None
+    column: str | None = None
+    results: str | None = None
+    single: bool | None = None
+    read_options: ReadOptions = ReadOptions()
+    timeout: float | None = None
+
+
+class Outcome(NamedTuple):
+    grades: list[Grade]
+    notes: list[str]
+    strays: Sequence[str]
+
+
+def grade_class(job: Job, progress: Progress) -> Outcome:
+    """Everything of the instructor's is checked before the first student is marked."""
+    rubric = (_read(job.rubric, parse_rubric) or Rubric()).with_defaults(job.settings)
+    gradebook = _read(job.gradebook, lambda data: Gradebook(data, column=job.column))
+    rosters = [roster for roster in (gradebook and gradebook.roster, _read(job.roster, read_roster)) if roster]
+    tasks = _tasks(job, rubric)
+    ours = [path for path in (job.out, job.boards, job.rubric, job.roster, job.gradebook) if path is not None]
+    with (
+        collect(job.submissions, list(tasks), rosters=rosters, single=job.single, skip=ours) as found,
+        out_folder(job.out) as out,
+    ):
+        own, strangers = rubric.sheets(found.students)
+        notes = list(found.notes)
+        if not found.single:  # an autograder uses the class's rubric on one student at a time
+            notes += [f"the rubric names a student {name!r}, who is not in the class" for name in strangers]
+        stems = page_names([student.key for student in found.students])
+        out.reserve(["grades.csv", "grades.json", "report.html", *(f"feedback/{stem}.html" for stem in stems.values())])
+        grades, pages = [], Pages()
+        with progress(len(found.students)) as advance:
+            for student in found.students:
+                stem = stems[student.key]
+                grade = grade_student(student, tasks, rubric, own.get(student.key, ()), f"{stem}.html")
+                out.add(f"feedback/{grade.page}", pages.student(grade))
+                if job.results is not None:
+                    out.add("results.json" if found.single else f"results/{stem}.json", RESULTS[job.results](grade))
+                grades.append(replace(grade, marks=[replace(mark, remarks=(), ignored=()) for mark in grade.marks]))
+                advance(1)
+        if gradebook is not None:
+            filled, remarks = gradebook.filled(grades)
+            out.add("gradebook.csv", filled)
+            notes += remarks
+        out.add("grades.csv", grades_csv(grades))
+        out.add("grades.json", grades_json(grades))
+        out.add("report.html", class_report(grades, notes=notes, strays=found.strays))
+    return Outcome(grades, notes, found.strays)
+
+
+def _read(file: Path | None, parse: Callable[[bytes], T]) -> T | None:
+    if file is None:
+        return None
+    with naming(file):
+        return parse(load_bytes(file))
+
+
+def _tasks(job: Job, rubric: Rubric) -> Mapping[str, Task]:
+    files = board_files(job.boards)
+    rubric.check_boards(files)
+    sheets: list[list[Sheet]] = [[], *[[sheet] for sheet in rubric.students.values()]]
+    if not all(any(rubric.terms(name, own).points for name in files) for own in sheets):
+        raise UsageError("the rubric must give some board more than 0 points, for every student")
+    tasks = {}
+    for name, file in files.items():
+        with naming(file):
+            tasks[name] = load_task(file, job.read_options, job.timeout)
+            for own in sheets:
+                tasks[name].prepare(rubric.terms(name, own))
+    return tasks

@@ -1,0 +1,33 @@
+"""The ways in which a pair of numbers can name a cell."""
+
+from itertools import product
+from typing import NamedTuple
+
+from ..board import Cell
+
+ORDERS, BASES, ORIGINS = ("row,col", "x,y"), (0, 1), ("top", "bottom")
+
+
+class Coordinates(NamedTuple):
+    """The order of the axes, the number of the first row and column, and the edge that rows count from."""
+
+    order: str = "row,col"
+    base: int = 0
+    origin: str = "top"
+
+    def cell(self, pair: tuple[int, int], height: int) -> Cell:
+        """The cell that `pair` names. It may be off the board."""
+        row, col = pair if self.order == "row,col" else pair[::-1]
+        return (row - self.base if self.origin == "top" else height - 1 - row + self.base), col - self.base
+
+    def pair(self, cell: Cell, height: int) -> tuple[int, int]:
+        row, col = (cell[0] if self.origin == "top" else height - 1 - cell[0]) + self.base, cell[1] + self.base
+        return (row, col) if self.order == "row,col" else (col, row)
+
+    def others(self) -> list["Coordinates"]:
+        """All other conventions, those that differ least first."""
+        others = [Coordinates(*choice) for choice in product(ORDERS, BASES, ORIGINS) if choice != self]
+        return sorted(others, key=lambda other: sum(ours != theirs for ours, theirs in zip(self, other)))
+
+    def __str__(self) -> str:
+        return f"{self.order} from {self.base}, origin {self.origin} left"

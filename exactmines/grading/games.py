@@ -1,0 +1,116 @@
+"""Marking a move log against a layout."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from ..board import HIDDEN, Cell, cells_showing
+from ..errors import TooHard, UsageError
+from ..explaining import explain
+from ..layout import Layout
+from ..limits import Deadline
+from ..wording import counted
+from .coordinates import Coordinates
+from .model import FIRST_FEW, Kind, Mark, Remark
+from .reading import MovesRead, locate, read_moves
+from .remarks import as_written, other_convention, with_reading
+from .replay import Judged, Replay, Step
+from .rubric import Terms
+from .scoring import score_game
+
+TELLING_MOVES = 8
+"""So many different moves without a mine, in another convention, are hardly luck."""
+
+
+class GameTask:
+    kind: Kind = "game"
+
+    def __init__(self, layout: Layout, timeout: float | None) -> None:
+        if layout.start in layout.mines:
+            raise UsageError(f"the layout's first click, {layout.start}, is a mine")
+        self._layout, self._timeout = layout, timeout
+
+    def prepare(self, terms: Terms) -> None:
+        """Every game has positions of its own, so nothing can be solved ahead."""
+
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> Mark:
+        layout, read = self._layout, read_moves(data)
+        coordinates = Coordinates() if read.ours else terms.coordinates
+        steps = list(self._steps(read, coordinates))
+        replay = Replay(layout, terms.level, terms.window, Deadline(self._timeout))
+        if layout.start is not None and steps and not steps[0].hint:
+            replay.open(layout.start)
+        judged = replay.judge(steps, pictures=FIRST_FEW)
+        made, board = Counter(move.verdict for move in judged), replay.table.view.board()
+        safe = layout.height * layout.width - len(layout.mines)
+        score, summary = score_game(safe - replay.table.unopened, safe, made["guess"], made["needless hint"], terms)
+        wrong = _cells(judged, "fatal", "off the board")
+        if wrong:
+            score, summary = Fraction(0), f"The move on line {judged[-1].step.line} was fatal, which makes the score 0."
+        better = self._better_fit(read, coordinates) if wrong and not read.ours else None
+        mark = with_reading(blank, read)
+        return replace(
+            mark,
+            score=score,
+            summary=summary,
+            correct=_cells(judged, "proved"),
+            unproven=_cells(judged, "guess"),
+            wrong=wrong,
+            missed=frozenset(cells_showing(board, HIDDEN)) - layout.mines,
+            hints=made["hint"] + made["needless hint"],
+            needless_hints=made["needless hint"],
+            board=board,
+            remarks=[self._remark(move, coordinates) for move in judged if move.before or move.step.cell in wrong],
+            notes=[*mark.notes, *self._flag_notes(read, coordinates)],
+            review=[other_convention(better, coordinates)] if better else [],
+        )
+
+    def _steps(self, read: MovesRead, coordinates: Coordinates) -> Iterator[Step]:
+        """The moves that open a cell. A hint that names none is the layout's first click, or the next cell opened."""
+        hinted = False
+        for at, (line, action, pair) in enumerate(read.moves):
+            if pair is None and not at and self._layout.start is not None:
+                yield Step(line, self._layout.start, True)
+            elif pair is None:
+                hinted = True
+            elif action in ("open", "hint"):
+                yield Step(line, locate(pair, coordinates, self._layout.height), hinted or action == "hint")
+                hinted = False
+
+    def _flag_notes(self, read: MovesRead, coordinates: Coordinates) -> list[str]:
+        last = {pair: action for _, action, pair in read.moves if pair and action in ("flag", "unflag")}
+        flags = {locate(pair, coordinates, self._layout.height) for pair, action in last.items() if action == "flag"}
+        misplaced = len(flags - self._layout.mines)
+        return [f"{misplaced} of {counted(len(flags), 'flag')} had no mine; flags do not count"] if misplaced else []
+
+    def _better_fit(self, read: MovesRead, declared: Coordinates) -> Coordinates | None:
+        layout = self._layout
+        for other in declared.others():
+            cells = {step.cell for step in self._steps(read, other)}
+            on_board = all(0 <= row < layout.height and 0 <= col < layout.width for row, col in cells)
+            if len(cells) >= TELLING_MOVES and on_board and cells.isdisjoint(layout.mines):
+                return other
+        return None
+
+    def _remark(self, move: Judged, coordinates: Coordinates) -> Remark:
+        (line, cell, _), verdict, before, provable = move
+        named = as_written(cell, self._layout.height, coordinates)
+        if before is None:
+            return Remark("fatal", [f"Line {line} opens {named}, which is off the board."])
+        try:
+            why = explain(before, provable or cell, timeout=self._timeout)
+        except TooHard:
+            why = None
+        clues, reason = (why.clues, [str(why)]) if why and why.verdict != "undecided" else (frozenset[Cell](), [])
+        if verdict == "needless hint":
+            sentence = f"Line {line} takes a hint, though {provable} was provably safe."
+            return Remark("needless hint", [sentence, *reason], before, provable, clues)
+        if verdict == "fatal":
+            return Remark("fatal", [f"Line {line} opens {named}, a mine.", *reason], before, cell, clues, self._layout)
+        sentence = f"Line {line} opens {named}, a lucky guess: a layout with a mine there fitted the board too."
+        return Remark("guess", [sentence], before, cell, counterexample=why.with_mine if why else None)
+
+
+def _cells(judged: Sequence[Judged], *verdicts: str) -> frozenset[Cell]:
+    return frozenset(move.step.cell for move in judged if move.verdict in verdicts)

@@ -1,0 +1,57 @@
+"""One student on all boards. Whatever goes wrong with a file stays with that file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from ..errors import BoardError, TooHard
+from ..formats import TooLarge
+from .model import Grade, Handed, Mark, Student
+from .rubric import Rubric, Sheet, Terms
+from .scoring import plain_number
+from .tasks import Task
+
+
+def grade_student(
+    student: Student, tasks: Mapping[str, Task], rubric: Rubric, own: Sequence[Sheet], page: str
+) -> Grade:
+    marks = []
+    for name, task in tasks.items():
+        terms = rubric.terms(name, own)
+        marks.append(_adjusted(_mark(name, task, student.files.get(name), terms), terms))
+    return Grade(student, rubric.terms(None, own).coordinates, marks, page)
+
+
+def _mark(name: str, task: Task, handed: Handed | None, terms: Terms) -> Mark:
+    blank = Mark(
+        name=name,
+        kind=task.kind,
+        level=terms.level,
+        points=terms.points,
+        status="missing",
+        score=Fraction(0),
+        summary="No file was handed in for this board.",
+    )
+    if handed is None:
+        return blank
+    blank = replace(blank, file=handed.name, late=handed.late, notes=handed.notes, score=None)
+    try:
+        return task.mark(blank, handed.load(), terms)
+    except TooLarge as error:
+        return replace(blank, status="too_large", summary=f"The file was not marked: {error}.")
+    except (TooHard, MemoryError) as limit:
+        return replace(blank, status="too_large", summary=f"The file was not marked: {str(limit) or 'out of memory'}.")
+    except BoardError as error:
+        return replace(blank, status="unreadable", summary=f"The file could not be read: {error}.")
+    except Exception as error:  # our own fault, but the rest of the class must not wait for its repair
+        return replace(blank, status="unreadable", summary=f"Marking failed with {error!r}: please report this.")
+
+
+def _adjusted(mark: Mark, terms: Terms) -> Mark:
+    if terms.score is not None:
+        summary = f"{mark.summary} The instructor set the score to {plain_number(terms.score)}."
+        return replace(mark, score=terms.score, summary=summary)
+    if mark.late and mark.score and terms.late_penalty:
+        summary = f"{mark.summary} Being late costs {plain_number(100 * terms.late_penalty)}% of that."
+        return replace(mark, score=mark.score * (1 - terms.late_penalty), summary=summary)
+    return mark

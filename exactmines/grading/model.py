@@ -1,0 +1,127 @@
+"""The vocabulary of grading: what was handed in, and what it was worth."""
+
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from ..board import Board, Cell
+from ..layout import Layout
+from .coordinates import Coordinates
+
+Kind = Literal["position", "problem", "game"]
+Status = Literal["graded", "empty", "missing", "unreadable", "too_large"]
+
+FIRST_FEW = 3
+"""How many faults of each kind are explained on one board."""
+
+
+class Handed(NamedTuple):
+    """A student's file for one board. `load` raises TooLarge past a limit, and BoardError for any other failure."""
+
+    name: str  # for people; it names no other student
+    load: Callable[[], bytes]
+    late: bool = False
+    notes: Sequence[str] = ()  # such as which earlier attempts it replaces
+
+
+@dataclass(frozen=True)
+class Student:
+    """`key` is unique in the class. The rubric may name a student by it, by `name` or by any of `ids`."""
+
+    key: str
+    name: str
+    ids: Sequence[str] = ()
+    files: Mapping[str, Handed] = field(default_factory=dict)  # by board
+    review: Sequence[str] = ()  # what a person should look at, such as files that match no board
+
+
+class Ignored(NamedTuple):
+    """A line of a student's file that claimed nothing."""
+
+    line: int
+    text: str
+
+
+class Remark(NamedTuple):
+    """One fault, explained. Many students share the same objects.
+
+    A remark with a `board` has a picture: `cell`, the `clues` that decide it, and the mines of `counterexample`.
+    """
+
+    kind: Literal["wrong", "unproven", "missed", "guess", "fatal", "needless hint"]
+    sentences: Sequence[str]
+    board: Board | None = None
+    cell: Cell | None = None
+    clues: Set[Cell] = frozenset()
+    counterexample: Layout | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mark:
+    """One student on one board. `score` is from 0 to 1, or None if a person must decide.
+
+    The sets hold cells, or variables for a problem. In a game, `correct` are the proved moves, `unproven` the
+    lucky guesses, `wrong` the fatal move and `missed` the safe cells left hidden. `board` is the position, or the
+    end of the game, and `safe` and `mines` are the claims on it; for a problem they are the false and the true.
+    """
+
+    name: str
+    kind: Kind
+    level: str
+    points: Fraction
+    status: Status
+    score: Fraction | None
+    summary: str  # how the score came about, or why there is none
+    correct: Set[Cell | int] = frozenset()
+    missed: Set[Cell | int] = frozenset()
+    unproven: Set[Cell | int] = frozenset()
+    wrong: Set[Cell | int] = frozenset()
+    beyond: Set[Cell | int] = frozenset()
+    hints: int = 0
+    needless_hints: int = 0
+    board: Board | None = None
+    safe: Set[Cell | int] = frozenset()
+    mines: Set[Cell | int] = frozenset()
+    remarks: Sequence[Remark] = ()  # the first few of each kind
+    file: str | None = None
+    late: bool = False
+    notes: Sequence[str] = ()  # how the file was chosen and read
+    ignored: Sequence[Ignored] = ()  # the first of `ignored_count`
+    ignored_count: int = 0
+    review: Sequence[str] = ()  # what a person should look at
+
+
+@dataclass(frozen=True)
+class Grade:
+    """One student on all boards. `page` is the name of their feedback file."""
+
+    student: Student
+    coordinates: Coordinates
+    marks: Sequence[Mark]
+    page: str
+
+    @property
+    def possible(self) -> Fraction:
+        return sum((mark.points for mark in self.marks), Fraction())
+
+    @property
+    def points_so_far(self) -> Fraction:
+        return sum((mark.points * (mark.score or 0) for mark in self.marks), Fraction())
+
+    @property
+    def score(self) -> Fraction | None:
+        """The share of all points, or None while a board that is worth any waits for a person."""
+        if any(mark.score is None and mark.points for mark in self.marks):
+            return None
+        return self.points_so_far / self.possible
+
+    @property
+    def late(self) -> bool:
+        return any(mark.late for mark in self.marks)
+
+    @property
+    def status(self) -> Status:
+        """The status of a board that has no score; else the one that all boards share; else "graded"."""
+        statuses = [mark.status for mark in self.marks if mark.score is None] or [mark.status for mark in self.marks]
+        return statuses[0] if len(set(statuses)) == 1 or self.score is None else "graded"

@@ -1,0 +1,100 @@
+"""Marking assignments for a constraint problem."""
+
+from dataclasses import replace
+from functools import cache
+from heapq import nsmallest
+
+from ..csp import Assignment, forced_values
+from ..engine import backends
+from ..engine.forced import satisfy
+from ..engine.front import Engine
+from ..errors import Contradiction, TooHard
+from ..formats.problems import Problem
+from ..limits import Deadline
+from ..wording import joined
+from .model import FIRST_FEW, Kind, Mark, Remark
+from .reading import read_assignments
+from .remarks import with_reading
+from .rubric import Terms
+from .scoring import score_claims
+
+MOST_LISTED = 200  # true variables of a counterexample
+
+
+class ProblemTask:
+    kind: Kind = "problem"
+
+    def __init__(self, problem: Problem, timeout: float | None) -> None:
+        self._problem, self._timeout = problem, timeout
+        self._given, self._forced = dict(problem.given), dict(forced_values(problem, timeout=timeout))
+        self._against = cache(self._evidence_against)
+
+    def prepare(self, terms: Terms) -> None:
+        """A problem has no levels."""
+
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> Mark:
+        read = read_assignments(data)
+        said = dict.fromkeys(read.false, False) | dict.fromkeys(read.true, True)
+        both = read.true & read.false
+        wrong = both | {variable for variable, value in said.items() if self._is_wrong(variable, value)}
+        sound = said.keys() - wrong - self._given.keys()
+        unproven, missed = sound - self._forced.keys(), self._forced.keys() - said.keys()
+        remarks = [self._on_wrong(v, None if v in both else said[v]) for v in nsmallest(FIRST_FEW, wrong)]
+        remarks += [self._on_unproven(Assignment(v, said[v])) for v in nsmallest(FIRST_FEW, unproven)]
+        remarks += [self._on_miss(Assignment(v, self._forced[v])) for v in nsmallest(FIRST_FEW, missed)]
+        mark = replace(
+            with_reading(blank, read),
+            correct=sound - unproven,
+            missed=missed,
+            unproven=unproven,
+            wrong=wrong,
+            safe=read.false,
+            mines=read.true,
+            remarks=remarks,
+            review=["The file fits far better with variables from 1. It was marked from 0."]
+            * self._shifted(said, wrong),
+        )
+        score, summary = score_claims(mark, len(self._forced), "variable", terms)
+        return replace(mark, score=score, summary=summary)
+
+    def _known(self, variable: int) -> bool | None:
+        return self._given.get(variable, self._forced.get(variable))
+
+    def _is_wrong(self, variable: int, value: bool) -> bool:
+        return not 0 <= variable < self._problem.size or self._known(variable) == (not value)
+
+    def _shifted(self, said: dict[int, bool], wrong: frozenset[int]) -> bool:
+        return len(wrong) > 1 and len(said) > 2 and all(self._known(v - 1) == value for v, value in said.items())
+
+    def _on_wrong(self, variable: int, value: bool | None) -> Remark:
+        if value is None:
+            return Remark("wrong", [f"You called variable {variable} both true and false."])
+        claim = Assignment(variable, value)
+        if not 0 <= variable < self._problem.size:
+            return Remark("wrong", [f"You said {claim}, but the variables go from 0 to {self._problem.size - 1}."])
+        return Remark("wrong", [f"You said {claim}, but then {self._against(claim)}"])
+
+    def _on_unproven(self, claim: Assignment) -> Remark:
+        other = claim._replace(val=not claim.val)
+        return Remark("unproven", [f"You said {claim}, but {other} is possible too: {self._against(other)}"])
+
+    def _on_miss(self, forced: Assignment) -> Remark:
+        other = forced._replace(val=not forced.val)
+        return Remark("missed", [f"You did not find {forced}.", f"Suppose {other}. Then {self._against(other)}"])
+
+    def _evidence_against(self, assumed: Assignment) -> str:
+        """A solution with the assumed value, or else what clashes with it, as the end of a sentence."""
+        given = (*self._problem.given, assumed)
+        constraints = [*self._problem.constraints, *[(int(value), (variable,)) for variable, value in given]]
+        try:
+            true = satisfy(constraints, None, Engine(backends.load("sat"), Deadline(self._timeout)))
+            if true is None:
+                forced_values(self._problem._replace(given=given), timeout=self._timeout)
+        except Contradiction as clash:
+            return str(clash)
+        except TooHard:
+            return "(finding the evidence took too long)."
+        listed = list(map(str, sorted(true or ())))
+        if len(listed) > MOST_LISTED:
+            listed[MOST_LISTED:] = [f"{len(listed) - MOST_LISTED} more"]
+        return f"one solution has {joined(listed)} true, and the rest false." if listed else "all can be false."

@@ -1,0 +1,158 @@
+"""The instructor's rubric: terms for the class, for each board, and for single students."""
+
+import tomllib
+from collections.abc import Callable, Collection, Mapping, Sequence
+from decimal import Decimal
+from difflib import get_close_matches
+from fractions import Fraction
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from ..errors import UsageError
+from ..formats import decode
+from ..result import LEVELS
+from ..wording import joined
+from .coordinates import BASES, ORDERS, ORIGINS, Coordinates
+from .model import Student
+
+Settings = Mapping[str, Any]
+NOTHING: Settings = MappingProxyType({})
+
+
+class Terms(NamedTuple):
+    """How one student is marked on one board. Each field is a key of the rubric."""
+
+    points: Fraction = Fraction(1)
+    level: str = "total"
+    window: int = 5
+    missed_penalty: Fraction = Fraction(1)
+    unproven_penalty: Fraction = Fraction(2)
+    wrong_penalty: Fraction | None = None  # None: any wrong claim costs the board
+    guess_penalty: Fraction = Fraction(0)
+    hint_penalty: Fraction = Fraction(0)
+    late_penalty: Fraction = Fraction(0)
+    samples: int | None = None
+    sampler: str | None = None
+    density: Fraction = Fraction(1, 2)
+    coords: str = "row,col"
+    base: int = 0
+    origin: str = "top"
+    score: Fraction | None = None  # given by a person
+
+    @property
+    def coordinates(self) -> Coordinates:
+        return Coordinates(self.coords, self.base, self.origin)
+
+
+class Sheet(NamedTuple):
+    """Settings for all boards, and on top of them those for single boards."""
+
+    settings: Settings = NOTHING
+    boards: Mapping[str, Settings] = NOTHING
+
+    def on(self, board: str | None) -> Settings:
+        return {**self.settings, **self.boards.get(board or "", {})}
+
+
+class Rubric(NamedTuple):
+    everyone: Sheet = Sheet()
+    students: Mapping[str, Sheet] = NOTHING
+
+    def with_defaults(self, settings: Settings) -> "Rubric":
+        """With these in place of the rubric's top-level settings. Boards and students keep their own."""
+        return self._replace(everyone=self.everyone._replace(settings={**self.everyone.settings, **settings}))
+
+    def terms(self, board: str | None, own: Sequence[Sheet] = ()) -> Terms:
+        return Terms(**{key: value for sheet in (self.everyone, *own) for key, value in sheet.on(board).items()})
+
+    def check_boards(self, boards: Collection[str]) -> None:
+        for name in (name for sheet in (self.everyone, *self.students.values()) for name in sheet.boards):
+            if name not in boards:
+                raise UsageError(f"the rubric names a board {name!r} that is not among the boards{_hint(name, boards)}")
+
+    def sheets(self, students: Sequence[Student]) -> tuple[dict[str, list[Sheet]], list[str]]:
+        """Each student's own sheets by key, and the names in the rubric that match nobody."""
+        called: dict[str, set[str]] = {}
+        for student in students:
+            for name in student.name, *student.ids:
+                called.setdefault(name, set()).add(student.key)
+        called |= {student.key: {student.key} for student in students}
+        own: dict[str, list[Sheet]] = {}
+        for name, sheet in self.students.items():
+            if len(keys := sorted(called.get(name, ()))) > 1:
+                raise UsageError(f"the rubric's student {name!r} could be {joined(keys)}: use one of these")
+            for key in keys:
+                own.setdefault(key, []).append(sheet)
+        return own, [name for name in self.students if name not in called]
+
+
+def parse_rubric(data: bytes) -> Rubric:
+    try:
+        table = tomllib.loads(decode(data).replace("\r\n", "\n").replace("\r", "\n"), parse_float=Decimal)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"the rubric is not TOML: {error}") from None
+    students = _tables(table.pop("students", {}), "students")
+    return Rubric(_sheet(table, ""), {name: _sheet(own, f"students.{name}.") for name, own in students.items()})
+
+
+def _sheet(table: dict[str, Any], where: str) -> Sheet:
+    boards = _tables(table.pop("boards", {}), f"{where}boards")
+    own = {name: _settings(settings, f"{where}boards.{name}.") for name, settings in boards.items()}
+    return Sheet(_settings(table, where), own)
+
+
+def _tables(value: Any, where: str) -> dict[str, dict[str, Any]]:
+    if not isinstance(value, dict) or not all(isinstance(table, dict) for table in value.values()):
+        raise UsageError(f'in the rubric, {where} must hold one table for each, as in [{where}."name"]')
+    return value
+
+
+def _settings(table: dict[str, Any], where: str) -> Settings:
+    settings = {}
+    for key, value in table.items():
+        if key not in _KEYS:
+            quotes = ": a name with a dot needs quotes" if where and isinstance(value, dict) else ""
+            known = [*_KEYS, "boards", "students"]
+            raise UsageError(f"the rubric has an unknown key {where}{key}{quotes or _hint(key, known)}")
+        wanted, fits = _KEYS[key]
+        if isinstance(value, bool) or not fits(value):
+            raise UsageError(f"in the rubric, {where}{key} must be {wanted}, not {value}")
+        whole = key in ("window", "samples", "base")
+        settings[key] = None if value == "fatal" else value if whole or isinstance(value, str) else Fraction(value)
+    return settings
+
+
+def _hint(word: str, known: Collection[str]) -> str:
+    return "".join(f" (did you mean {close}?)" for close in get_close_matches(word, list(known), 1))
+
+
+def _between(value: Any, most: int) -> bool:
+    """The bound on the exponent keeps a number such as 1e-999999999 from being worked out."""
+    plain = isinstance(value, int) or (isinstance(value, Decimal) and value.is_finite() and value.adjusted() > -50)
+    return plain and 0 <= value <= most
+
+
+def _one_of(choices: Sequence[object]) -> tuple[str, Callable[[Any], bool]]:
+    return " or ".join(map(repr, choices)), lambda value: type(value) is type(choices[0]) and value in choices
+
+
+_AMOUNT = "a number from 0 to 1000000", lambda value: _between(value, 10**6)
+_SHARE = "a number from 0 to 1", lambda value: _between(value, 1)
+_KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "points": _AMOUNT,
+    "level": _one_of(LEVELS),
+    "window": ("an odd number, 5 or more", lambda value: isinstance(value, int) and value >= 5 and value % 2 == 1),
+    "missed_penalty": _AMOUNT,
+    "unproven_penalty": _AMOUNT,
+    "wrong_penalty": (f"'fatal' or {_AMOUNT[0]}", lambda value: value == "fatal" or _between(value, 10**6)),
+    "guess_penalty": _SHARE,
+    "hint_penalty": _SHARE,
+    "late_penalty": _SHARE,
+    "samples": ("a whole number, 1 or more", lambda value: isinstance(value, int) and value >= 1),
+    "sampler": _one_of(("derive_rule", "endgame")),
+    "density": ("a number between 0 and 1", lambda value: _between(value, 1) and value not in (0, 1)),
+    "coords": _one_of(ORDERS),
+    "base": _one_of(BASES),
+    "origin": _one_of(ORIGINS),
+    "score": _SHARE,
+}

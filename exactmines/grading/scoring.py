@@ -1,0 +1,57 @@
+"""From counts to a score, with the arithmetic in words. All of it is exact."""
+
+from collections.abc import Sized
+from fractions import Fraction
+from typing import Protocol
+
+from ..wording import counted
+from .rubric import Terms
+
+
+class Sorted(Protocol):
+    @property
+    def missed(self) -> Sized: ...
+
+    @property
+    def unproven(self) -> Sized: ...
+
+    @property
+    def wrong(self) -> Sized: ...
+
+
+def plain_number(number: Fraction) -> str:
+    return f"{float(number):g}"
+
+
+def score_claims(claims: Sorted, decided: int, noun: str, terms: Terms) -> tuple[Fraction, str]:
+    """The score, and how it came about. `decided` counts the cells or variables that were to be found."""
+    wrong = len(claims.wrong)
+    if wrong and terms.wrong_penalty is None:
+        return Fraction(0), f"{counted(wrong, 'wrong claim')}: any wrong claim makes the score 0."
+    faults = [
+        (len(claims.missed), "missed", terms.missed_penalty),
+        (len(claims.unproven), "unproven", terms.unproven_penalty),
+        (wrong, "wrong", terms.wrong_penalty or Fraction(0)),
+    ]
+    to_find = f"{counted(decided, noun)} to find"
+    costs = [f"{plain_number(cost)} \N{MULTIPLICATION SIGN} {count} {kind}" for count, kind, cost in faults if count]
+    if not costs:
+        return Fraction(1), f"With {to_find}, nothing was missed and no claim was unsound."
+    score = 1 - sum((count * cost for count, _, cost in faults), Fraction()) / max(1, decided)
+    floor = ", but at least 0" if score < 0 else ""
+    return max(
+        score, Fraction(0)
+    ), f"With {to_find}, the score is 1 - ({' + '.join(costs)}) / {max(1, decided)}{floor}."
+
+
+def score_game(opened: int, safe: int, guesses: int, needless_hints: int, terms: Terms) -> tuple[Fraction, str]:
+    """The score of a game that had no fatal move."""
+    score, words = Fraction(opened, safe) if safe else Fraction(1), f"{opened} of {counted(safe, 'safe cell')} opened"
+    for count, what, cost in (
+        (guesses, "lucky guess", terms.guess_penalty),
+        (needless_hints, "needless hint", terms.hint_penalty),
+    ):
+        if count:
+            score -= count * cost
+            words += f"; {counted(count, what)}, at {f'{plain_number(cost)} each' if cost else 'no cost'}"
+    return max(score, Fraction(0)), f"{words}."

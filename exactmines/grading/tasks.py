@@ -1,0 +1,73 @@
+"""The instructor's boards. Each is solved once, and then marks any number of files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Protocol
+
+from ..errors import BoardError, ExactMinesError, UsageError
+from ..formats import ReadOptions, decode, load_bytes, parse_layout, read_board
+from ..formats.problems import looks_like_problem, parse_problem
+from ..formats.reading import IsLayout
+from .games import GameTask
+from .model import Kind, Mark
+from .positions import PositionTask
+from .problems import ProblemTask
+from .rubric import Terms
+
+_NOT_BOARDS = ("readme", "license", "licence", "thumbs", "desktop")
+
+
+class Task(Protocol):
+    kind: Kind
+
+    def prepare(self, terms: Terms) -> None:
+        """Do all the solving that these terms call for, so that a bad board fails before any student is marked."""
+
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> Mark:
+        """`blank`, filled in for a student's file. Raises BoardError if that is unreadable."""
+
+
+def board_files(path: Path) -> dict[str, Path]:
+    """The boards of a folder by name. Subfolders, such as the `key` of `generate`, are left alone."""
+    if not path.is_dir():
+        return {path.stem: path}
+    found: dict[str, Path] = {}
+    for file in sorted(path.iterdir()):
+        beside = file.suffix.lower() in (".md", ".toml") or file.stem.lower() in _NOT_BOARDS
+        if file.is_dir() or beside or file.name.startswith((".", "~$")) or file.name.endswith("~"):
+            continue
+        if (other := found.setdefault(file.stem.casefold(), file)) != file:
+            raise UsageError(f"{other} and {file} have the same name, so a student's file could answer either")
+    if not found:
+        raise UsageError(f"{path} holds no boards")
+    return {file.stem: file for file in found.values()}
+
+
+def load_task(file: Path, options: ReadOptions, timeout: float | None) -> Task:
+    data = load_bytes(file)
+    if _is_problem(data):
+        return ProblemTask(parse_problem(data), timeout)
+    try:
+        return PositionTask(read_board(data, options).board, timeout)
+    except IsLayout:
+        return GameTask(parse_layout(data), timeout)
+
+
+@contextmanager
+def naming(file: Path) -> Iterator[None]:
+    """Put the file's name in front of any of our errors."""
+    try:
+        yield
+    except BoardError as error:
+        raise BoardError(f"{file}: {error}") from None
+    except ExactMinesError as error:
+        error.args = (f"{file}: {error}",)
+        raise
+
+
+def _is_problem(data: bytes) -> bool:
+    try:
+        return looks_like_problem(decode(data))
+    except BoardError:  # not text, though it may be an MBF layout
+        return False
