@@ -24,10 +24,8 @@ def summary(job: Job, outcome: Outcome) -> list[str]:
     grades, looks = outcome.grades, needs_a_look(outcome)
     statuses = Counter(mark.status.replace("_", " ") for grade in grades for mark in grade.marks)
     scores = [float(grade.score) for grade in grades if grade.score is not None]
-    lines = [
-        f"{counted(len(grades), 'student')}. Their files: "
-        + ", ".join(f"{n} {status}" for status, n in statuses.most_common())
-    ]
+    files = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    lines = [f"{counted(len(grades), 'student')}. Their files: {files}"]
     if len(grades) == 1:
         lines += _boards(grades[0])
     elif scores:
