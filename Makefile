@@ -5,13 +5,17 @@ JOBS ?= 2
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test browser lint bench clean
 
 demo: $(VENV)/has-core
 	$(BIN)/exactmines solve boards/expert.txt
 
 test: $(VENV)/has-extra-test
 	$(BIN)/python -m pytest -n $(JOBS) $(ARGS)
+
+# The page's tests use this browser or a Chromium on the PATH, and are skipped if there is neither.
+browser: $(VENV)/has-extra-test
+	$(BIN)/playwright install --with-deps chromium
 
 # mypy reads the types of the optional dependencies, which the tests bring.
 lint: $(VENV)/has-extra-test $(VENV)/has-extra-lint

@@ -25,6 +25,8 @@ COMMANDS = [
     "play",
     "generate",
     "grade",
+    "batch",
+    "serve",
 ]
 
 # What a shell reports after SIGINT and SIGPIPE. Click would exit 1, which here means a contradiction.

@@ -101,6 +101,17 @@ class SizeType(click.ParamType):  # type: ignore[type-arg]
         return width, height
 
 
+def odds_options(function: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.option("--probabilities", is_flag=True, help="Count the layouts, and give each cell's chance of a mine."),
+        click.option(
+            "--density", type=Density(), metavar="P", help="Chances from a prior such as 0.2, without a total."
+        ),
+        click.option("--exact", is_flag=True, help="Give the chances as fractions too."),
+    ]
+    return functools.reduce(lambda command, option: option(command), reversed(options), function)
+
+
 def _checked_timeout(_context: click.Context, _parameter: click.Parameter, seconds: float) -> float | None:
     if not seconds >= 0:
         raise click.BadParameter("it must be 0 or more seconds")

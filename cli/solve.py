@@ -15,15 +15,21 @@ from exactmines.render.words import headline
 from exactmines.wording import counted
 
 from .inputs import read_file
-from .options import Density, backend_option, board_options, json_option, level_option, timeout_option, window_option
+from .options import (
+    backend_option,
+    board_options,
+    json_option,
+    level_option,
+    odds_options,
+    timeout_option,
+    window_option,
+)
 from .output import EXIT_CODES, complain, on_terminal, print_json, print_view
 
 
 @click.command("solve")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--probabilities", is_flag=True, help="Count the layouts, and give each cell's chance of a mine.")
-@click.option("--density", type=Density(), metavar="P", help="Chances from a prior such as 0.2, without a total.")
-@click.option("--exact", is_flag=True, help="Give the chances as fractions too.")
+@odds_options
 @click.option("--svg", metavar="FILE", help="Also draw the answer in FILE: a heat map, with --probabilities.")
 @level_option
 @window_option

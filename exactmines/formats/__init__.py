@@ -15,6 +15,7 @@ from ..layout import Layout
 from .facts import settle
 from .reading import FORMATS, IsLayout, Reading, ReadOptions, TooLarge, layout_error
 from .source import check_length, decode, load_bytes, read_stream
+from .symbols import Alphabet
 from .text import read_text
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "Reading",
     "TooLarge",
     "board_from_json",
+    "check_options",
     "decode",
     "load_bytes",
     "parse",
@@ -63,7 +65,7 @@ def parse(
 
 def read_board(data: bytes | str, options: ReadOptions = _NO_OPTIONS, *, max_cells: int = MAX_CELLS) -> Reading:
     """The board in a file's content, with notes on how it was read."""
-    _check(options)
+    check_options(options)
     family, text = _recognise(data, options.format)
     if family == "mbf":
         raise layout_error()
@@ -82,7 +84,7 @@ def board_from_json(obj: object, options: ReadOptions = _NO_OPTIONS, *, max_cell
     """The board in a JSON value that is already parsed."""
     from .json_board import read_json
 
-    _check(options)
+    check_options(options)
     return settle(read_json(obj, options, max_cells), options)
 
 
@@ -138,8 +140,10 @@ def _is_mbf(data: bytes) -> bool:
     return is_mbf(data)
 
 
-def _check(options: ReadOptions) -> None:
+def check_options(options: ReadOptions) -> None:
     if (options.mines is not None) + (options.mines_left is not None) + options.no_total > 1:
         raise UsageError("give only one of --mines, --mines-left and --no-total")
     if options.mines_left is not None and options.mines_left < 0:
         raise UsageError("the number of mines left cannot be negative")
+    if options.symbols is not None:
+        Alphabet(options.symbols)

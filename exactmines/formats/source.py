@@ -54,14 +54,14 @@ def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16 or UTF-32, with or without a byte order mark, or from a Windows code page."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BoardError("this is a workbook, a document or an archive: save the board as CSV or plain text")
-    encoding = _wide_encoding(data)
+    encoding = wide_encoding(data)
     text = data.decode(encoding, "replace") if encoding else _narrow_text(data)
     if "\0" in text:
         raise BoardError("this is not a text file, or its encoding changes midway: save it as UTF-8")
     return text.removeprefix("\ufeff").removesuffix("\x1a")  # DOS ends a file with Ctrl-Z
 
 
-def _wide_encoding(data: bytes) -> str | None:
+def wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding

@@ -1,0 +1,81 @@
+"""exactmines batch"""
+
+import logging
+import sys
+from collections import Counter
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from exactmines.answering import Question, check_question
+from exactmines.batch.executors import ClusterWorkers, LocalWorkers, Workers, usable_cores
+from exactmines.batch.lines import Asked
+from exactmines.batch.resuming import open_output
+from exactmines.batch.running import answers
+from exactmines.batch.source import open_source
+from exactmines.errors import UsageError
+from exactmines.formats import ReadOptions, check_options
+from exactmines.wording import counted
+
+from .extras import needs_extra
+from .options import backend_option, board_options, level_option, odds_options, timeout_option, window_option
+from .output import EXIT_CODES, complain, progress
+
+
+@click.command("batch")
+@click.argument("file", metavar="IN.jsonl", type=click.File("rb"))
+@click.option("--out", required=True, metavar="OUT.jsonl", help="Where the answers go; - for standard output.")
+@odds_options
+@level_option
+@window_option
+@click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Local processes.  [default: all cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Use the Dask cluster at this address.")
+@backend_option
+@timeout_option
+@board_options
+def command(
+    file: BinaryIO, out: str, jobs: int | None, scheduler: str | None, read_options: ReadOptions, **question: Any
+) -> None:
+    """Solve a file of positions, one JSON object a line.
+
+    Each line of {"id", "board", "total_mines"} gets one line of answer, in the same order. Run the same command
+    again to resume a run that was stopped. The exit code is 0 once every line has its answer or its error.
+    """
+    asked = Asked(Question(**question), read_options)
+    check_question(asked.question)
+    check_options(read_options)
+    if jobs is not None and scheduler is not None:
+        raise UsageError("--jobs counts local processes, so it does not go with --scheduler")
+    with ExitStack() as stack:
+        source = stack.enter_context(open_source(file))
+        workers = stack.enter_context(closing(_workers(jobs, scheduler)))
+        lines = source.lines()
+        if out == "-" or (Path(out).exists() and not Path(out).is_file()):  # a stream, which cannot be resumed
+            output, statuses = stack.enter_context(click.open_file(out, "wb")), Counter[str]()
+        else:
+            output, statuses = stack.enter_context(open_output(Path(out), source.digest, asked, lines))
+        if statuses:
+            complain(f"resuming after {counted(statuses.total(), 'line')}")
+        try:
+            with progress("solving", source.length, hidden=out == "-" and sys.stdout.isatty()) as advance:
+                advance(statuses.total())
+                for answered in answers(lines, source.length - statuses.total(), asked, workers):
+                    output.write(answered.data)
+                    output.flush()
+                    statuses += answered.statuses
+                    advance(answered.statuses.total())
+        except KeyboardInterrupt:
+            complain(f"interrupted after {statuses.total()} of {source.length} lines: the same command resumes")
+            sys.exit(EXIT_CODES["incomplete"])
+    tally = "".join(f", {statuses[status]} {status}" for status in EXIT_CODES if statuses[status])
+    complain(counted(statuses.total(), "line") + tally.replace(",", ":", 1))
+
+
+def _workers(jobs: int | None, scheduler: str | None) -> Workers:
+    if scheduler is None:
+        return LocalWorkers(jobs or usable_cores())
+    logging.disable()  # Dask logs a traceback for each broken connection, which we report in a sentence
+    with needs_extra("cluster", "--scheduler"):
+        return ClusterWorkers(scheduler)

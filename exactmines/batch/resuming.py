@@ -1,0 +1,92 @@
+"""The output, which is also the record of progress.
+
+Answers are appended in the order of the input, so whenever a run is killed, the whole lines of the output answer
+the first lines of the input. All that must be noted beside it is which input and which options those were.
+"""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from ..errors import UsageError
+from .lines import Asked, Line, opening
+
+VERSION = 1
+_ADVICE = "remove it to start again, or choose another --out"
+
+
+@contextmanager
+def open_output(
+    path: Path, digest: str, asked: Asked, lines: Iterator[Line]
+) -> Iterator[tuple[BinaryIO, Counter[str]]]:
+    """The file to append to, and the statuses of the answers in it. Their lines are taken from `lines`."""
+    note, expected = path.with_name(f"{path.name}.resume"), _note(digest, asked)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a+b") as file:
+        _lock(file, path)
+        if file.tell():
+            _check_note(path, note, expected)
+        else:
+            note.write_text(json.dumps(expected) + "\n")  # if this is cut short, the output is still empty
+        yield file, _keep_whole_lines(file, path, lines)
+
+
+def _note(digest: str, asked: Asked) -> dict[str, object]:
+    """Only options that are not at their default, so that a release may add more. Some change no answer."""
+    options = {
+        name: str(value)
+        for group in asked
+        for name, value in group._asdict().items()
+        if value != group._field_defaults[name] and name not in ("backend", "timeout")
+    }
+    return {"version": VERSION, "input_sha256": digest, "options": options}
+
+
+def _check_note(path: Path, note: Path, expected: dict[str, object]) -> None:
+    try:
+        found = json.loads(note.read_bytes())
+        version, digest, options = found["version"], found["input_sha256"], found["options"]
+    except (OSError, ValueError, LookupError, TypeError):
+        raise UsageError(f"{path} exists, with no {note.name} to show that it is this batch's: {_ADVICE}") from None
+    if version != VERSION:
+        raise UsageError(f"{path} was begun by a later release: {_ADVICE}")
+    if digest != expected["input_sha256"]:
+        raise UsageError(f"{path} is the output of a different input: {_ADVICE}")
+    if options != expected["options"]:
+        raise UsageError(f"{path} was begun with different options ({json.dumps(options)}): {_ADVICE}")
+
+
+def _keep_whole_lines(file: BinaryIO, path: Path, lines: Iterator[Line]) -> Counter[str]:
+    statuses: Counter[str] = Counter()
+    file.seek(0)
+    end = 0
+    for number, answer in enumerate(file, 1):
+        if not answer.endswith(b"\n"):
+            break
+        line = next(lines, None)
+        start = b"" if line is None else opening(line)
+        status = answer[len(start) : len(start) + 100].partition(b'"status": "')[2].partition(b'"')[0]
+        if not (start and status and answer.startswith(start) and answer.endswith(b"}\n")):
+            raise UsageError(f"line {number} of {path} does not answer its line of the input: {_ADVICE}")
+        statuses[status.decode(errors="replace")] += 1
+        end += len(answer)
+    file.truncate(end)
+    file.seek(end)
+    return statuses
+
+
+def _lock(file: BinaryIO, path: Path) -> None:
+    """Two runs on one output would answer lines twice. The system lifts the lock however the process ends."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UsageError(f"another batch is writing {path}") from None
+        except OSError:  # a file system without locks
+            return

@@ -1,0 +1,54 @@
+"""The input. It is read more than once: for its digest and its length, and then for its lines."""
+
+import hashlib
+import io
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from tempfile import TemporaryFile
+from typing import BinaryIO, cast
+
+from ..errors import BoardError
+from ..formats.source import MAX_BYTES, wide_encoding
+from .lines import Line
+
+_PACKED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"PAR1")
+
+
+class Source:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        file.seek(0)
+        if (start := file.read(4096)).startswith(_PACKED):
+            raise BoardError("the input is compressed, or is not text: unpack it to JSON Lines, or pipe it in as -")
+        self._encoding = wide_encoding(start) or "utf-8-sig"
+        file.seek(0)
+        self.digest = hashlib.file_digest(cast("io.BufferedReader", file), "sha256").hexdigest()
+        self.length = sum(1 for _ in self.lines())
+
+    def lines(self) -> Iterator[Line]:
+        """From the start. Only one such iterator can be in use at a time."""
+        self._file.seek(0)
+        reader = io.TextIOWrapper(self._file, self._encoding, errors="replace")
+        try:
+            for number, text in enumerate(iter(lambda: reader.readline(MAX_BYTES + 1), ""), 1):
+                if len(text) > MAX_BYTES:
+                    while text and not text.endswith("\n"):
+                        text = reader.readline(1 << 20)
+                    yield Line(number, None)
+                elif not text.isspace():
+                    yield Line(number, text.lstrip("\ufeff"))  # files that were joined each bring their own mark
+        finally:
+            if not reader.closed:
+                reader.detach()  # or it would close the file
+
+
+@contextmanager
+def open_source(file: BinaryIO) -> Iterator[Source]:
+    """A pipe can be read only once, so it is copied to disk first."""
+    with ExitStack() as stack:
+        if not file.seekable():
+            copy = stack.enter_context(TemporaryFile())
+            shutil.copyfileobj(file, copy)
+            file = cast("BinaryIO", copy)
+        yield Source(file)
