@@ -1,0 +1,79 @@
+"""exactmines serve"""
+
+from typing import Any
+
+import click
+
+from exactmines.board import MAX_CELLS
+from exactmines.engine.counting.budget import DEFAULT_MEMORY
+from exactmines.formats.source import MAX_BYTES
+from exactmines.service.settings import MIB, Settings
+
+from .extras import needs_extra
+from .output import complain
+
+TOKEN_VARIABLE = "EXACTMINES_TOKEN"
+DEFAULTS = Settings()
+# The cap leaves room for counting's whole budget, so that counting stops by itself and keeps what was proved.
+LEAST_MEMORY = DEFAULT_MEMORY // MIB + 256
+DAY = 86_400
+
+
+def _number(name: str, default: int, least: int, most: int, meaning: str) -> Any:
+    return click.option(
+        name, type=click.IntRange(least, most), default=default, show_default=True, metavar="N", help=meaning
+    )
+
+
+def _checked_token(_context: click.Context, _parameter: click.Parameter, token: str | None) -> str | None:
+    if token is not None and not (token and all("!" <= character <= "~" for character in token)):
+        raise click.BadParameter("it must be ASCII without spaces, and not empty")
+    return token
+
+
+def _checked_seconds(_context: click.Context, _parameter: click.Parameter, seconds: float) -> float:
+    if not 0 < seconds <= DAY:
+        raise click.BadParameter(f"it must be more than 0 seconds, and at most {DAY}")
+    return seconds
+
+
+@click.command("serve")
+@click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="Where to listen.")
+@_number("--port", 8000, 0, 65535, "The port; 0 takes a free one.")
+@click.option(
+    "--token",
+    envvar=TOKEN_VARIABLE,
+    show_envvar=True,
+    callback=_checked_token,
+    metavar="SECRET",
+    help="Require this bearer token on /v1/.",
+)
+@_number("--workers", DEFAULTS.workers, 1, 256, "Long searches at a time. Spare workers come on top.")
+@_number("--queue", DEFAULTS.queue, 0, 100_000, "Requests that may wait for a worker.")
+@click.option(
+    "--timeout",
+    default=DEFAULTS.timeout,
+    show_default=True,
+    callback=_checked_seconds,
+    metavar="SECONDS",
+    help="The longest search for a request.",
+)
+@_number("--memory", DEFAULTS.memory // MIB, LEAST_MEMORY, 2**24, "A worker's memory cap, in MiB.")
+@_number("--max-cells", DEFAULTS.max_cells, 1, MAX_CELLS, "The largest board.")
+@_number("--max-body", DEFAULTS.max_bytes // MIB, 1, MAX_BYTES // MIB, "The largest request, in MiB.")
+def command(host: str, port: int, memory: int, max_body: int, **given: Any) -> None:
+    """Serve the analysis page and the HTTP API.
+
+    The API is described at /openapi.json. SIGTERM or Ctrl-C finishes the requests at hand, and then exits.
+    """
+    with needs_extra("server", "exactmines serve"):
+        from exactmines.service.app import create_app
+        from exactmines.service.running import is_loopback, listen, run, url_of
+
+    settings = Settings(memory=memory * MIB, max_bytes=max_body * MIB, **given)
+    app = create_app(settings)
+    with listen(host, port) as listener:
+        url = url_of(listener)
+        if settings.token is None and not is_loopback(listener):
+            complain(f"warning: anyone who can reach {url} may use it; set {TOKEN_VARIABLE} to require a token")
+        run(app, listener, settings, on_ready=lambda: click.echo(f"Serving on {url}"))

@@ -1,0 +1,97 @@
+"""The routes. Each hands its bytes to a worker, and waits."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from .. import __version__
+from .description import OPERATIONS, SUMMARY, described
+from .guard import GUARDED, Guard, response
+from .pool import Pool
+from .settings import Settings
+from .wire import JSON, Reply, refusal
+
+STATIC = Path(__file__).parent / "static"
+WATCH_AFTER = 0.1  # seconds; most requests are over by then, and are spared the cost of being watched
+
+
+def create_app(settings: Settings) -> FastAPI:
+    """The service. Routers that are added to it get the same guard and the same shape of errors."""
+    pool = Pool(settings)
+    app = FastAPI(
+        title="exactmines",
+        version=__version__,
+        description=SUMMARY,
+        lifespan=lambda _app: pool.running(),
+        docs_url=None,  # both pages load from a CDN
+        redoc_url=None,
+    )
+    app.add_middleware(Guard, settings=settings)
+    app.add_exception_handler(HTTPException, _refuse)
+    for route in OPERATIONS:
+        app.add_route(GUARDED + route, _endpoint(pool, route), methods=["POST"])
+    files = _Files(directory=STATIC)
+
+    @app.get("/healthz", include_in_schema=False)
+    async def healthz() -> Response:
+        return Response(b'{"status":"ok"}', media_type=JSON)
+
+    async def page(request: Request) -> Response:
+        return await files.get_response("index.html", request.scope)
+
+    app.add_route("/", page)
+    app.mount("/static", files)
+    app.openapi = partial(described, app.openapi, guarded=settings.token is not None)  # type: ignore[method-assign]
+    return app
+
+
+class _Files(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        found = await super().get_response(path, scope)
+        found.headers["Cache-Control"] = "no-cache"  # or an upgrade could pair a new page with an old script
+        return found
+
+
+async def _refuse(_request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    refused = response(refusal(error.status_code, error.detail))
+    refused.headers.update(error.headers or {})
+    return refused
+
+
+def _endpoint(pool: Pool, route: str) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        try:
+            body = await request.body()
+            return response(await _while_connected(request, pool.reply(route, body, request.scope["query_string"])))
+        except ClientDisconnect:
+            return response(refusal(400, "the client has left"))
+
+    return endpoint
+
+
+async def _while_connected(request: Request, work: Awaitable[Reply]) -> Reply:
+    """Raises ClientDisconnect, and cancels `work`, if the client leaves first."""
+    loop, watchers = asyncio.get_running_loop(), []
+
+    async def watch() -> None:
+        await request.receive()  # after the body, the only message is that the client has left
+        patience.reschedule(loop.time())
+
+    timer = loop.call_later(WATCH_AFTER, lambda: watchers.append(loop.create_task(watch())))
+    try:
+        async with asyncio.timeout(None) as patience:
+            return await work
+    except TimeoutError:
+        raise ClientDisconnect from None
+    finally:
+        timer.cancel()
+        for watcher in watchers:
+            watcher.cancel()

@@ -1,0 +1,216 @@
+"""From the bytes of a request to those of its reply. This runs in a worker."""
+
+import json
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+from urllib.parse import parse_qsl
+
+from pydantic_core import PydanticSerializationError, to_json
+
+from ..answering import Answer, Question, answer_board
+from ..board import Board
+from ..checking import Claims
+from ..errors import BoardError, Contradiction, TooHard, UsageError
+from ..explaining import explain
+from ..formats import Reading, ReadOptions, TooLarge, board_from_json, decode, read_board
+from ..formats.json_board import load
+from ..grading.coordinates import Coordinates
+from ..grading.reading import ClaimsRead, better_fit, read_claims
+from ..odds import exact_density
+from ..render.checks import trial_record
+from ..render.reasons import reason_record
+from ..render.records import Record, answer_record, conflict_record, sorted_pairs
+from ..render.svg import answer_svg
+from ..trials import ready_made_plan, run_trial
+from .requests import (
+    BoardRequest,
+    ClaimLists,
+    CrosscheckRequest,
+    ExplainRequest,
+    Model,
+    ReadQuery,
+    SolveRequest,
+    checked,
+)
+from .settings import MIB, Settings
+from .wire import JSON, Job, Reply, refusal
+
+# A reply is held in the server's memory until the client has read it, and fractions can be very long.
+REPLY_TO_REQUEST = 32
+BUSY = "the server was too busy to search for longer"
+
+
+class Exchange:
+    """One request while it is answered."""
+
+    def __init__(self, job: Job, settings: Settings) -> None:
+        self.job, self.settings = job, settings
+        self._cut_at: float | None = None
+
+    def request(self, model: type[Model]) -> tuple[Model, Reading]:
+        """The body is JSON whatever its content type says, since curl and fetch say otherwise by default."""
+        given = load(decode(self.job.body), self.settings.max_cells)
+        if not isinstance(given, dict):
+            raise UsageError('the request must be a JSON object, such as {"board": ["1?", "??"]}')
+        asked = checked(model, given)
+        assert isinstance(asked, BoardRequest)
+        return asked, _reading(given, asked, self.settings.max_cells)
+
+    def timeout(self, asked: BoardRequest, *, searches: int = 1) -> float:
+        """The seconds for each of so many searches, which start now."""
+        due = min(self.settings.timeout / searches, self.settings.timeout if asked.timeout is None else asked.timeout)
+        if self.job.seconds < due:
+            self._cut_at = monotonic() + self.job.seconds
+        return min(due, self.job.seconds)
+
+    @property
+    def cut_short(self) -> bool:
+        return self._cut_at is not None and monotonic() >= self._cut_at
+
+    def reply(self, record: Record) -> Reply:
+        if record["status"] == "error":
+            return refusal(422, record["message"])
+        if cut_short := self.cut_short:
+            record["notes"] += [BUSY] * (record["status"] == "incomplete")
+        return Reply(200, _encoded(record), JSON, cut_short)
+
+
+def reply_to(job: Job, settings: Settings) -> Reply:
+    try:
+        reply = ROUTES[job.route](Exchange(job, settings))
+    except TooLarge as error:
+        return refusal(413, str(error))
+    except (BoardError, UsageError) as error:
+        return refusal(422, str(error))
+    if len(reply.body) > (most := REPLY_TO_REQUEST * max(settings.max_bytes, 2 * MIB)):
+        return refusal(413, f"the answer is past the limit of {most // MIB} MiB")
+    return reply
+
+
+def _encoded(record: Record) -> bytes:
+    try:
+        return to_json(record)  # several times as fast as json.dumps
+    except PydanticSerializationError:  # a note quotes half a surrogate pair, which only an escape can spell
+        return json.dumps(record).encode()
+
+
+def _reading(given: dict[str, Any], asked: BoardRequest, max_cells: int) -> Reading:
+    options = ReadOptions(no_total=asked.no_total, format=asked.format, symbols=asked.symbols, header=asked.header)
+    name = "board" if "board" in given else "rows"
+    text = given.get(name)
+    if not (isinstance(text, str) and (asked.format or "{" in text or "[" in text)):
+        return board_from_json(given, options, max_cells=max_cells)
+    # A JSON file never holds another, but a request holds whatever was pasted.
+    pasted = read_board(text, options, max_cells=max_cells)
+    both = given | {name: pasted.board.rows}
+    stated = board_from_json(both, ReadOptions(no_total=asked.no_total), max_cells=max_cells).board.total_mines
+    if stated is None:
+        return pasted
+    if pasted.board.total_mines not in (None, stated):
+        raise BoardError(f"the request gives a total of {stated}, but the board's text says {pasted.board.total_mines}")
+    return pasted._replace(board=Board(pasted.board.rows, stated))
+
+
+def _board_record(board: Board) -> Record:
+    return {"board": list(board.rows), "total_mines": board.total_mines}
+
+
+def _read(exchange: Exchange) -> Reply:
+    asked = checked(ReadQuery, dict(parse_qsl(exchange.job.query.decode(errors="replace"))))
+    reading = read_board(exchange.job.body, ReadOptions(**dict(asked)), max_cells=exchange.settings.max_cells)
+    return Reply(200, _encoded(_board_record(reading.board) | {"notes": reading.notes}))
+
+
+def _answer(exchange: Exchange) -> Answer:
+    asked, reading = exchange.request(SolveRequest)
+    question = Question(
+        level=asked.level,
+        window=asked.window,
+        ignore_flags=asked.ignore_flags,
+        timeout=exchange.timeout(asked),
+        probabilities=asked.probabilities,
+        density=None if asked.density is None else exact_density(asked.density),
+        exact=asked.exact,
+    )
+    return answer_board(reading, question)
+
+
+def _solve(exchange: Exchange) -> Reply:
+    return exchange.reply(answer_record(_answer(exchange)))
+
+
+def _svg(exchange: Exchange) -> Reply:
+    answer = _answer(exchange)
+    cut_short = exchange.cut_short
+    return Reply(200, answer_svg(answer).encode(errors="replace"), "image/svg+xml", cut_short)
+
+
+def _explain(exchange: Exchange) -> Reply:
+    asked, reading = exchange.request(ExplainRequest)
+    row, col = asked.cell
+    record = {"status": "solved", **_board_record(reading.board), "notes": list(reading.notes)}
+    try:
+        why = explain(reading.board, (row, col), window=asked.window, timeout=exchange.timeout(asked))
+    except Contradiction as conflict:
+        message = f"{conflict} The board was {reading.caution}." if reading.caution else str(conflict)
+        outcome = {"status": "contradiction", "message": message, "conflict": conflict_record(conflict)}
+    except TooHard as stop:
+        outcome = {"status": "incomplete", "message": f"no answer: {stop}"}
+    else:
+        unfinished = {"status": "incomplete", "message": "a limit ended the search for fewer clues"}
+        outcome = reason_record(why) | ({} if why.minimal else unfinished)
+    return exchange.reply(record | outcome)
+
+
+def _crosscheck(exchange: Exchange) -> Reply:
+    asked, reading = exchange.request(CrosscheckRequest)
+    read, coordinates = _claims(asked.claims, reading.board), Coordinates(asked.coords, asked.base, asked.origin)
+    claims = read.claims(coordinates)
+    timeout = exchange.timeout(asked, searches=2)  # for the forced cells, and for the counterexamples
+    trial = run_trial(
+        reading.board, ready_made_plan("", claims, level=asked.level, window=asked.window, timeout=timeout)
+    )
+    record = trial_record(trial)
+    del record["claims"]  # the name of a file
+    check = trial.checker and trial.checker.check(claims)
+    for kind in "correct", "unproven", "wrong":
+        record[f"{kind}_cells"] = sorted_pairs(getattr(check, kind, ()))
+    better = trial.checker and better_fit(read, trial.checker, coordinates)
+    notes = [*reading.notes, *read.notes, *["Nothing is claimed."] * read.empty]
+    if coordinates != Coordinates():
+        notes.append(f"Pairs were read as {coordinates}; cells are given as {Coordinates()}.")
+    if better:
+        notes.append(f"The claims fit far better as {better}.")
+    record["better_fit"] = better and better._asdict()
+    record["ignored"] = [line._asdict() for line in read.ignored]
+    return exchange.reply(record | {"ignored_count": read.ignored_count, "notes": notes})
+
+
+def _claims(given: ClaimLists | str, board: Board) -> ClaimsRead:
+    if isinstance(given, ClaimLists):
+        safe, mines = (tuple((a, b) for a, b in pairs) for pairs in (given.safe, given.mines))
+        nothing = not (safe or mines)
+        return ClaimsRead(
+            height=board.height,
+            placed=Claims(),
+            safe_pairs=safe,
+            mine_pairs=mines,
+            empty=nothing,
+            notes=(),
+            ignored=(),
+            ignored_count=0,
+        )
+    try:
+        return read_claims(given, board)
+    except BoardError as error:
+        raise type(error)(f"the claims: {error}") from None
+
+
+ROUTES: dict[str, Callable[[Exchange], Reply]] = {
+    "solve": _solve,
+    "svg": _svg,
+    "explain": _explain,
+    "crosscheck": _crosscheck,
+    "read": _read,
+}

@@ -1,0 +1,99 @@
+"""What a request may say. These models check the options and describe them; the board is left to `formats`."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationError, field_validator, model_validator
+
+from ..errors import UsageError
+from ..formats import FORMATS
+from ..formats.reading import quoted
+from ..grading.coordinates import BASES, ORDERS, ORIGINS
+from ..result import LEVELS
+
+if TYPE_CHECKING:
+    Level = Format = Order = Origin = str
+    Base = int
+else:
+    Level, Format, Order, Base, Origin = (Literal[choices] for choices in (LEVELS, FORMATS, ORDERS, BASES, ORIGINS))
+
+FAR = 10**9
+Pair = Annotated[list[Annotated[int, Field(ge=-FAR, le=FAR)]], Field(min_length=2, max_length=2)]
+
+
+class ReadQuery(BaseModel):
+    """What settles a file that is ambiguous."""
+
+    symbols: str | None = Field(None, description="What symbols mean, as in `hidden=. mine=x`.")
+    header: bool | None = Field(None, description="Whether a size header or rulers come first.")
+    format: Format | None = Field(None, description="The format of the text, if not as detected.")
+
+
+class BoardRequest(ReadQuery):
+    model_config = ConfigDict(strict=True, json_schema_extra={"anyOf": [{"required": [n]} for n in ("board", "rows")]})
+
+    board: SkipValidation[str | list[str | list[str | int]]] = Field("", description="Text in any format, or rows.")
+    rows: SkipValidation[str | list[str | list[str | int]]] = Field("", description="Another name for `board`.")
+    total_mines: SkipValidation[int | None] = Field(None, description="Flagged ones included. Also called `mines`.")
+    no_total: bool = Field(False, description="Ignore the total that the text states.")
+    window: int = Field(5, ge=5, le=FAR, description="The side of the window at level `window`. It is odd.")
+    timeout: float | None = Field(None, ge=0, description="Seconds to search, up to the server's own limit.")
+
+
+class SolveRequest(BoardRequest):
+    level: Level = Field("total", description="How much reasoning to use.")
+    probabilities: bool = Field(False, description="Count the layouts, and give each cell's chance of a mine.")
+    density: float | str | None = Field(None, description="Chances from a prior such as 0.2 or `1/5`, without a total.")
+    exact: bool = Field(False, description="Give the chances as fractions too.")
+    ignore_flags: bool = Field(False, description="Hide the flags, and list the wrong and unproven ones.")
+
+    @field_validator("probabilities", mode="before")
+    @classmethod
+    def _an_answer_asks_again(cls, given: Any) -> Any:
+        return True if isinstance(given, list) else given
+
+
+class ExplainRequest(BoardRequest):
+    cell: Pair = Field(description="The hidden cell, as [row, col] from 0.")
+
+
+class ClaimLists(BaseModel):
+    """At least one of the two."""
+
+    model_config = ConfigDict(strict=True)
+
+    safe: list[Pair] = []
+    mines: list[Pair] = []
+
+    @model_validator(mode="after")
+    def _names_a_list(self) -> Self:
+        if not self.model_fields_set:
+            raise ValueError("it needs safe or mines")  # or a misspelt name would pass as sound
+        return self
+
+
+class CrosscheckRequest(BoardRequest):
+    claims: ClaimLists | str = Field(description="Lists of cells, or the text that a program printed.")
+    level: Level = Field("total", description="What the claims should have found.")
+    coords: Order = Field("row,col", description="The order of the numbers in a claimed pair.")
+    base: Base = Field(0, description="The number of the first row and column in the claims.")
+    origin: Origin = Field("top", description="The edge that the claims count rows from.")
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def checked(model: type[Model], given: dict[str, Any]) -> Model:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        # Of the kinds that a field may be, the one that was meant failed deepest.
+        fault = max(error.errors(include_url=False, include_input=False), key=lambda fault: len(fault["loc"]))
+        cause = fault["msg"].removeprefix("Value error, ")
+        raise UsageError(f"{quoted(_path(fault['loc']))}: {cause[0].lower()}{cause[1:]}") from None
+
+
+def _path(location: tuple[int | str, ...]) -> str:
+    """Such as `claims.safe[3]`. Pydantic also lists the kind that it tried, which means nothing to a client."""
+    inner = [step for step in location[1:] if isinstance(step, int) or step in ClaimLists.model_fields]
+    steps = [f"[{step}]" if isinstance(step, int) else f".{step}" for step in [*location[:1], *inner]]
+    return "".join(steps).removeprefix(".") or "the request"

@@ -1,0 +1,117 @@
+"""The shapes of the replies, for the OpenAPI description. The tests hold real replies to them."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from .requests import Base, Level, Order, Origin
+
+Cell = Annotated[list[int], Field(min_length=2, max_length=2, description="[row, col], from 0 at the top left.")]
+Cells = list[Cell]
+
+
+def _sometimes(when: str) -> object:
+    """A field that is left out where it does not apply, which is not the same as being null."""
+    return Field(default_factory=lambda: None, description=when)
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Error(Shape):
+    status: Literal["error"]
+    message: str
+
+
+class Health(Shape):
+    status: Literal["ok"]
+
+
+class BoardRead(Shape):
+    board: list[str] = Field(description="`0`-`8` clue, `?` hidden, `F` known mine, `S` covered but known to be safe.")
+    total_mines: int | None
+    notes: list[str] = Field(description="How the input was read.")
+
+
+class Conflict(Shape):
+    """Clues that cannot hold together."""
+
+    clues: Cells
+    uses_total: bool
+    flags: Cells
+    minimal: bool
+
+
+class Outcome(BoardRead):
+    status: Literal["solved", "contradiction", "incomplete"]
+    message: Annotated[str, _sometimes("Why the status is not `solved`.")]
+    conflict: Annotated[Conflict, _sometimes("With a contradiction.")]
+
+
+class Solution(Outcome):
+    safe: Annotated[Cells, _sometimes("Unless there is a contradiction.")]
+    mines: Annotated[Cells, _sometimes("Unless there is a contradiction.")]
+    undecided: Annotated[int, _sometimes("The hidden cells that are proved not to be forced.")]
+    unresolved: Annotated[int, _sometimes("If incomplete: the cells that the search did not reach.")]
+    wrong_flags: Annotated[Cells, _sometimes("With `ignore_flags`.")]
+    unproven_flags: Annotated[Cells, _sometimes("With `ignore_flags`.")]
+    density: Annotated[str | None, _sometimes("With probabilities: the prior, as a fraction.")]
+    layouts: Annotated[str, _sometimes("With probabilities: the layouts that fit, in decimal digits.")]
+    safest: Annotated[Cells, _sometimes("With probabilities.")]
+    allowed_totals: Annotated[list[list[int]] | None, _sometimes("With probabilities: runs of [first, last].")]
+    probabilities: Annotated[list[list[float | None]], _sometimes("The chance of a mine; null unless hidden.")]
+    fractions: Annotated[list[list[str | None]], _sometimes("With `exact`: the same grid, as in `1/3`.")]
+
+
+class Reason(Outcome):
+    """Without a verdict, it has none of the fields that follow `conflict`."""
+
+    cell: Annotated[Cell, _sometimes("The cell that was asked about.")]
+    verdict: Annotated[Literal["safe", "mine", "undecided"], _sometimes("What the cell is.")]
+    level: Annotated[Level | None, _sometimes("The lowest level that decides the cell.")]
+    clues: Annotated[Cells, _sometimes("The clues that force the cell.")]
+    uses_total: Annotated[bool, _sometimes("Whether the reason needs the total.")]
+    minimal: Annotated[bool, _sometimes("Whether every one of the clues is needed.")]
+    text: Annotated[str, _sometimes("The reason in words.")]
+    with_mine: Annotated[Cells | None, _sometimes("If undecided: the mines of a layout with one on the cell.")]
+    without_mine: Annotated[Cells | None, _sometimes("If undecided: the mines of a layout with none on the cell.")]
+
+
+class Unsound(Shape):
+    cell: Cell
+    claim: Literal["safe", "mine", "both"]
+    verdict: Literal["wrong", "unproven"]
+    layout: int | None = Field(description="The index of the counterexample that refutes the claim.")
+
+
+class Convention(Shape):
+    order: Order
+    base: Base
+    origin: Origin
+
+
+class IgnoredLine(Shape):
+    line: int
+    text: str
+
+
+class Check(Outcome):
+    level: Level
+    window: int
+    passed: bool = Field(description="Whether the board was solved and no claim is wrong or unproven.")
+    correct: int
+    missed: int
+    unproven: int
+    wrong: int
+    beyond: int
+    correct_cells: Cells
+    missed_cells: Cells
+    unproven_cells: Cells
+    wrong_cells: Cells
+    beyond_cells: Cells
+    unsound: list[Unsound]
+    counterexamples: list[Cells] = Field(description="The mines of layouts that fit the board.")
+    better_fit: Convention | None = Field(description="Coordinates under which the claims fit far better.")
+    ignored: list[IgnoredLine] = Field(description="The first lines of the text that were not understood.")
+    ignored_count: int

@@ -1,0 +1,64 @@
+"""Listening on an address, and stopping in good order."""
+
+import gc
+import ipaddress
+import os
+import signal
+import socket
+from collections.abc import Callable
+from types import FrameType
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from ..errors import UsageError
+from .settings import Settings
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server(address, family=family)
+    except (OSError, UnicodeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise UsageError(f"cannot listen on {host}, port {port}: {cause}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def is_loopback(listener: socket.socket) -> bool:
+    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+
+
+def run(app: ASGIApp, listener: socket.socket, settings: Settings, *, on_ready: Callable[[], None]) -> None:
+    """Serve until SIGTERM or Ctrl-C, then finish the requests at hand. A second Ctrl-C does not wait for them."""
+
+    class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            gc.freeze()  # the modules would be searched for garbage again and again, in the middle of requests
+            if not self.should_exit:
+                on_ready()
+
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            """Unlike uvicorn's own, this neither raises the signal again nor cancels tasks, with tracebacks."""
+            if self.should_exit and sig == signal.SIGINT:
+                os._exit(128 + sig)  # the workers notice
+            self.should_exit = True
+
+    config = uvicorn.Config(
+        app,
+        lifespan="on",
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        ws_max_size=settings.max_bytes,
+        # Enough for a job that waits for its turn and then takes it. A client that stalls gets no longer.
+        timeout_graceful_shutdown=round(settings.timeout + settings.kill_after),
+    )
+    Server(config).run([listener])

@@ -1,0 +1,32 @@
+"""What the person who runs the service decides."""
+
+import os
+from typing import NamedTuple
+
+MIB = 1 << 20
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Settings(NamedTuple):
+    """`workers` searches may run long at a time, and `queue` requests may wait. Sizes are in bytes."""
+
+    token: str | None = None
+    workers: int = min(cores(), 8)
+    queue: int = 128
+    timeout: float = 10.0
+    memory: int = 1536 * MIB
+    max_cells: int = 250_000
+    max_bytes: int = 2 * MIB
+
+    @property
+    def spares(self) -> int:
+        """The further workers, which long searches never fill."""
+        return max(2, self.workers // 2)
+
+    @property
+    def kill_after(self) -> float:
+        """Seconds. The margin is for reading and writing a large board, which no deadline interrupts."""
+        return self.timeout + 3 * max(1, self.max_cells / 250_000)

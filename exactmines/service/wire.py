@@ -1,0 +1,40 @@
+"""What passes between the server and a worker. Bodies stay bytes, so the server neither parses nor encodes."""
+
+import json
+import marshal
+import struct
+from typing import Any, NamedTuple
+
+LENGTH = struct.Struct("<Q")
+JSON = "application/json"
+
+
+class Job(NamedTuple):
+    """A request, and the seconds for which it may search."""
+
+    route: str
+    body: bytes
+    query: bytes
+    seconds: float
+
+
+class Reply(NamedTuple):
+    """A response. It is `cut_short` if the job had less time than the request was due, and ran out of it."""
+
+    status: int
+    body: bytes
+    media_type: str = JSON
+    cut_short: bool = False
+
+
+def refusal(status: int, message: str) -> Reply:
+    return Reply(status, json.dumps({"status": "error", "message": message}).encode())
+
+
+def pack(fields: tuple[Any, ...]) -> bytes:
+    data = marshal.dumps(tuple(fields))
+    return LENGTH.pack(len(data)) + data
+
+
+# A worker's word that it has started, or has taken a job.
+READY = pack(())
