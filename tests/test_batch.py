@@ -138,6 +138,17 @@ def test_any_usual_encoding_is_read(encoding, end):
     assert [(record["id"], record["mines"]) for record in records()] == [("é", [[0, 1]])] * 2
 
 
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b'[\n {"board": "1?"}\n]', "array"), (b'{\n  "board":\n  ["1?"]\n}', "indented"), (b"\x1f\x8b...", "compressed")],
+)
+def test_a_file_that_is_not_json_lines_is_refused_whole(data, cause):
+    Path("in.jsonl").write_bytes(data)
+    done = batch()
+    assert (done.returncode, OUT.exists()) == (2, False)
+    assert cause in done.stderr
+
+
 def test_it_works_in_a_pipeline():
     done = subprocess.run(
         ["exactmines", "batch", "-", "--out", "-"], input=b'{"id": 1, "board": "0?"}', env=ENV, stdout=-1

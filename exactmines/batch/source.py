@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,6 +14,7 @@ from ..formats.source import MAX_BYTES, wide_encoding
 from .lines import Line
 
 _PACKED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"PAR1")
+_ONE_VALUE = re.compile(r'\s*(?:\[\s*\{|\{[ \t]*[\r\n]+[ \t]+")')
 
 
 class Source:
@@ -22,6 +24,8 @@ class Source:
         if (start := file.read(4096)).startswith(_PACKED):
             raise BoardError("the input is compressed, or is not text: unpack it to JSON Lines, or pipe it in as -")
         self._encoding = wide_encoding(start) or "utf-8-sig"
+        if _ONE_VALUE.match(start.decode(self._encoding, "replace")):
+            raise BoardError("the input is a JSON array or is indented: write one whole object a line, as jq -c does")
         file.seek(0)
         self.digest = hashlib.file_digest(cast("io.BufferedReader", file), "sha256").hexdigest()
         self.length = sum(1 for _ in self.lines())
