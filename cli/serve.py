@@ -1,5 +1,6 @@
 """exactmines serve"""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -18,8 +19,10 @@ DEFAULTS = Settings()
 LEAST_MEMORY = DEFAULT_MEMORY // MIB + 256
 DAY = 86_400
 
+Function = Callable[..., None]
 
-def _number(name: str, default: int, least: int, most: int, meaning: str) -> Any:
+
+def _number(name: str, default: int, least: int, most: int, meaning: str) -> Callable[[Function], Function]:
     return click.option(
         name, type=click.IntRange(least, most), default=default, show_default=True, metavar="N", help=meaning
     )

@@ -58,7 +58,8 @@ def described(derive: Callable[[], Schema], *, guarded: bool) -> Schema:
     whole = derive()
     if "/healthz" in whole.setdefault("paths", {}):  # FastAPI keeps the object
         return whole
-    models = [Error, Health, *(m for o in OPERATIONS.values() for m in (o.request, o.reply) if m is not None)]
+    models: list[type[BaseModel]] = [Error, Health]
+    models += [model for each in OPERATIONS.values() for model in (each.request, each.reply) if model is not None]
     _, schemas = models_json_schema([(model, "validation") for model in models], ref_template=_SCHEMAS)
     components = whole.setdefault("components", {})
     components.setdefault("schemas", {}).update(schemas["$defs"])

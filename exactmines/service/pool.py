@@ -10,7 +10,6 @@ that was handed to a dead one.
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -21,6 +20,8 @@ from .wire import Job, Reply, refusal
 SHORT_TRY = 0.25  # seconds
 RESTART_PAUSE = 1.0
 
+Place = asyncio.Future[Worker | None]
+
 _BUSY = refusal(503, "the server is busy: try again in a moment")
 _log = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ class Pool:
         self._settings = settings
         self._workers: set[Worker] = set()
         self._idle: list[Worker] = []  # a stack: the worker that ran last has the warmest caches
-        self._waiting: deque[asyncio.Future[Worker]] = deque()
+        self._waiting: dict[Place, asyncio.TimerHandle] = {}  # in order of arrival, each with the end of its patience
         self._turns = asyncio.Semaphore(settings.workers)
         self._waiting_for_turns = 0
         self._closing = False
@@ -93,27 +94,30 @@ class Pool:
         return _BUSY
 
     async def _wait_for_worker(self) -> Worker | None:
-        # Those who hold no turn never fill the queue for long, since each is done after a short try.
         if len(self._waiting) >= self._settings.queue:
             return None
-        place: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()
-        self._waiting.append(place)
+        loop = asyncio.get_running_loop()
+        place: Place = loop.create_future()
+        self._waiting[place] = loop.call_later(self._settings.kill_after, self._dismiss, place, None)
         try:
-            async with asyncio.timeout(self._settings.kill_after):
-                return await place
-        except (TimeoutError, asyncio.CancelledError) as stop:
-            if not place.cancelled():  # it was served in the same instant
-                self._offer(place.result())
-            elif place in self._waiting:
-                self._waiting.remove(place)
-            if isinstance(stop, TimeoutError):
-                return None
+            return await place
+        except asyncio.CancelledError:
+            if place in self._waiting:
+                self._dismiss(place, None)
+            elif not place.cancelled() and (worker := place.result()):  # it was served in the same instant
+                self._offer(worker)
             raise
+
+    def _dismiss(self, place: Place, worker: Worker | None) -> bool:
+        """Take `place` out of the queue, and say whether anyone was still there."""
+        self._waiting.pop(place).cancel()
+        if not place.cancelled():
+            place.set_result(worker)
+        return not place.cancelled()
 
     def _offer(self, worker: Worker) -> None:
         while self._waiting:
-            if not (place := self._waiting.popleft()).cancelled():
-                place.set_result(worker)
+            if self._dismiss(next(iter(self._waiting)), worker):
                 return
         self._idle.append(worker)
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from time import monotonic
-from typing import Any
 from urllib.parse import parse_qsl
 
 from pydantic_core import PydanticSerializationError, to_json
@@ -13,7 +12,7 @@ from ..board import Board
 from ..checking import Claims
 from ..errors import BoardError, Contradiction, TooHard, UsageError
 from ..explaining import explain
-from ..formats import Reading, ReadOptions, TooLarge, board_from_json, decode, read_board
+from ..formats import Reading, ReadOptions, TooLarge, decode, read_board
 from ..formats.json_board import load
 from ..grading.coordinates import Coordinates
 from ..grading.reading import ClaimsRead, better_fit, read_claims
@@ -23,6 +22,7 @@ from ..render.reasons import reason_record
 from ..render.records import Record, answer_record, conflict_record, sorted_pairs
 from ..render.svg import answer_svg
 from ..trials import ready_made_plan, run_trial
+from .boards import board_in
 from .requests import (
     BoardRequest,
     ClaimLists,
@@ -55,7 +55,7 @@ class Exchange:
             raise UsageError('the request must be a JSON object, such as {"board": ["1?", "??"]}')
         asked = checked(model, given)
         assert isinstance(asked, BoardRequest)
-        return asked, _reading(given, asked, self.settings.max_cells)
+        return asked, board_in(given, asked, self.settings.max_cells)
 
     def timeout(self, asked: BoardRequest, *, searches: int = 1) -> float:
         """The seconds for each of so many searches, which start now."""
@@ -93,23 +93,6 @@ def _encoded(record: Record) -> bytes:
         return to_json(record)  # several times as fast as json.dumps
     except PydanticSerializationError:  # a note quotes half a surrogate pair, which only an escape can spell
         return json.dumps(record).encode()
-
-
-def _reading(given: dict[str, Any], asked: BoardRequest, max_cells: int) -> Reading:
-    options = ReadOptions(no_total=asked.no_total, format=asked.format, symbols=asked.symbols, header=asked.header)
-    name = "board" if "board" in given else "rows"
-    text = given.get(name)
-    if not (isinstance(text, str) and (asked.format or "{" in text or "[" in text)):
-        return board_from_json(given, options, max_cells=max_cells)
-    # A JSON file never holds another, but a request holds whatever was pasted.
-    pasted = read_board(text, options, max_cells=max_cells)
-    both = given | {name: pasted.board.rows}
-    stated = board_from_json(both, ReadOptions(no_total=asked.no_total), max_cells=max_cells).board.total_mines
-    if stated is None:
-        return pasted
-    if pasted.board.total_mines not in (None, stated):
-        raise BoardError(f"the request gives a total of {stated}, but the board's text says {pasted.board.total_mines}")
-    return pasted._replace(board=Board(pasted.board.rows, stated))
 
 
 def _board_record(board: Board) -> Record:

@@ -11,7 +11,10 @@ from ..grading.coordinates import BASES, ORDERS, ORIGINS
 from ..result import LEVELS
 
 if TYPE_CHECKING:
-    Level = Format = Order = Origin = str
+    Level = str
+    Format = str
+    Order = str
+    Origin = str
     Base = int
 else:
     Level, Format, Order, Base, Origin = (Literal[choices] for choices in (LEVELS, FORMATS, ORDERS, BASES, ORIGINS))

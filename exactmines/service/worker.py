@@ -12,7 +12,7 @@ import traceback
 from contextlib import suppress
 from typing import IO, Any
 
-from ..limits import graceful_interrupt
+from ..limits import graceful_interrupt, interrupted
 from .replies import reply_to
 from .settings import MIB, Settings
 from .wire import LENGTH, READY, Job, Reply, pack, refusal
@@ -22,8 +22,8 @@ _WARM_UP = Job("solve", b'{"board": ["1???", "2???", "????", "??1?"], "mines": 4
 
 def main(server: int) -> None:
     # A service manager signals every process, but the server decides when the work is finished.
-    for number in signal.SIGINT, signal.SIGTERM:
-        signal.signal(number, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     jobs, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a solver prints must not pass for a reply
     threading.Thread(target=_end_with, args=(server,), daemon=True).start()
@@ -32,19 +32,26 @@ def main(server: int) -> None:
     reply_to(_WARM_UP, settings)
     gc.freeze()
     _send(replies, READY)
+    job = Job(*_receive(jobs))
     while True:
-        job = Job(*_receive(jobs))
-        _send(replies, READY)
-        _alarm(math.ceil(settings.kill_after) + 1)
-        reply = _reply(job, settings)
-        _alarm(0)
-        _send(replies, pack(reply))
+        # SIGINT is the server's word that the client has left. Leaving the block forgets it, before the next job.
+        with graceful_interrupt():
+            while not interrupted():
+                _serve(job, settings, replies)
+                job = Job(*_receive(jobs))
+
+
+def _serve(job: Job, settings: Settings, replies: IO[bytes]) -> None:
+    _send(replies, READY)
+    _alarm(math.ceil(settings.kill_after) + 1)
+    reply = _reply(job, settings)
+    _alarm(0)
+    _send(replies, pack(reply))
 
 
 def _reply(job: Job, settings: Settings) -> Reply:
     try:
-        with graceful_interrupt():  # the server's word that the client has left
-            return reply_to(job, settings)
+        return reply_to(job, settings)
     except MemoryError:
         pass  # the memory is held until this block ends
     except Exception:
@@ -91,6 +98,6 @@ def _cap_memory(size: int) -> None:
 
 
 if __name__ == "__main__":
-    with suppress(EOFError, ConnectionError):
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         main(int(sys.argv[1]))
     os._exit(0)
