@@ -1,0 +1,79 @@
+// The menus, brushes and fields around the board.
+
+import { button, byId, closeMenusWhenDone, element } from "./dom.js";
+import { EXAMPLES, NEW_BOARDS } from "./examples.js";
+import { PLAIN } from "./looks.js";
+import { warn } from "./notice.js";
+import { blank, resized, sizeOf, totalFrom } from "./position.js";
+import { STOPS } from "./scale.js";
+
+const ZOOM_STEP = 1.25;
+
+/** The symbol that a click paints; empty if a click explains. */
+export const brush = () => byId("brushes").querySelector(":checked").value;
+
+export function showFields(position) {
+  const { width, height } = sizeOf(position);
+  byId("width").value = width;
+  byId("height").value = height;
+  byId("total").value = position.total ?? "";
+  byId("check-flags").checked = position.checkFlags;
+}
+
+export function watchControls(grid, editor) {
+  fillMenus(editor);
+  fillBrushes(grid);
+  watchFields(editor);
+  byId("undo").onclick = editor.undo;
+  byId("redo").onclick = editor.redo;
+  byId("close-reason").onclick = () => {
+    editor.closeReason();
+    grid.root.focus();
+  };
+  byId("zoom-in").onclick = () => grid.zoom(ZOOM_STEP);
+  byId("zoom-out").onclick = () => grid.zoom(1 / ZOOM_STEP);
+  byId("zoom-fit").onclick = () => grid.fit();
+  byId("ramp").style.background = `linear-gradient(to right, ${STOPS})`;
+}
+
+function fillMenus({ load, position }) {
+  const entries = (boards) => Object.entries(boards).map(([name, board]) => button(name, () => load(board)));
+  const anySize = button("Another size…", () => {
+    const { width, height } = sizeOf(position());
+    load(blank(width, height, null));
+    byId("width").focus();
+    byId("width").select();
+  });
+  byId("sizes").append(...entries(NEW_BOARDS), anySize);
+  byId("examples").append(...entries(EXAMPLES));
+  closeMenusWhenDone();
+}
+
+function fillBrushes(grid) {
+  for (const value of "?FS012345678") {
+    const { kind, text, label } = PLAIN[value];
+    const choice = element("input", { type: "radio", name: "brush", value, ariaLabel: `Paint ${label}`, title: label });
+    const sample = element("span", { className: `cell ${kind}`, ariaHidden: "true" }, value === "?" ? value : text);
+    byId("brushes").append(element("label", {}, choice, sample));
+  }
+  byId("brushes").onchange = () => grid.root.classList.toggle("painting", Boolean(brush()));
+}
+
+function watchFields({ change, position }) {
+  function apply(edit, gesture) {
+    try {
+      change(edit(position()), gesture);
+    } catch (error) {
+      showFields(position());
+      warn(error.message);
+    }
+  }
+
+  byId("width").onchange = byId("height").onchange = () =>
+    apply((now) => resized(now, byId("width").valueAsNumber, byId("height").valueAsNumber));
+  byId("check-flags").onchange = ({ target }) => apply((now) => ({ ...now, checkFlags: target.checked }));
+
+  let visit; // All that is typed in one visit to the field is one step to undo.
+  byId("total").onfocus = () => (visit = Symbol());
+  byId("total").oninput = ({ target }) => apply((now) => ({ ...now, total: totalFrom(target.value) }), visit);
+}

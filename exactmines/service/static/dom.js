@@ -1,0 +1,26 @@
+// Finding and making elements. Strings become text nodes, so nothing here can turn text into markup.
+
+export const byId = (id) => document.getElementById(id);
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export const button = (label, onclick) => element("button", { type: "button", onclick }, label);
+
+/** Let each `details.menu` close on a choice, on a click elsewhere and on Escape. */
+export function closeMenusWhenDone() {
+  const close = (menu) => {
+    if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();
+    menu.open = false;
+  };
+  const open = () => document.querySelectorAll(".menu[open]");
+  document.addEventListener("click", ({ target }) => {
+    for (const menu of open()) if (target.closest("summary")?.parentElement !== menu) close(menu);
+  });
+  document.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") open().forEach(close);
+  });
+}

@@ -1,0 +1,41 @@
+// The ways in for a text or a file: paste or drop anywhere, or the file chooser.
+
+import { byId } from "./dom.js";
+
+/** A spreadsheet offers both text and a picture of the cells, so text comes first. */
+const contents = (transfer) => transfer.getData("text/plain") || transfer.files[0];
+
+function belongsToField({ target }, source) {
+  return target.closest?.("dialog") || (target.matches?.(".fields input") && /^\s*\d*\s*$/.test(source));
+}
+
+export function watchIntake(take) {
+  document.addEventListener("paste", (event) => {
+    const source = contents(event.clipboardData);
+    if (!source || belongsToField(event, source)) return;
+    event.preventDefault();
+    take(source);
+  });
+
+  document.addEventListener("dragover", (event) => {
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  document.addEventListener("dragleave", ({ relatedTarget }) => {
+    if (!relatedTarget) document.body.classList.remove("dropping");
+  });
+  document.addEventListener("drop", (event) => {
+    document.body.classList.remove("dropping");
+    if (event.target.closest("dialog") && !event.dataTransfer.files.length) return;
+    event.preventDefault();
+    // A file manager offers the file's path as text.
+    const source = event.dataTransfer.files[0] ?? contents(event.dataTransfer);
+    if (source) take(source);
+  });
+
+  byId("open").onclick = () => byId("file").click();
+  byId("file").onchange = ({ target }) => {
+    if (target.files.length) take(target.files[0]);
+    target.value = ""; // Or choosing the same file again would be no change.
+  };
+}

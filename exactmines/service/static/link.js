@@ -1,0 +1,28 @@
+// A position as a URL's fragment: #size=3x2&mines=1&cells=1hhhhh
+// Hidden cells are `h`, since chat programs drop a closing `?`. The size shows up a link that was cut short.
+
+import { checkSize, fromRows, sizeOf, totalFrom } from "./position.js";
+
+export function toFragment(position) {
+  const { width, height } = sizeOf(position);
+  const fields = new URLSearchParams({ size: `${width}x${height}` });
+  if (position.total !== null) fields.set("mines", position.total);
+  if (position.checkFlags) fields.set("flags", "check");
+  fields.set("cells", position.rows.join("").replaceAll("?", "h"));
+  return `#${fields}`;
+}
+
+export function fromFragment(fragment) {
+  const fields = new URLSearchParams(fragment.slice(1));
+  const size = /^(\d+)x(\d+)$/.exec(fields.get("size") ?? "");
+  if (!size) throw new RangeError("It gives no size.");
+  const [width, height] = size.slice(1).map(Number);
+  checkSize(width, height);
+  const cells = (fields.get("cells") ?? "").replaceAll("h", "?");
+  if (!/^[0-8?FS]*$/.test(cells)) throw new RangeError("It has a cell that is not one of 0-8, h, F and S.");
+  if (cells.length !== width * height) {
+    throw new RangeError(`It should have ${width * height} cells, but has ${cells.length}. Was it copied whole?`);
+  }
+  const rows = Array.from({ length: height }, (_, row) => cells.slice(row * width, (row + 1) * width));
+  return { ...fromRows(rows, totalFrom(fields.get("mines") ?? "")), checkFlags: fields.get("flags") === "check" };
+}

@@ -1,0 +1,90 @@
+// Why one cell is what it is: the clues that force it, or two layouts that differ on it.
+
+import { explain } from "./api.js";
+import { byId, element } from "./dom.js";
+import { layoutLooks } from "./looks.js";
+import { place, sentence } from "./words.js";
+
+const VERDICTS = { safe: "is safe", mine: "is a mine", undecided: "can go either way" };
+const LAYOUTS = { with_mine: "With a mine", without_mine: "Without" };
+const EXCERPT = 7;
+
+const line = (text, className = "") => element("p", { className }, text);
+
+/** Keep each sum and each pair of coordinates on one line. */
+const unbroken = (text) => text.replace(/\d( [-=] \d+)+|\(\d+, \d+\)/g, (part) => part.replaceAll(" ", "\u00a0"));
+
+/** The stretch of `items` around `index` that a small picture has room for. */
+function around(items, index) {
+  const first = Math.max(0, Math.min(index - (EXCERPT >> 1), items.length - EXCERPT));
+  return items.slice(first, first + EXCERPT);
+}
+
+function excerpt(looks, [row, col]) {
+  const cell = ({ kind, text }) => element("span", { className: `cell ${kind}` }, text);
+  const strip = (cells) => element("span", { className: "strip", ariaHidden: "true" }, ...around(cells, col).map(cell));
+  return around(looks, row).map(strip);
+}
+
+export class Reason {
+  /** The server's explanation, and the name of the layout that is to cover the board. Either may be null. */
+  why = null;
+  layout = null;
+  #redraw;
+  #run = new AbortController();
+
+  constructor(redraw) {
+    this.#redraw = redraw;
+  }
+
+  /** Close without redrawing the board. */
+  forget() {
+    this.#run.abort();
+    this.why = this.layout = null;
+    byId("reason").hidden = true;
+  }
+
+  async open(position, cell) {
+    this.#run.abort();
+    this.#run = new AbortController();
+    const { signal } = this.#run;
+    if (byId("reason").hidden) this.#fill(`Looking at ${place(cell)}…`);
+    const why = await explain(position, cell, signal).catch(({ message }) => ({ message }));
+    if (signal.aborted) return;
+    this.why = why.verdict ? why : null;
+    this.layout = null;
+    if (this.why) this.#describe(why);
+    else this.#fill(`No reason for ${place(cell)}`, line(sentence(why.message)));
+    this.#redraw();
+    // On a phone there may be no room for both, and then the cell comes first.
+    byId("reason").scrollIntoView({ block: "nearest" });
+    byId("board").querySelector(".asked")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  #fill(title, ...parts) {
+    byId("reason").hidden = false;
+    byId("reason-body").replaceChildren(element("h2", {}, title), ...parts);
+  }
+
+  #describe(why) {
+    // The text opens with the verdict, which the heading gives already.
+    const parts = [line(unbroken(why.text.replace(/^\(\d+, \d+\) is [a-z ]+\. /, "")))];
+    if (why.verdict === "undecided") {
+      parts.push(this.#layouts(why), line("Choose one to see it whole. Dashed cells differ between the two.", "muted"));
+    }
+    this.#fill(`${place(why.cell)} ${VERDICTS[why.verdict]}`, ...parts);
+  }
+
+  #layouts(why) {
+    const choose = (name) => {
+      this.layout = this.layout === name ? null : name;
+      for (const button of buttons) button.ariaPressed = button.name === this.layout;
+      this.#redraw();
+    };
+    const buttons = Object.entries(LAYOUTS).map(([name, title]) => {
+      const properties = { name, ariaPressed: "false", onclick: () => choose(name) };
+      return element("button", properties, title, ...excerpt(layoutLooks(why, name), why.cell));
+    });
+    return element("div", { className: "layouts" }, ...buttons);
+  }
+}

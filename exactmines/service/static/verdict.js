@@ -1,0 +1,99 @@
+// The answer in words.
+
+import { byId, element } from "./dom.js";
+import { guesses } from "./looks.js";
+import { percent } from "./scale.js";
+import { counted, places, sentence } from "./words.js";
+
+const MOST_DIGITS = 15;
+
+const heading = (text) => element("h2", {}, text);
+const line = (text) => element("p", {}, text);
+const aside = (text) => element("p", { className: "muted" }, text);
+
+function fill(parts, { warning = false, retry = false } = {}) {
+  byId("verdict-body").replaceChildren(...parts.filter(Boolean));
+  byId("verdict").classList.toggle("warning", warning);
+  byId("retry").hidden = !retry;
+}
+
+export const showWaiting = () => fill([heading("Solving…")]);
+
+export function showFailure(message) {
+  fill([heading("No answer"), line(sentence(message))], { warning: true, retry: true });
+}
+
+export function showVerdict(answer, counting) {
+  if (answer.conflict) return fill(contradiction(answer), { warning: true });
+  const incomplete = answer.status === "incomplete";
+  const parts = [
+    heading(incomplete ? "Incomplete answer" : nextMove(answer)),
+    incomplete && line(`${sentence(answer.message)} ${whatStands(answer)}`),
+    answer.safe && tally(answer),
+    answer.safe?.length && line(`Safe: ${places(answer.safe)}.`),
+    safestGuesses(answer),
+    ...(answer.wrong_flags ? flagLines(answer) : []),
+    counting ? aside("Counting the layouts…") : answer.layouts && aside(model(answer)),
+  ];
+  fill(parts, { warning: incomplete, retry: incomplete });
+}
+
+function contradiction({ message, conflict }) {
+  return [
+    heading("This board is impossible"),
+    line(message),
+    !conflict.minimal && aside("Time ran out, so fewer clues than these may clash."),
+    conflict.flags.length && aside("If a flag may be wrong, “Check my flags” tests them all."),
+  ];
+}
+
+function nextMove({ safe, undecided, board, total_mines: total }) {
+  if (safe.length || board.some((row) => row.includes("S"))) return "No guess is needed";
+  if (!undecided) return "Nothing is left to open";
+  return total === null ? "A guess is needed, unless the total settles a cell" : "A guess is needed";
+}
+
+function whatStands({ safe, unresolved }) {
+  if (!safe) return "Nothing was proved.";
+  return unresolved
+    ? "The marked cells are proved, but unresolved ones may be forced too."
+    : "Every forced cell is marked; only the chances are missing.";
+}
+
+function tally({ safe, mines, undecided, unresolved }) {
+  const figure = (count, name) => element("span", {}, element("b", {}, count), ` ${name} `);
+  const figures = [
+    figure(safe.length, "safe"),
+    figure(mines.length, mines.length === 1 ? "mine" : "mines"),
+    figure(undecided, "undecided"),
+    ...(unresolved ? [figure(unresolved, "unresolved")] : []),
+  ];
+  return element("div", { className: "tally" }, ...figures);
+}
+
+function safestGuesses(answer) {
+  const cells = guesses(answer);
+  if (!cells.length) return null;
+  const [row, col] = cells[0];
+  return line(`Safest, at a risk of ${percent(answer.probabilities[row][col], 1)}: ${places(cells)}.`);
+}
+
+function flagLines({ wrong_flags: wrong, unproven_flags: unproven }) {
+  const listed = (cells, noun) =>
+    line(cells.length ? `${counted(cells.length, noun)}: ${places(cells)}.` : `No ${noun}s.`);
+  return [listed(wrong, "wrong flag"), listed(unproven, "unproven flag")];
+}
+
+function model({ layouts, total_mines: total }) {
+  const what = total === null ? "the clues, with any number of mines" : "the clues and the total";
+  if (layouts === "1") return `One layout fits ${what}.`;
+  const count = layouts.length <= MOST_DIGITS ? Number(layouts).toLocaleString("en") : `About ${rounded(layouts)}`;
+  return `${count} layouts fit ${what}, all equally likely.`;
+}
+
+/** A count comes as a string, and can be far past what a number holds. */
+function rounded(digits) {
+  const [lead, exponent] = Number(digits.slice(0, MOST_DIGITS)).toExponential(2).split("e");
+  const power = Number(exponent) + digits.length - MOST_DIGITS;
+  return `${lead} × 10${String(power).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit])}`;
+}

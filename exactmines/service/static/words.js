@@ -1,0 +1,12 @@
+// Small pieces of sentences.
+
+export const place = ([row, col]) => `(${row}, ${col})`;
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function places(cells, most = 4) {
+  const named = cells.slice(0, most).map(place).join(", ");
+  return cells.length > most ? `${named} and ${cells.length - most} more` : named;
+}
+
+/** A message of the server's, which may be a mere clause, as a sentence. */
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
