@@ -159,7 +159,8 @@ def _crosscheck(exchange: Exchange) -> Reply:
     check = trial.checker and trial.checker.check(claims)
     for kind in "correct", "unproven", "wrong":
         record[f"{kind}_cells"] = sorted_pairs(getattr(check, kind, ()))
-    better = trial.checker and better_fit(read, trial.checker, coordinates)
+    # It takes eight more checks, for which a search that was stopped has left no time.
+    better = better_fit(read, trial.checker, coordinates) if trial.checker and trial.stop is None else None
     notes = [*reading.notes, *read.notes, *["Nothing is claimed."] * read.empty]
     if coordinates != Coordinates():
         notes.append(f"Pairs were read as {coordinates}; cells are given as {Coordinates()}.")
