@@ -11,8 +11,11 @@ const EXCERPT = 7;
 
 const line = (text, className = "") => element("p", { className }, text);
 
-/** Keep each sum and each pair of coordinates on one line. */
-const unbroken = (text) => text.replace(/\d( [-=] \d+)+|\(\d+, \d+\)/g, (part) => part.replaceAll(" ", "\u00a0"));
+/** Keep each sum and each pair of coordinates on one line. A line may break after a hyphen, but not after a minus. */
+function unbroken(text) {
+  const glued = (part) => part.replaceAll(" ", "\u00a0").replaceAll("-", "−");
+  return text.replace(/\d( [-=] \d+)+|\(\d+, \d+\)/g, glued);
+}
 
 /** The stretch of `items` around `index` that a small picture has room for. */
 function around(items, index) {
