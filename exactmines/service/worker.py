@@ -29,6 +29,7 @@ def main(server: int) -> None:
     threading.Thread(target=_end_with, args=(server,), daemon=True).start()
     settings = Settings(*_receive(jobs))
     _cap_memory(settings.memory)
+    _defer_to_server()
     reply_to(_WARM_UP, settings)
     gc.freeze()
     _send(replies, READY)
@@ -86,6 +87,13 @@ def _alarm(seconds: int) -> None:
     """The last resort, with the server gone and a solver stuck where no thread of Python runs."""
     if sys.platform != "win32":
         signal.alarm(seconds)
+
+
+def _defer_to_server() -> None:
+    """Or a worker that is handed a job would take the server's core at once, with other requests half done."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _cap_memory(size: int) -> None:
