@@ -12,7 +12,7 @@ from time import perf_counter
 
 from .harness import SPAWN, cases, peak_megabytes, table
 
-LINES, ROUNDS = 50_000, 3
+LINES, ROUNDS = 100_000, 2
 
 
 def run(lines: int, jobs: int) -> tuple[float, float]:

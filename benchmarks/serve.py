@@ -101,7 +101,7 @@ def main() -> None:
     wrong = sum(not is_right(*pair) for each in busy for pair in zip(each.replies, cycle(forced)))
     header = [f"route, {CONNECTIONS} connections", "requests a second", "median", "p99", "errors"]
     table(header, [row("/healthz", idle, failed), row("/v1/solve, Expert", busy, wrong)])
-    share = median(ours.rate / nothing.rate for ours, nothing in zip(busy, idle))
+    share = median(each.rate for each in busy) / median(each.rate for each in idle)
     print(f"\nExpert runs at {share:.2f} of the rate of /healthz (target 0.25).")
     print(f"Server and workers after each {REQUESTS:,} solves: {', '.join(f'{size:.1f}' for size in memory)} MiB.")
     if failed or wrong:

@@ -194,7 +194,7 @@ def test_killed_and_interrupted_runs_resume_and_leave_no_worker():
         with under_way("--jobs", "2") as process:
             workers = workers_of(process)
             process.send_signal(stop)
-            assert process.wait() == (3 if stop == signal.SIGINT else -stop)
+            assert process.wait(100) == (3 if stop == signal.SIGINT else -stop)
             until(lambda workers=workers: all(map(gone, workers)))
             assert "Traceback" not in process.stderr.read()
     assert OUT.read_bytes().count(b"\n") < 6000
@@ -210,7 +210,7 @@ def test_a_dead_worker_loses_nothing_and_a_second_run_is_turned_away():
         assert "another batch" in batch().stderr
         workers_of(process)[0].kill()
         process.send_signal(signal.SIGCONT)
-        assert process.wait() == 0
+        assert process.wait(100) == 0
     assert_all_answered_once(4000)
 
 
@@ -285,7 +285,7 @@ def test_a_dask_cluster_survives_a_worker_and_a_lost_scheduler_is_resumed():
         with under_way("--scheduler", address) as process:
             workers[0].kill()
             assert OUT.read_bytes().count(b"\n") < 5000
-            assert process.wait() == 0
+            assert process.wait(100) == 0
         assert_all_answered_once(5000)
         whole = OUT.read_bytes()
         OUT.unlink()

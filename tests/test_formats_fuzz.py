@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from exactmines import Board, BoardError, Layout
 from exactmines.formats import ReadOptions, board_from_json, parse, parse_layout, read_board
+from exactmines.formats.json_board import plain_reading
 
 quick = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 SAMPLES = [path.read_bytes() for path in sorted((Path(__file__).parent / "files").glob("[b-df-z]*.*"))]
@@ -138,3 +139,15 @@ def test_a_damaged_row_is_never_skipped(seed):
     with contextlib.suppress(BoardError):
         misread = parse("\n".join(map(separator.join, grid)))
         raise AssertionError(f"{grid} was read as {misread!r}")
+
+
+def test_the_short_cut_for_plain_rows_agrees_with_the_reader():
+    rng, taken = random.Random(0), 0
+    for _ in range(3000):
+        symbols, width = rng.choice(["012345678?FS", "01?", "F?", "S?", "012", "1?f x"]), rng.randint(0, 5)
+        given = {"board": ["".join(rng.choices(symbols, k=width)) for _ in range(rng.randint(0, 5))]}
+        given["total_mines"] = rng.choice([None, 0, 3, 99, -1, True, 10**99])
+        if plain := plain_reading(given, 20):
+            assert plain == board_from_json(given, max_cells=20)
+            taken += 1
+    assert taken > 300

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import random
 import socket
 import subprocess
 import sys
@@ -13,9 +12,7 @@ import pytest
 from running import BOARDS, ENV
 from serving import running_server
 
-from exactmines.formats import board_from_json
 from exactmines.service import responses
-from exactmines.service.boards import plain_reading
 
 SMALL = {"board": ["1??", "???"], "total_mines": 1}
 SHAPES = {
@@ -88,18 +85,6 @@ def test_every_spelling_of_a_board_and_an_answer_read_back(client):
         assert post(client, "solve", body)["safe"] == answer["safe"]
     form = {"Content-Type": "application/x-www-form-urlencoded"}
     assert client.post("/v1/solve", content=json.dumps(SMALL), headers=form).json()["safe"] == answer["safe"]
-
-
-def test_the_short_cut_for_plain_rows_agrees_with_the_reader():
-    rng, taken = random.Random(0), 0
-    for _ in range(3000):
-        symbols, width = rng.choice(["012345678?FS", "01?", "F?", "S?", "012", "1?f x"]), rng.randint(0, 5)
-        given = {"board": ["".join(rng.choices(symbols, k=width)) for _ in range(rng.randint(0, 5))]}
-        given[rng.choice(["total_mines", "total_mines", "mines"])] = rng.choice([None, 0, 3, 99, -1, True, 10**99])
-        if plain := plain_reading(given, 20):
-            assert plain == board_from_json(given, max_cells=20)
-            taken += 1
-    assert taken > 300
 
 
 def test_crosscheck_sorts_claims_however_they_are_written(client):

@@ -4,12 +4,11 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Sequence
-from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
-from threading import Thread
+from threading import Thread, local
 from typing import Protocol
 
 from .. import __version__
@@ -31,7 +30,7 @@ class Workers(Protocol):
     def submit(self, lines: Sequence[Line], asked: Asked) -> Future[Answered]: ...
 
     def result(self, future: Future[Answered]) -> Answered:
-        """Wait for it. After Died, any other chunk that is under way may be lost too, but new ones can be submitted."""
+        """Wait for it. Raises Died, after which other chunks can still be submitted."""
 
     def close(self) -> None:
         """Stop without waiting for what is under way."""
@@ -42,45 +41,55 @@ def usable_cores() -> int:
 
 
 class LocalWorkers:
+    """Threads that each talk to one process, over a pipe of its own.
+
+    A ProcessPoolExecutor shares one pipe among its workers, and hangs if one is killed half way through an answer.
+    """
+
     def __init__(self, size: int) -> None:
         self.size = size
-        self._start()
-
-    def _start(self) -> None:
-        context = multiprocessing.get_context("spawn")  # a forked worker would inherit the lifeline and the lock
-        theirs, self._lifeline = context.Pipe(duplex=False)
-        self._pool = ProcessPoolExecutor(self.size, context, initializer=_live_while, initargs=(theirs,))
+        self._context = multiprocessing.get_context("spawn")  # a fork would inherit the lifeline and the lock
+        self._their_lifeline, self._lifeline = self._context.Pipe(duplex=False)
+        self._threads, self._own = ThreadPoolExecutor(size), local()
 
     def submit(self, lines: Sequence[Line], asked: Asked) -> Future[Answered]:
-        try:
-            return self._pool.submit(answer_lines, lines, asked)
-        except BrokenProcessPool as error:
-            failed: Future[Answered] = Future()
-            failed.set_exception(error)
-            return failed
+        return self._threads.submit(self._ask, lines, asked)
 
     def result(self, future: Future[Answered]) -> Answered:
-        try:
-            return future.result()
-        except BrokenProcessPool:
-            self.close()
-            self._start()
-            raise Died from None
+        return future.result()
 
     def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
         self._lifeline.close()
-        self._pool.shutdown()
+        self._threads.shutdown()
+
+    def _ask(self, lines: Sequence[Line], asked: Asked) -> Answered:
+        if getattr(self._own, "pipe", None) is None:
+            self._own.pipe, theirs = self._context.Pipe()
+            with theirs:
+                self._context.Process(target=_work, args=(theirs, self._their_lifeline)).start()
+        try:
+            self._own.pipe.send((lines, asked))
+            answered: Answered = self._own.pipe.recv()
+        except (EOFError, OSError):
+            self._own.pipe = None
+            raise Died from None
+        return answered
 
 
-def _live_while(lifeline: Connection) -> None:
-    """End this worker when the other end closes: because the run is over, or because it was killed."""
+def _work(pipe: Connection, lifeline: Connection) -> None:
+    """Answer chunks until the lifeline closes: because the run is over, or because it was killed."""
 
     def watch() -> None:
-        lifeline.poll(None)
+        with suppress(OSError):
+            lifeline.poll(None)
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=watch, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(answer_lines(*pipe.recv()))
 
 
 class ClusterWorkers:

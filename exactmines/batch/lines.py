@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 from ..answering import Question, answer_board
 from ..board import MAX_CELLS
 from ..errors import BoardError
-from ..formats import ReadOptions, board_from_json
-from ..formats.json_board import load
+from ..formats import Reading, ReadOptions, board_from_json
+from ..formats.json_board import load, plain_reading
 from ..formats.source import MAX_BYTES
 from ..render.records import Record, answer_record
+
+_USUAL_KEYS, _NO_OPTIONS = {"id", "board", "total_mines"}, ReadOptions()
 
 
 class Line(NamedTuple):
@@ -54,7 +56,7 @@ def _answered(records: list[Record]) -> Answered:
 def _record(line: Line, asked: Asked) -> Record:
     try:
         value, name = _parsed(line)
-        answer = answer_board(board_from_json(value, asked.read_options), asked.question)
+        answer = answer_board(_reading(value, asked.read_options), asked.question)
         where = {"line": line.number} if name is None or answer.status == "error" else {}
         return {"id": name, **where, **answer_record(answer)}
     except BoardError as error:
@@ -63,6 +65,11 @@ def _record(line: Line, asked: Asked) -> Record:
         return _error(line, "out of memory")
     except Exception as error:  # our own fault, but a million other lines must not wait for its repair
         return _error(line, f"failed with {error!r}: please report this")
+
+
+def _reading(value: Any, options: ReadOptions) -> Reading:
+    usual = isinstance(value, dict) and value.keys() <= _USUAL_KEYS and options == _NO_OPTIONS
+    return (usual and plain_reading(value, MAX_CELLS)) or board_from_json(value, options)
 
 
 def _error(line: Line, message: str) -> Record:

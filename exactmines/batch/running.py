@@ -26,10 +26,7 @@ def answers(lines: Iterable[Line], length: int, asked: Asked, workers: Workers) 
         try:
             yield workers.result(future)
         except Died:
-            # Any chunk under way may have been the cause. Alone, each can only be blamed for its own fault.
-            for suspect in chunk, *[chunk for chunk, _ in pending]:
-                yield from _alone(suspect, asked, workers)
-            pending.clear()
+            yield from _in_parts(chunk, asked, workers)
 
 
 def _chunks(lines: Iterable[Line], most: int) -> Iterator[list[Line]]:
@@ -44,7 +41,7 @@ def _chunks(lines: Iterable[Line], most: int) -> Iterator[list[Line]]:
         yield chunk
 
 
-def _alone(chunk: Sequence[Line], asked: Asked, workers: Workers) -> Iterator[Answered]:
+def _in_parts(chunk: Sequence[Line], asked: Asked, workers: Workers) -> Iterator[Answered]:
     """Halve the chunk for as long as it kills its worker. A line that does so twice by itself is given up."""
     parts, struck = [chunk], None
     while parts:

@@ -3,15 +3,17 @@
 import json
 from typing import Any
 
+from ..board import HIDDEN, MAX_CELLS, Board
 from ..errors import BoardError
 from .facts import Facts, count_kind
 from .grid import check_rectangle
 from .lines import EMPTY, Line, compact, cut, plain
-from .reading import Count, Draft, ReadOptions, check_cells, layout_error, quoted, too_many_cells
+from .reading import Count, Draft, Reading, ReadOptions, check_cells, layout_error, quoted, too_many_cells
 from .symbols import Alphabet, interpret
 from .text import how_read, looks_like_layout, read_text
 
 _CODES = {"10": "?", "11": "F", "12": "S"}
+_PLAIN_NOTES = ("read as JSON, ? hidden",)
 
 
 def load(text: str, max_cells: int) -> Any:
@@ -36,6 +38,21 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if members.setdefault(key, value) is not value and members[key] != value:
             raise BoardError(f"the JSON gives {quoted(key)} twice, with different values")
     return members
+
+
+def plain_reading(value: dict[str, Any], max_cells: int) -> Reading | None:
+    """The reading of `board` and `total_mines` if they are rows in our own symbols and a count; else None.
+
+    Programs send just these, and the general reader would take a third of the time of solving an Expert board.
+    """
+    rows, total = value.get("board"), value.get("total_mines")
+    if not (isinstance(rows, list) and (total is None or (type(total) is int and total <= MAX_CELLS))):
+        return None
+    try:
+        board = Board(rows, total)
+    except BoardError:
+        return None
+    return Reading(board, _PLAIN_NOTES) if board.height * board.width <= max_cells and HIDDEN in "".join(rows) else None
 
 
 def read_json(value: Any, options: ReadOptions, max_cells: int) -> Draft:

@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from ..board import HIDDEN, Board
+from ..board import Board
 from ..errors import BoardError
 from ..formats import Reading, ReadOptions, board_from_json, read_board
-from .requests import FAR, BoardRequest, CrosscheckRequest, ExplainRequest, SolveRequest
+from ..formats.json_board import plain_reading
+from .requests import BoardRequest, CrosscheckRequest, ExplainRequest, SolveRequest
 
 _FIELDS = {*SolveRequest.model_fields, *ExplainRequest.model_fields, *CrosscheckRequest.model_fields}
 _PLAIN_FIELDS = _FIELDS - {"rows", *ReadOptions._fields}
-_PLAIN_NOTES = board_from_json([HIDDEN]).notes
 
 
 def board_in(given: dict[str, Any], asked: BoardRequest, max_cells: int) -> Reading:
-    if plain := plain_reading(given, max_cells):
+    if given.keys() <= _PLAIN_FIELDS and (plain := plain_reading(given, max_cells)):
         return plain
     options = ReadOptions(no_total=asked.no_total, format=asked.format, symbols=asked.symbols, header=asked.header)
     name = "board" if "board" in given else "rows"
@@ -29,19 +29,3 @@ def board_in(given: dict[str, Any], asked: BoardRequest, max_cells: int) -> Read
     if pasted.board.total_mines not in (None, stated):
         raise BoardError(f"the request gives a total of {stated}, but the board's text says {pasted.board.total_mines}")
     return pasted._replace(board=Board(pasted.board.rows, stated))
-
-
-def plain_reading(given: dict[str, Any], max_cells: int) -> Reading | None:
-    """What `board_from_json` makes of rows in our own symbols, or None for anything else.
-
-    Programs send just these, and the general reader would take a third of the time of an Expert request.
-    """
-    rows, total = given.get("board"), given.get("total_mines")
-    plain_total = total is None or (type(total) is int and total < FAR)
-    if not (plain_total and isinstance(rows, list) and given.keys() <= _PLAIN_FIELDS):
-        return None
-    try:
-        board = Board(rows, total)
-    except BoardError:
-        return None
-    return Reading(board, _PLAIN_NOTES) if board.height * board.width <= max_cells and HIDDEN in "".join(rows) else None
