@@ -27,6 +27,7 @@ COMMANDS = [
     "grade",
     "batch",
     "serve",
+    "hunt",
 ]
 
 # What a shell reports after SIGINT and SIGPIPE. Click would exit 1, which here means a contradiction.

@@ -1,0 +1,89 @@
+"""A hunt in plain text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from math import ceil, isinf
+
+from ..board import Cell
+from ..render.chances import percent
+from ..wording import counted
+from .game import Click, Hunt
+from .rules import Rules
+from .simulation import Rate
+
+MAX_DRAWN_SIDE = 50
+PLACED = "A person placed this mine. The exact chances are those for a mine placed at random."
+
+
+def field(rules: Rules, symbols: Mapping[Cell, str]) -> list[str]:
+    """The field with rulers, and a dot on each cell that has no symbol. Nothing, if no screen would hold it."""
+    if max(rules.width, rules.height) > MAX_DRAWN_SIDE:
+        return []
+    cols, wide = range(rules.width), max(len(text) for text in (str(rules.width - 1), *symbols.values()))
+    rows = [["", *map(str, cols)]]
+    rows += [[str(row), *[symbols.get((row, col), ".") for col in cols]] for row in range(rules.height)]
+    return [f"{number:>2}  " + " ".join(text.rjust(wide) for text in cells) for number, *cells in rows]
+
+
+def introduction(hunt: Hunt) -> str:
+    rules = hunt.rules
+    time = "" if isinf(rules.seconds) else f" and {rules.seconds:g} seconds"
+    return (
+        f"One mine is hidden in {rules.width}x{rules.height} cells. You have {counted(rules.clicks, 'click')}{time} "
+        "to click it.\nThe nearer a click is, the stronger its signal. Type ROW,COL, or q to give up."
+    )
+
+
+def signals(hunt: Hunt) -> list[str]:
+    return field(hunt.rules, {click.cell: str(click.signal) for click in hunt.clicks})
+
+
+def prompt(hunt: Hunt) -> str:
+    time = "" if isinf(hunt.seconds_left) else f" and {ceil(hunt.seconds_left)} s"
+    return f"{counted(hunt.clicks_left, 'click')}{time} left> "
+
+
+def reading(click: Click, rules: Rules) -> str:
+    bar = "#" * click.signal + "-" * (rules.steps - click.signal)
+    exact = f"{click.chance} = {percent(float(click.chance), 1)}"
+    return (
+        f"Click {click.number} at {click.cell}: {'hit' if click.hit else 'miss'}, [{bar}] {click.signal}. "
+        f"Exact chance {exact}; rule of thumb {percent(float(click.rule_of_thumb), 1)}."
+    )
+
+
+def ending(hunt: Hunt) -> list[str]:
+    if hunt.won:
+        chance, left = 100 * hunt.clicks[-1].chance, counted(hunt.clicks_left + 1, "click")
+        verdict = f"You won. Score: {float(chance):.4g} percent x {left} left = {float(hunt.score):.4g}."
+    else:
+        verdict = f"You lost: {hunt.outcome}. The mine was at {hunt.mine}."
+    return [verdict, *[PLACED] * hunt.placed]
+
+
+def review(hunt: Hunt, columns: int) -> Iterator[str]:
+    """The clicks, last first, each with the cells that were still possible after it. Fields stand side by side."""
+    clicks = hunt.clicks[::-1]
+    yield "Your clicks, last first. X the click, o still possible after it, * the mine"
+    yield from (reading(click, hunt.rules) for click in clicks)
+    pictures = [_picture(hunt, click) for click in clicks]
+    wide = max(len(line) for picture in pictures for line in picture) + 3
+    abreast = max(1, (columns + 3) // wide)
+    for first in range(0, len(pictures), abreast):
+        yield ""
+        for lines in zip_longest(*pictures[first : first + abreast], fillvalue=""):
+            yield "".join(line.ljust(wide) for line in lines).rstrip()
+
+
+def _picture(hunt: Hunt, click: Click) -> list[str]:
+    symbols = {click.cell: "X"} | {cell: "*" if cell == hunt.mine else "o" for cell in click.possible}
+    return [f"after {click.number}: {len(click.possible)} possible", *field(hunt.rules, symbols)]
+
+
+def rates_table(rates: Sequence[Rate]) -> list[str]:
+    rows = [["player", "click", "games", "hits", "measured", "exact", "rule of thumb"]]
+    for rate in rates:
+        figures = [percent(float(figure), 1) for figure in (rate.measured, rate.exact, rate.rule_of_thumb)]
+        rows.append([rate.player, *map(str, (rate.click, rate.games, rate.hits)), *figures])
+    first, *widths = (max(map(len, column)) for column in zip(*rows))
+    return ["  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in rows]
