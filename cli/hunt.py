@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import sys
 from contextlib import suppress
 from functools import partial
 from queue import Empty, Queue
