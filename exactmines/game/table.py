@@ -11,7 +11,7 @@ from ..result import find_all
 
 Action = Literal["open", "flag", "hint"]
 
-HIDDEN, FLAG, ZERO, MINE, MARGIN = b"?F0* "
+HIDDEN, FLAG, ZERO, MINE = b"?F0*"
 
 _CLUE_OR_MINE = bytes(ZERO + byte if byte < 9 else MINE for byte in range(256))
 
