@@ -1,6 +1,7 @@
 """exactmines serve"""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -64,18 +65,26 @@ def _checked_seconds(_context: click.Context, _parameter: click.Parameter, secon
 @_number("--memory", DEFAULTS.memory // MIB, LEAST_MEMORY, 2**24, "A worker's memory cap, in MiB.")
 @_number("--max-cells", DEFAULTS.max_cells, 1, MAX_CELLS, "The largest board.")
 @_number("--max-body", DEFAULTS.max_bytes // MIB, 1, MAX_BYTES // MIB, "The largest request, in MiB.")
-def command(host: str, port: int, memory: int, max_body: int, **given: Any) -> None:
-    """Serve the analysis page and the HTTP API.
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Keep the hunt's accounts, chats and scores here. Without it, accounts are off.",
+)
+def command(host: str, port: int, memory: int, max_body: int, data: Path | None, **given: Any) -> None:
+    """Serve the analysis page, the HTTP API, and the hunt at /hunt.
 
     The API is described at /openapi.json. SIGTERM or Ctrl-C finishes the requests at hand, and then exits.
     """
     with needs_extra("server", "exactmines serve"):
+        from exactmines.hunt.online.routes import hunt_routes
         from exactmines.service.app import create_app
         from exactmines.service.running import is_loopback, listen, run, url_of
 
     settings = Settings(memory=memory * MIB, max_bytes=max_body * MIB, **given)
     app = create_app(settings)
-    with listen(host, port) as listener:
+    with listen(host, port) as listener, hunt_routes(data) as routes:
+        app.router.routes.extend(routes)
         url = url_of(listener)
         if settings.token is None and not is_loopback(listener):
             complain(f"warning: anyone who can reach {url} may use it; set {TOKEN_VARIABLE} to require a token")

@@ -1,0 +1,78 @@
+"""The page, its files and the WebSocket."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from .lobby import MAX_CONNECTIONS
+from .outbox import Outbox
+from .store import Store
+from .throttle import network_of
+from .visit import Site, Visit
+
+STATIC = Path(__file__).parent / "static"
+MAX_FROM_ONE_ADDRESS = 150
+
+
+@contextmanager
+def hunt_routes(data: Path | None) -> Iterator[list[BaseRoute]]:
+    """Good until the block ends. Without a folder for `data` there are no accounts, and nothing is written."""
+    files, connections = StaticFiles(directory=STATIC, check_dir=False), Counter[str]()
+
+    async def file(request: Request) -> Response:
+        found = await files.get_response(request.path_params.get("path", "hunt.html"), request.scope)
+        found.headers["Cache-Control"] = "no-cache"
+        return found
+
+    async def connect(socket: WebSocket) -> None:
+        address = network_of(socket.client.host if socket.client else "")
+        full = connections.total() >= MAX_CONNECTIONS or connections[address] >= MAX_FROM_ONE_ADDRESS
+        if full or _is_foreign(socket):
+            return await socket.close()
+        connections[address] += 1
+        try:
+            with suppress(WebSocketDisconnect, ConnectionError):
+                await socket.accept()
+                await _converse(site, socket, address)
+        finally:
+            connections[address] -= 1
+            if not connections[address]:
+                del connections[address]
+
+    with ExitStack() as stack:
+        site = Site(None if data is None else stack.enter_context(closing(Store(data))))
+        yield [Route("/hunt", file), Route("/hunt/static/{path:path}", file), WebSocketRoute("/hunt/ws", connect)]
+
+
+def _is_foreign(socket: WebSocket) -> bool:
+    """Whether another site's page opened it. Only browsers send an Origin."""
+    origin, host = socket.headers.get("origin"), socket.headers.get("host", "").lower()
+    return origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}")
+
+
+async def _converse(site: Site, socket: WebSocket, address: str) -> None:
+    """One request at a time, and each to its end, even if the client goes meanwhile."""
+    tab = Outbox(socket)
+    visit = Visit(site, tab, address)
+    site.visits.add(visit)
+    try:
+        while True:
+            receiving = asyncio.create_task(socket.receive())
+            await asyncio.wait((receiving, tab.writer), return_when=asyncio.FIRST_COMPLETED)
+            if receiving.cancel() or (event := receiving.result())["type"] != "websocket.receive":
+                return
+            await visit.handle(event.get("text"))
+            if tab.writer.done():
+                return
+    finally:
+        site.visits.remove(visit)
+        visit.end()
+        tab.writer.cancel()

@@ -1,0 +1,132 @@
+"""One game on the server: who sits at it, its clock, and what each of them may see."""
+
+import asyncio
+import secrets
+from dataclasses import dataclass, field
+from time import monotonic
+
+from ...board import Cell
+from ...errors import UsageError
+from ...render.records import Record
+from ..game import Hunt
+from ..records import click_record, ending_record, rules_record
+from ..rules import Rules
+from .outbox import Outbox
+from .store import Account
+
+PLACING_SECONDS = 60
+
+
+@dataclass(eq=False)
+class Player:
+    """An account with all its open tabs, or a guest."""
+
+    account: Account | None = None
+    tabs: set[Outbox] = field(default_factory=set)
+    table: "Table | None" = None
+
+    @property
+    def name(self) -> str | None:
+        return None if self.account is None else self.account.name
+
+    @property
+    def opponent(self) -> "Player | None":
+        if self.table is None:
+            return None
+        return self.table.bomber if self is self.table.hunter else self.table.hunter
+
+    def send(self, kind: str, fields: Record) -> None:
+        for tab in self.tabs:
+            tab.send(kind, fields)
+
+    def show_game(self) -> None:
+        if self.table is None or not self.table.saving:
+            self.send("game", {"game": self.table and self.table.record(self)})
+
+
+class Table:
+    """Without a bomber it is a solo game. While `saving` a score, it shows nobody the win."""
+
+    def __init__(self, rules: Rules, hunter: Player, bomber: Player | None = None) -> None:
+        self.rules, self.hunter, self.bomber = rules, hunter, bomber
+        self.id, self.secret = secrets.token_hex(8), None if bomber else secrets.token_urlsafe(32)
+        self.hunt = None if bomber else Hunt(rules=rules)
+        self.saving = False
+        self._mine: Cell | None = None
+        self._reason: str | None = None
+        self._placing_ends = monotonic() + PLACING_SECONDS
+        self._alarm = asyncio.get_running_loop().call_later(self._seconds_left(), self._ring)
+
+    @property
+    def phase(self) -> str:
+        if self.hunt is not None:
+            return "hunting" if self.hunt.outcome is None else "over"
+        return "placing" if self._reason is None and self._seconds_left() else "over"
+
+    @property
+    def seated(self) -> list[Player]:
+        return [player for player in (self.hunter, self.bomber) if player and player.table is self]
+
+    @property
+    def attended(self) -> bool:
+        return any(player.tabs for player in self.seated)
+
+    def place(self, player: Player, cell: Cell) -> None:
+        if player is not self.bomber or self.phase != "placing":
+            raise UsageError("only the bomber places the mine, once, before the hunt")
+        self.hunt, self._mine = Hunt(rules=self.rules, mine=cell), cell
+        self._ring()
+
+    def click(self, player: Player, cell: Cell) -> Hunt:
+        if player is not self.hunter:
+            raise UsageError("only the disarmer clicks")
+        if self.hunt is None or self.hunt.click(cell) is None:
+            raise UsageError("the game is over" if self.phase == "over" else "the mine has not been placed yet")
+        return self.hunt
+
+    def give_up(self, player: Player) -> None:
+        if self.bomber is not None:
+            self._reason = f"{player.name} left the game."
+        if self.hunt is not None:
+            self.hunt.give_up()
+
+    def stop_clock(self) -> None:
+        self._alarm.cancel()
+
+    def show(self) -> None:
+        if self.phase == "over":
+            self.stop_clock()
+            if self.hunt is None and self._reason is None:
+                self._reason = "The mine was not placed in time."
+        for player in self.seated:
+            player.show_game()
+
+    def record(self, player: Player) -> Record:
+        phase, hunt, opponent = self.phase, self.hunt, player.opponent
+        mine = self._mine if player is self.bomber else hunt.mine if hunt and phase == "over" else None
+        return {
+            "id": self.id,
+            "role": "solo" if self.bomber is None else "bomber" if player is self.bomber else "disarmer",
+            "opponent": opponent and opponent.name,
+            "opponent_online": bool(opponent and opponent.table is self and opponent.tabs),
+            "phase": phase,
+            "rules": rules_record(self.rules),
+            "placed": self._mine is not None,
+            "seconds_left": 0 if phase == "over" else self._seconds_left(),
+            "clicks": [click_record(click) for click in hunt.clicks] if hunt else [],
+            "mine": mine,
+            "ending": ending_record(hunt) if hunt and phase == "over" else None,
+            "reason": self._reason,
+            "rejoin": self.secret,
+        }
+
+    def _seconds_left(self) -> float:
+        return max(0.0, self._placing_ends - monotonic()) if self.hunt is None else self.hunt.seconds_left
+
+    def _ring(self) -> None:
+        """End the game if its time is up. Otherwise set the alarm anew: a timer may be a little early."""
+        self.stop_clock()
+        if self.phase == "over":
+            self.show()
+        else:
+            self._alarm = asyncio.get_running_loop().call_later(self._seconds_left(), self._ring)
