@@ -185,7 +185,8 @@ def clues_around(
     board: Board, cell: Cell, deadline: Deadline, radius: int | None = None
 ) -> Iterator[tuple[Cell, Constraint]]:
     """The live clues of the board as given, in widening squares around `cell`."""
-    for distance in range(max(board.height, board.width) if radius is None else radius + 1):
+    widest = max(board.height, board.width)
+    for distance in range(widest if radius is None else min(radius + 1, widest)):
         deadline.check()
         for row, col in _ring(cell, distance, board.height, board.width):
             if board.rows[row][col] in CLUES and (constraint := clue_constraint(board, (row, col))) != (

@@ -172,3 +172,10 @@ def test_senseless_options_are_refused(options):
 def test_bad_rows_are_refused(rows, mines, message):
     with pytest.raises(em.BoardError, match=message):
         em.Board.from_rows(rows, mines)
+
+
+def test_a_window_far_wider_than_the_board_costs_no_more_than_the_board():
+    board = em.Board.from_rows(["0?1?1?1?"])
+    result, whole = em.solve(board, level="window", window=10**20 + 1, timeout=10), em.solve(board)
+    assert (result.safe, result.mines) == (whole.safe, whole.mines)
+    assert em.explain(board, (0, 7), window=10**20 + 1, timeout=10).level == "window"
