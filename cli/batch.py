@@ -48,6 +48,8 @@ def command(
     check_options(read_options)
     if jobs is not None and scheduler is not None:
         raise UsageError("--jobs counts local processes, so it does not go with --scheduler")
+    if not out or (out == "-" and sys.stdout is None):
+        raise UsageError("--out needs the name of a file, or - for a standard output that is open")
     with ExitStack() as stack:
         source = stack.enter_context(open_source(file))
         workers = stack.enter_context(closing(_workers(jobs, scheduler)))

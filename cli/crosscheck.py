@@ -155,6 +155,9 @@ def _report(file: str, trial: Trial, notes: Sequence[str], as_json: bool, **more
 @contextmanager
 def _output_diverted() -> Iterator[None]:
     """Send what a strategy prints to standard error. The descriptor moves too, for the programs that it starts."""
+    if sys.stdout is None:  # closed, so there is nothing to keep clean
+        yield
+        return
     stdout, saved = sys.stdout, os.dup(1)
     os.dup2(2, 1)
     try:

@@ -18,7 +18,7 @@ from exactmines.render.words import printable
 from exactmines.result import LEVELS
 from exactmines.wording import counted
 
-from .options import SizeType, json_option, seed_option, timeout_option, window_option
+from .options import REPEATS, SizeType, json_option, seed_option, timeout_option, window_option
 from .output import EXIT_CODES, complain, print_json, progress
 
 KEYS = "key"
@@ -30,7 +30,7 @@ KEYS = "key"
 @click.option("--no-guess", is_flag=True, help="Layouts that one click, stored in the file, solves.")
 @click.option("--needs", type=click.Choice(LEVELS), help="Positions whose next step takes this level, with keys.")
 @window_option
-@click.option("--count", type=click.IntRange(min=1), default=1, show_default=True, metavar="N", help="How many.")
+@click.option("--count", type=REPEATS, default=1, show_default=True, metavar="N", help="How many.")
 @seed_option
 @click.option("--out", required=True, metavar="DIR", help="The folder to write to. No file in it is replaced.")
 @timeout_option

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from fractions import Fraction
 
 DEFAULT_TIMEOUT = 60
+REPEATS = click.IntRange(1, 10**9)
 
 _COUNT = click.IntRange(min=0)
 _READ_OPTIONS = [

@@ -18,7 +18,7 @@ from exactmines.render.words import printable
 from exactmines.wording import counted
 
 from .inputs import read_layout_file
-from .options import Density, SizeType, json_option, seed_option, timeout_option
+from .options import REPEATS, Density, SizeType, json_option, seed_option, timeout_option
 from .output import EXIT_CODES, complain, print_json, progress, watch
 
 USUAL_MINES = {(9, 9): 10, (16, 16): 40, (30, 16): 99}
@@ -33,7 +33,7 @@ Fixture = tuple[str, Callable[..., Game]]
 @click.option("--size", type=SizeType(), help="The size of random games.  [default: 30x16]")
 @click.option("--mines", type=click.IntRange(min=0), metavar="N", help="Their mines.  [default: as usual, or 20%]")
 @click.option("--density", type=Density(), metavar="P", help="Their mines as a share of the cells, rounded.")
-@click.option("--games", type=click.IntRange(min=1), default=1, metavar="N", help="How many, or how many a layout.")
+@click.option("--games", type=REPEATS, default=1, metavar="N", help="How many, or how many a layout.")
 @seed_option
 @click.option("--guess", is_flag=True, help="Take no hints: open the safest cell when none is safe.")
 @click.option("--moves", "list_moves", is_flag=True, help="Print each game's moves too.")

@@ -208,3 +208,20 @@ def test_a_contradiction_says_how_a_doubtful_symbol_was_read():
     code, [record] = records("-", stdin="x1?\nx1?\n")
     assert code == 1
     assert "--symbols" in record["message"]
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "words"),
+    [
+        (f"play layouts/coin-toss.txt --games {10**30}", 2, "--games"),
+        (f"generate --size 3x3 --mines 1 --count {10**30} --out zero.txt", 2, "--count"),
+        ("batch zero.txt --out ''", 2, "--out needs"),
+        ("batch zero.txt --out - >&-", 2, "--out needs"),
+        ("crosscheck zero.txt --strategy count >&-", 0, ""),
+    ],
+)
+def test_absurd_counts_and_outputs_give_no_traceback(command, code, words):
+    done = subprocess.run(f"exactmines {command}", shell=True, cwd=BOARDS, env=ENV, capture_output=True, text=True)
+    assert done.returncode == code
+    assert words in done.stderr
+    assert "Traceback" not in done.stderr
