@@ -316,3 +316,11 @@ def test_a_rubric_must_name_real_boards_and_is_told_of_unknown_students(example)
     assert "did you mean game" in grade("--rubric", "r.toml").stderr
     Path("r.toml").write_text("[students.nobody]\nbase = 1")
     assert "'nobody', who is not in the class" in grade("--rubric", "r.toml").stderr
+
+
+def test_the_grades_are_not_written_among_the_boards(tmp_path):
+    boards = shutil.copytree(ROOT / "examples" / "class" / "boards", tmp_path / "boards")
+    before, submissions = set(boards.iterdir()), ROOT / "examples" / "class" / "submissions"
+    done = CliRunner().invoke(main, ["grade", str(submissions), "--boards", str(boards), "--out", f"{boards}/."])
+    assert (done.exit_code, set(boards.iterdir())) == (2, before)
+    assert "--out must not be" in done.output

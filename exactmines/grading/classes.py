@@ -50,6 +50,8 @@ class Outcome(NamedTuple):
 
 def grade_class(job: Job, progress: Progress) -> Outcome:
     """Everything of the instructor's is checked before the first student is marked."""
+    if job.out.resolve() == job.boards.resolve():
+        raise UsageError("--out must not be the --boards folder, where the next run would take the grades for boards")
     rubric = (_read(job.rubric, parse_rubric) or Rubric()).with_defaults(job.settings)
     gradebook = _read(job.gradebook, lambda data: Gradebook(data, column=job.column))
     rosters = [roster for roster in (gradebook and gradebook.roster, _read(job.roster, read_roster)) if roster]
