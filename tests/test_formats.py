@@ -408,3 +408,15 @@ def test_files_that_cannot_be_opened(tmp_path):
 def test_bad_options(options):
     with pytest.raises(UsageError):
         read_board(GRID, ReadOptions(**options))
+
+
+@pytest.mark.parametrize("fence", ["```", "```text", "```csv"])
+def test_a_board_pasted_with_its_markdown_fence(fence):
+    assert parse(f"mines: 3\n{fence}\n{GRID}```\n") == Board.from_rows(ROWS, mines=3)
+    assert parse_layout(f"{fence}\n*..\n...\n```\n") == parse_layout("*..\n...\n")
+
+
+@pytest.mark.parametrize("text", [f"```{GRID}```\n", 2 * f"```\n{GRID}```\n"])
+def test_a_fence_neither_drops_a_row_nor_joins_two_boards(text):
+    with pytest.raises(BoardError):
+        parse(text)

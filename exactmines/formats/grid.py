@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..errors import BoardError
+from ..wording import counted
 from .facts import Facts
 from .lines import EMPTY, Line, filled, repeated
 from .reading import Count, check_cells
@@ -166,7 +167,7 @@ def check_rectangle(rows: list[Line], alphabet: Alphabet) -> None:
             continue
         if strange := next((cell for cell in row.cells if cell not in alphabet.known), None):
             raise unknown_symbol(row, strange)
-        cause = f"this row has {len(row.cells)} cells, but others have {width}"
+        cause = f"this row has {counted(len(row.cells), 'cell')}, but others have {width}"
         raise BoardError(cause, line=row.number, column=_column_of(row, width))
 
 

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..board import HIDDEN
+from ..errors import BoardError
 from .facts import Facts, seems_a_count
 from .lines import EMPTY, Line, cut, filled, numbered, plain, repeated, unpacked
 from .reading import quoted, too_many_cells
@@ -17,14 +18,19 @@ from .symbols import BORDER, TWO_FACED, Alphabet, symbols_in
 
 _MOST_TITLES = 1000
 _DIGITS = frozenset("0123456789")
+_FENCE = re.compile(r"\s*+```(?:text|txt|plain|plaintext|csv)?\s*+")  # anything else after it may be a row
 
 
 def gather(text: str, alphabet: Alphabet, facts: Facts) -> tuple[list[Line], list[Line]]:
     """The lines that may be rows, and those with words in them. Statements go to `facts`."""
     rows: list[Line] = []
     prose: list[Line] = []
-    cells, closed = 0, False
+    cells, closed, fences = 0, False, 0
     for number, raw in numbered(text, facts.max_cells):
+        if _FENCE.fullmatch(raw) and "`" not in alphabet.known:
+            if (fences := fences + 1) > 2:
+                raise BoardError("a second fenced block begins here; a file holds one board", line=number)
+            continue
         if _is_rule(raw, alphabet):
             continue
         line = unpacked(cut(number, raw, facts.max_cells))
