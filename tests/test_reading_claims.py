@@ -299,3 +299,40 @@ def test_bad_work_is_not_put_down_to_coordinates(expert):
         cells = rng.sample(rng.choice([hidden, sorted(checker.decided)]), rng.randint(1, 12))
         cut = rng.randint(0, len(cells))
         assert better_fit(written(cells[:cut], cells[cut:], USUAL, checker.board), checker, USUAL) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "safe: frozenset({(2, 5), (3, 14)})\nmines: frozenset()",
+        "safe: deque([(2, 5), (3, 14)])",
+        "safe: [array([2, 5]), array([ 3, 14])]",
+        "safe: [Pair[first=2, second=5], Pair[first=3, second=14]]",
+        "safe: (i=2, j=5), (i=3, j=14)",
+        "(2, 5): State.SAFE\n(3, 14): <CellState.SAFE: 1>\n(1, 1): <CellState.UNKNOWN: 3>",
+        "   row  col verdict\n0    2    5    safe\n1    3   14    safe",
+        "Found 1,200 safe cells\n(2, 5) is safe\n(3, 14) is safe",
+        "Found 1,200 safe cells: (2, 5), (3, 14)",
+    ],
+)
+def test_values_as_libraries_print_them(text):
+    assert claimed(text) == ({A, B}, set())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mines: []\nsafe:\n- - 2\n  - 5\n",
+        "mines: []\nsafe:\n- col: 5\n  row: 2\n",
+        "mines: []\nsafe: [Spot(a=2, b=5)]",
+        "mines: []\n2      5      ok",
+        "mines: []\nsafe: (array([2, 3]), array([5, 14]))",
+    ],
+)
+def test_cells_that_cannot_be_read_are_not_taken_for_an_empty_answer(text):
+    with pytest.raises(em.BoardError, match="found no claim"):
+        read_claims(text, BOARD)
+
+
+def test_a_far_column_is_no_count_in_thousands():
+    assert claimed("safe: 1,200 mines: 3,4") == ({(1, 200)}, {(3, 4)})

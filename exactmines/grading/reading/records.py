@@ -145,7 +145,7 @@ def _without_tables(transcript: Transcript, lines: list[Line], reteller: Retelle
             of_lists = all(map(_meaning, filter(None, header)))
             transcript.note(f"Read as a table with the columns {', '.join(filter(None, header))}.")
             transcript.says_nothing = True
-        elif header and len(fields := _fields(text, delimiter)) == len(header):
+        elif header and len(fields := _row(text, delimiter, len(header))) == len(header):
             if not "".join(fields).strip("-: "):
                 continue
             if "board" in header:
@@ -168,6 +168,12 @@ def _header(text: str, reteller: Reteller) -> tuple[list[str], str] | None:
     lists = reteller is about_a_cell and delimiter not in " :" and all(map(_meaning, filled))
     is_record = reteller(dict.fromkeys(filled, "0")) and (delimiter not in " :" or set(filled).isdisjoint(_CELL))
     return (names, delimiter) if len(filled) > 1 and (lists or is_record) else None
+
+
+def _row(text: str, delimiter: str, width: int) -> list[str]:
+    """The fields under a header. A printed data frame numbers its rows, in a column that has no name."""
+    fields = _fields(text, delimiter)
+    return fields[1:] if delimiter == " " and len(fields) == width + 1 and "".join(fields[:3]).isdigit() else fields
 
 
 def _fields(text: str, delimiter: str) -> list[str]:

@@ -1,5 +1,6 @@
 """What the lines of a file say about cells, with lists that run over several lines."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,12 @@ from .transcript import Transcript, is_comment
 from .words import Vocabulary
 
 Pair = tuple[int, int]
+
+# "Found 1,200 safe cells" has a count, whereas "safe: 1,200 mines: 3,4" has two pairs.
+_THOUSANDS = re.compile(
+    r"\A((?:(?:found|deduced|proved|there are) )?\d{1,3}),(?=\d{3} (?:safe )?(?:cells|squares|mines|bombs|flags)\b)",
+    re.IGNORECASE,
+)
 
 
 class Named(NamedTuple):
@@ -42,7 +49,8 @@ def statements(transcript: Transcript, vocabulary: Vocabulary) -> Iterator[State
         if not text or text.isspace():
             heading = None if begun and depth <= 0 else heading
             continue
-        line = parse(NUMERAL.sub("0", text), vocabulary)
+        ungrouped = _THOUSANDS.sub(r"\1", text)
+        line = parse(NUMERAL.sub("0", ungrouped), vocabulary)
         comment = ("#" in text or "//" in text) and is_comment(text)
         if line.bare and heading and not comment:
             said = [(heading, slot._replace(axis=slot.axis or axis)) for slot in line.bare]
@@ -65,7 +73,7 @@ def statements(transcript: Transcript, vocabulary: Vocabulary) -> Iterator[State
             if comment or line.spare or not line.says_nothing:
                 transcript.pass_over(number, text)
             continue
-        numbers = NUMERAL.findall(text)
+        numbers = NUMERAL.findall(ungrouped)
         for meaning, slot in said:
             pair = (int(numbers[slot.at]), int(numbers[slot.at + 1])) if slot else None
             if pair and slot and slot.axis:

@@ -15,6 +15,10 @@ _PHRASES = [
         (r"n't\b", " not"),
         (r"[\"'`*]|java\.awt\.", ""),
         (r" {2,}", " "),
+        # numpy.where gives the rows and then the columns, which look like two cells if there are two.
+        (r"\((?=array\(\[0, 0\]\), array\(\[0, 0\]\)\))", " maybe ("),
+        (r"\b(?:array|tensor)\((\[ ?0, 0\])\)", r"\1"),
+        (r"\b(?:i|first) ?[=:] ?0, ?(?:j|second) ?[=:] ?0", "0,0"),
         (r"\b(?:does not (?:contain|have)|cannot (?:be|contain)) (?:a )?(?:mine|bomb)\b", "is nonmine"),
         (r"\b(?:not (?:a )?|non[- ]?)(?:mine|bomb)(s?)\b", r"nonmine\1"),
         (r"\bno (?:mine|bomb)\b|\bmine[- ]free\b|\b(?:mine|bomb) ?[:=] ?false\b", "nonmine"),

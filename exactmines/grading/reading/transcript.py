@@ -17,6 +17,7 @@ Line = tuple[int, str]
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-9;?]*+[A-Za-z]|\(B)")
 _NUMPY = re.compile(r"np\.u?int\d{1,2}\((-?\d{1,9})\)")
+_ENUM = re.compile(r"(<)?\b[A-Z][a-z]{2}[A-Za-z]{0,30}\.([A-Z_]{4,20})\b(?(1): [^<>\n]{1,20}>)")  # <State.MINE: 2>
 _PLAIN = {
     **dict.fromkeys(map(ord, "\ufeff\u200b\ufe0f\u20e3"), ""),
     **dict.fromkeys(map(ord, "\xa0\u202f\u3000"), " "),
@@ -33,7 +34,12 @@ _CODE = re.compile(
 )
 _CRASHES = ("Traceback (most recent call last)", "Exception in thread", "Segmentation fault", "panicked at")
 _COMMENT = re.compile(r"\s*+(?:#(?!\d)|//)")
-_TWO_NUMBERS = re.compile(r"\d[ ,;|\t]{1,3}-?\d|\d\W{1,4}(?:y|col|true|false)", re.IGNORECASE)
+_TWO_NUMBERS = re.compile(
+    r"\d[ ,;|\t]{1,20}-?\d|\d\W{1,4}(?:y|col|true|false)"
+    r"|\d, ?\w{1,20} ?[=:] ?-?\d{1,9} ?[)\]}]"  # the fields of an object
+    r"|^ {0,20}(?:- ){1,3}(?:\w{1,20}: )?\d{1,9}$",  # YAML puts each number on a line of its own
+    re.IGNORECASE,
+)
 _THING = r"(?:safes?|mines?|moves?|cells?|squares?|variables?|assignments?|claims?|deductions?)"
 _NONE_OF = rf"(?:(?:no|0|zero) (?:(?:known|forced|certain|new|more|safe) )?{_THING}|{_THING}(?: cells)? 0|none|nothing)"
 _NOTHING = re.compile(
@@ -128,6 +134,8 @@ def _text(data: bytes | str) -> str:
     if text.count("\n") > MOST_LINES:
         raise TooLarge(f"the file is past the limit of {MOST_LINES:,} lines")
     text = _NUMPY.sub(r"\1", _ESCAPE.sub("", text))
+    if "." in text:
+        text = _ENUM.sub(r"\2", text)
     if code := _CODE.search(f"\n{text}\n"):
         raise BoardError("this is a program, and not its output", line=text.count("\n", 0, code.start()) + 1)
     return text

@@ -54,7 +54,7 @@ _KINDS = {
         "a an the at on to and cell cells square squares tile tiles spot spots field fields point points pair pairs "
         "pos position positions location locations coord coords coordinate coordinates list set array tuple known "
         "found new newly all now also so far definitely certainly surely provably definite certain guaranteed forced "
-        "identified detected located sorted total moves must will true yes",
+        "frozenset deque identified detected located sorted total moves must will true yes",
         FILLER,
     ),
     **_all("are be as was were deemed proved proven deduced inferred determined confirmed considered", COPULA),
