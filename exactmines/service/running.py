@@ -1,5 +1,6 @@
 """Listening on an address, and stopping in good order."""
 
+import asyncio
 import gc
 import ipaddress
 import os
@@ -44,6 +45,13 @@ def run(app: ASGIApp, listener: socket.socket, settings: Settings, *, on_ready: 
             gc.freeze()  # the modules would be searched for garbage again and again, in the middle of requests
             if not self.should_exit:
                 on_ready()
+
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            """A WebSocket whose client has stopped reading would never finish closing."""
+            for connection in self.server_state.connections:
+                if (getattr(connection, "scope", None) or {}).get("type") == "websocket":
+                    asyncio.get_running_loop().call_later(1, connection.transport.abort)
+            await super().shutdown(sockets)
 
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:
             """Unlike uvicorn's own, this neither raises the signal again nor cancels tasks, with tracebacks."""
