@@ -4,6 +4,8 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -44,22 +46,16 @@ class Commands(click.Group):
         command: click.Command = import_module(f".{cmd_name}", __package__).command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _ending_quietly():  # --help and --version print here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         tolerate_any_encoding()
         # Searching every imported module for garbage on the way out takes longer than solving a board.
         atexit.register(gc.freeze)
-        try:
+        with _ending_quietly():
             return self._invoke_reporting_errors(ctx)
-        except KeyboardInterrupt:
-            complain("interrupted")
-            sys.exit(ABORTED)
-        except BrokenPipeError:
-            _discard_output()
-            sys.exit(PIPE_CLOSED)
-        except OSError as error:
-            complain(describe(error))
-            _discard_output()
-            sys.exit(EXIT_CODES["error"])
 
     def _invoke_reporting_errors(self, ctx: click.Context) -> Any:
         # Taken from the raw arguments, because a script wants its JSON line even if they do not parse.
@@ -76,6 +72,22 @@ class Commands(click.Group):
                 raise
             complain(message)
             sys.exit(EXIT_CODES[status])
+
+
+@contextmanager
+def _ending_quietly() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        complain("interrupted")
+        sys.exit(ABORTED)
+    except BrokenPipeError:
+        _discard_output()
+        sys.exit(PIPE_CLOSED)
+    except OSError as error:
+        complain(describe(error))
+        _discard_output()
+        sys.exit(EXIT_CODES["error"])
 
 
 def status_of(error: Exception) -> str:

@@ -5,6 +5,7 @@ import json
 import random
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -151,3 +152,25 @@ def test_the_short_cut_for_plain_rows_agrees_with_the_reader():
             assert plain == board_from_json(given, max_cells=20)
             taken += 1
     assert taken > 300
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "['1?F', '???']",
+        "[['1', '?', 'F'], ['?', '?', '?'],]",
+        "[1, '?', 'F']\n['?', '?', '?']\n",
+        "[[ 1 10 11]\n [10 10 10]]",
+        "[['1' '?' 'F']\n ['?' '?' '?']]",
+    ],
+)
+def test_a_printed_list_is_read(text):
+    assert Board.parse(text).rows == ("1?F", "???")
+
+
+@pytest.mark.parametrize(
+    "text", ["[[1 10 ... 10]]", "[[1,, 10]]", "[['1', '?'], ['?'", "[[1 10]]\n[[1 10]]", "[[1. 10.]]"]
+)
+def test_a_printed_list_with_a_gap_or_a_second_board_is_refused(text):
+    with pytest.raises(BoardError):
+        Board.parse(text)

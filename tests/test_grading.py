@@ -245,6 +245,14 @@ def test_a_file_that_is_not_ours_is_never_replaced(example, graded_before):
     assert "grades.csv" in done.stderr
 
 
+def test_earlier_grades_among_the_submissions_are_no_student(example):
+    grade()
+    first = written()
+    Path("out").rename("submissions/last week")
+    grade()
+    assert written() == first
+
+
 def test_other_files_in_the_folder_are_left_alone(example):
     Path("out").mkdir()
     Path("out/notes.txt").write_text("mine")

@@ -70,9 +70,9 @@ def read_board(data: bytes | str, options: ReadOptions = _NO_OPTIONS, *, max_cel
     if family == "mbf":
         raise layout_error()
     if family == "json":
-        from .json_board import load
+        from .json_board import load_printed
 
-        return board_from_json(load(text, max_cells), options, max_cells=max_cells)
+        return board_from_json(load_printed(text, max_cells), options, max_cells=max_cells)
     if family == "board":
         from .toollib import read_view
 

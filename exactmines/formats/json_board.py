@@ -1,6 +1,7 @@
 """Boards as JSON: an object with a board and a total, a list of rows, or ms-toollib's integer matrix."""
 
 import json
+import re
 from typing import Any
 
 from ..board import HIDDEN, MAX_CELLS, Board
@@ -8,11 +9,14 @@ from ..errors import BoardError
 from .facts import Facts, count_kind
 from .grid import check_rectangle
 from .lines import EMPTY, Line, compact, cut, plain
-from .reading import Count, Draft, Reading, ReadOptions, check_cells, layout_error, quoted, too_many_cells
+from .reading import Count, Draft, Reading, ReadOptions, TooLarge, check_cells, layout_error, quoted, too_many_cells
 from .symbols import Alphabet, interpret
 from .text import how_read, looks_like_layout, read_text
 
 _CODES = {"10": "?", "11": "F", "12": "S"}
+_ITEM = r"""[\[\]]|'[^'"\[\]\n]*+'|"[^'"\[\]\n]*+"|[0-9]++"""
+_PRINTED = re.compile(rf"\s*+(?:(?:{_ITEM})\s*+,?\s*+)++")
+_MOST_PRINTED = 8 << 20  # characters; each item becomes a string before the board's size is known
 _PLAIN_NOTES = ("read as JSON, ? hidden",)
 
 
@@ -30,6 +34,21 @@ def load(text: str, max_cells: int) -> Any:
         raise
     except (RecursionError, ValueError):
         raise BoardError("this JSON is nested too deeply, or has a number that is too long") from None
+
+
+def load_printed(text: str, max_cells: int) -> Any:
+    """`load`, which also takes a list as Python or NumPy prints it, whole or a row a line."""
+    try:
+        return load(text, max_cells)
+    except BoardError as error:
+        if isinstance(error, TooLarge) or len(text) > _MOST_PRINTED or not _PRINTED.fullmatch(text):
+            raise
+        items = [item.replace("'", '"') for item in re.findall(_ITEM, text)]
+        try:
+            lists = load(f"[{','.join(items)}]".replace("[,", "[").replace(",]", "]"), max_cells)
+        except BoardError:
+            raise error from None
+    return lists[0] if len(lists) == 1 else lists
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from zipfile import ZipFile, is_zipfile
 
 from ...errors import BoardError
 from ...formats import TooLarge
+from ..outfolder import LEDGER
 from .tree import (
     ARCHIVE,
     DAMAGE,
@@ -61,6 +62,8 @@ class _Walk:
             entries = sorted(path.iterdir(), key=lambda entry: entry.name)
         except OSError as error:
             return Folder(name, fault=fault_of(error))
+        if depth and path / LEDGER in entries:  # the output of an earlier grading
+            return None
         self._entries += len(entries)
         check_entries(self._entries)
         nodes = [self._node(entry, depth) for entry in entries if not LITTER.fullmatch(entry.name)]
