@@ -1,0 +1,62 @@
+// The field: a grid of buttons, of which one at a time is in the tab order.
+
+import { byId, element } from "../../static/dom.js";
+import { place } from "../../static/words.js";
+
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const SHADES = 5;
+const field = byId("field");
+let rows = [];
+let choose;
+let lastChosen;
+
+export function onChoice(listener) {
+  choose = listener;
+}
+
+function cellButton(row, col) {
+  const cell = element("button", { tabIndex: row || col ? -1 : 0 });
+  cell.onclick = ({ detail: clicksInARow }) => {
+    // A double click would spend two clicks on one cell.
+    if (clicksInARow < 2 || cell !== lastChosen) choose([row, col]);
+    lastChosen = cell;
+  };
+  cell.setAttribute("role", "gridcell");
+  cell.onfocus = () => {
+    field.querySelector("[tabindex='0']").tabIndex = -1;
+    cell.tabIndex = 0;
+  };
+  cell.onkeydown = (event) => {
+    // A held key would spend every click on one cell.
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+    const arrow = ARROWS[event.key];
+    if (!arrow) return;
+    event.preventDefault();
+    rows[row + arrow[0]]?.[col + arrow[1]]?.focus();
+  };
+  return cell;
+}
+
+function build({ width, height }) {
+  rows = Array.from({ length: height }, (_, row) => Array.from({ length: width }, (_, col) => cellButton(row, col)));
+  field.replaceChildren(...rows.map((cells) => element("div", {}, ...cells)));
+  for (const row of field.children) row.setAttribute("role", "row");
+  field.style.setProperty("--columns", width);
+  field.style.setProperty("--rows", height);
+}
+
+export function drawField({ rules, clicks, mine }, playable) {
+  if (rows.length !== rules.height || rows[0].length !== rules.width) build(rules);
+  field.setAttribute("aria-readonly", !playable);
+  const readings = new Map(clicks.map((click) => [place(click.cell), click]));
+  const draw = (cell, name) => {
+    const click = readings.get(name);
+    const mined = mine && place(mine) === name;
+    const shade = click && !mined && `shade-${Math.min(SHADES - 1, Math.floor((SHADES * click.signal) / rules.steps))}`;
+    const classes = [shade, mined && "mine", click?.hit && "found", click && click === clicks.at(-1) && "latest"];
+    cell.className = classes.filter(Boolean).join(" ");
+    cell.textContent = shade ? click.signal : "";
+    cell.setAttribute("aria-label", name + (mined ? ", the mine" : click ? `, signal ${click.signal}` : ""));
+  };
+  rows.forEach((cells, row) => cells.forEach((cell, col) => draw(cell, place([row, col]))));
+}
