@@ -25,7 +25,7 @@ from .output import EXIT_CODES, complain, on_terminal, print_json, print_view
 FAILED = 1
 
 
-@click.command("crosscheck")
+@click.command("crosscheck", short_help="Hold a strategy's or a file's claims against the truth.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--strategy", metavar="NAME", help="A built-in such as sampled_endgame, or module:function.")
 @click.option("--claims", metavar="FILE", help="What a program in any language printed about the board.")

@@ -16,7 +16,7 @@ from .options import backend_option, json_option, timeout_option
 from .output import EXIT_CODES, complain, print_json
 
 
-@click.command("csp")
+@click.command("csp", short_help='Solve "exactly k of these" constraints.')
 @click.argument("file")
 @backend_option
 @timeout_option

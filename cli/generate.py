@@ -24,7 +24,7 @@ from .output import EXIT_CODES, complain, print_json, progress
 KEYS = "key"
 
 
-@click.command("generate")
+@click.command("generate", short_help="Make layouts, no-guess layouts, or exercises with keys.")
 @click.option("--size", type=SizeType(), required=True, metavar="WxH", help="Width and height, such as 30x16.")
 @click.option("--mines", type=click.IntRange(min=0), required=True, metavar="N", help="The mines on each board.")
 @click.option("--no-guess", is_flag=True, help="Layouts that one click, stored in the file, solves.")

@@ -24,7 +24,7 @@ LONGEST_LINE = 1000
 _CELL = re.compile(r"[(\[]?\s*(-?[0-9]{1,9})\s*[,; \t]\s*(-?[0-9]{1,9})\s*[)\]]?")
 
 
-@click.command("hunt")
+@click.command("hunt", short_help="Play a one-mine game about probability.")
 @click.option("--size", type=SizeType(), default=f"{DEFAULTS.width}x{DEFAULTS.height}", show_default=True)
 @click.option("--clicks", default=DEFAULTS.clicks, show_default=True, metavar="N", help="The clicks that you have.")
 @click.option("--seconds", type=float, default=DEFAULTS.seconds, show_default=True, help="Your time; inf for no clock.")

@@ -27,7 +27,7 @@ from .options import (
 from .output import EXIT_CODES, complain, on_terminal, print_json, print_view
 
 
-@click.command("solve")
+@click.command("solve", short_help="Find the forced cells, and the odds of the rest.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @odds_options
 @click.option("--svg", metavar="FILE", help="Also draw the answer in FILE: a heat map, with --probabilities.")
