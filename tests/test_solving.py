@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import exactmines as em
 from exactmines import frontier
-from exactmines.engine import forced, total
+from exactmines.engine import forced, front, total
 from exactmines.engine.backends import BACKENDS, load, sat
 from exactmines.result import LEVELS
 from exactmines.solving import doubtful_flags, without_flags
@@ -33,6 +33,7 @@ def route(request, monkeypatch):
         monkeypatch.setattr(forced, "SPLIT_ABOVE", 0)
         monkeypatch.setattr(forced, "BATCH", 2)
         monkeypatch.setattr(frontier, "MAX_ROUNDS", 0)
+        monkeypatch.setattr(front, "FEW_VARIABLES", 0)
     if request.param == "large fronts":
         monkeypatch.setattr(total, "SMALL_FRONT", 3)
         monkeypatch.setattr(sat, "FIRST_SLICE", 1)

@@ -1,15 +1,19 @@
 """A front: constraints that share no variable with the rest, and all that has been learned about them."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from operator import neg
 
 from ..limits import Deadline
 from .backends import Backend, GaveUp, Model, Problem, Search, Tally
 from .constraints import System, Unsatisfiable, Values
+
+FEW_VARIABLES = 50
+"""Up to this many, further models cost less than looking for variables that can do without them."""
 
 
 class Engine:
@@ -50,6 +54,8 @@ class Front:
         if self._backbone is None:
             search = self._search(engine)
             unseen = set(map(neg, self._first_model(search)))
+            if len(self.names) > FEW_VARIABLES:
+                self._strike_interchangeable(unseen)
             self._hunt(search, unseen, patient=True)
             self._backbone = self.ruling_out(unseen)
         return self._backbone
@@ -154,6 +160,19 @@ class Front:
             raise Unsatisfiable(self.names[0])
         self._keep(model)
         return model
+
+    def _strike_interchangeable(self, unseen: set[int]) -> None:
+        """Variables that are in one constraint and no other can trade values, so if they differ, each has both.
+
+        The solver would take eight models to show that for a lone clue.
+        """
+        wide = [variables for _, variables in self.constraints if len(variables) > 3]
+        if wide:
+            uses = Counter(chain.from_iterable([variables for _, variables in self.constraints]))
+            for variables in wide:
+                own = [v for v in variables if uses[v] == 1]
+                if not (unseen.isdisjoint(own) or unseen.issuperset(own)):
+                    unseen.difference_update(own, map(neg, own))
 
     def _hunt(self, search: Search, unseen: set[int], *, patient: bool) -> None:
         """Strike from `unseen` every literal that some model holds."""
