@@ -1,5 +1,6 @@
 """The whole command on an Expert board, beside the imports that it cannot do without."""
 
+import compileall
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import exactmines as em
+import exactmines_cli
 
 from .harness import cases, table
 
@@ -19,6 +21,8 @@ def timed(*command: str | Path) -> float:
 
 
 def main() -> None:
+    for package in em, exactmines_cli:  # as pip does when it installs them
+        compileall.compile_dir(package.__path__[0], quiet=1)
     case = cases("expert")[0]
     with TemporaryDirectory() as folder:
         board = Path(folder, "expert.txt")
