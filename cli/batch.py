@@ -10,13 +10,14 @@ from typing import Any, BinaryIO
 import click
 
 from exactmines.answering import Question, check_question
-from exactmines.batch.executors import ClusterWorkers, LocalWorkers, Workers, usable_cores
+from exactmines.batch.executors import ClusterWorkers, LocalWorkers, Workers
 from exactmines.batch.lines import Asked
 from exactmines.batch.resuming import open_output
 from exactmines.batch.running import answers
 from exactmines.batch.source import open_source
 from exactmines.errors import UsageError
 from exactmines.formats import ReadOptions, check_options
+from exactmines.limits import usable_cores
 from exactmines.wording import counted
 
 from .extras import needs_extra

@@ -11,7 +11,7 @@ from exactmines.explaining import Explanation, explain
 from exactmines.formats import Reading, ReadOptions
 from exactmines.limits import graceful_interrupt
 from exactmines.render.reasons import reason_record, reason_text
-from exactmines.render.records import Record, conflict_record
+from exactmines.render.records import Record, board_record, contradiction_record
 from exactmines.render.words import printable
 
 from .inputs import read_file
@@ -56,19 +56,16 @@ def command(
     except BoardError as error:
         _finish(file, {"status": "error", "message": str(error)}, as_json)
     board, why = reading.board, None
-    record: Record = {"status": "solved", "board": list(board.rows), "total_mines": board.total_mines}
+    record: Record = {"status": "solved", **board_record(board)}
     try:
         with graceful_interrupt():
             why = explain(board, (row, col), window=window, backend=backend, timeout=timeout)
             record |= reason_record(why)
-            if not why.minimal:
-                record |= {"status": "incomplete", "message": "a limit ended the search for fewer clues"}
             if folder is not None:
                 record["proof"] = None
                 record["proof"] = _write_proof(why, folder, timeout)
     except Contradiction as conflict:
-        message = f"{conflict} The file was {reading.caution}." if reading.caution else str(conflict)
-        record |= {"status": "contradiction", "message": message, "conflict": conflict_record(conflict)}
+        record |= contradiction_record(conflict, reading.cautioned(conflict))
     except TooHard as stop:
         record |= {"status": "incomplete", "message": f"no {'answer' if why is None else 'proof'}: {stop}"}
     if why is not None and not as_json:

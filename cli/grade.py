@@ -8,11 +8,11 @@ import click
 
 from exactmines.errors import UsageError
 from exactmines.grading.classes import RESULTS, Job, grade_class
-from exactmines.grading.coordinates import BASES, ORDERS, ORIGINS
+from exactmines.grading.coordinates import Coordinates
 from exactmines.grading.summary import summary
 from exactmines.render.words import printable
 
-from .options import board_options, level_option, timeout_option, window_option
+from .options import board_options, coordinate_options, level_option, timeout_option, window_option
 from .output import complain, progress
 
 EXISTING = click.Path(exists=True, path_type=Path)
@@ -26,9 +26,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--rubric", type=FILE, help="Points, levels and penalties, in TOML.")
 @level_option
 @window_option
-@click.option("--coords", type=click.Choice(ORDERS), default=ORDERS[0], show_default=True, help="The order of a pair.")
-@click.option("--base", type=click.Choice(BASES), default=0, show_default=True, help="The first row and column.")
-@click.option("--origin", type=click.Choice(ORIGINS), default="top", show_default=True, help="Where rows start.")
+@coordinate_options
 @click.option("--roster", type=FILE, help="The class list, so that absent students get a row too.")
 @click.option("--gradebook", type=FILE, help="A Canvas or Moodle export to fill in. It serves as a roster too.")
 @click.option("--column", metavar="NAME", help="The gradebook's column for these grades.")
@@ -36,8 +34,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--single", is_flag=True, default=None, help="All files are one student's, even those in subfolders.")
 @timeout_option
 @board_options
-@click.pass_context
-def command(context: click.Context, /, **given: Any) -> None:
+def command(coordinates: Coordinates, level: str, window: int, **given: Any) -> None:
     """Grade a class's outputs, with feedback for each student.
 
     SUBMISSIONS is a folder or zip, as <student>/<board>.txt or as Canvas, Moodle or Gradescope export it, or one
@@ -45,8 +42,8 @@ def command(context: click.Context, /, **given: Any) -> None:
     """
     if given["column"] is not None and given["gradebook"] is None:
         raise UsageError("--column names a column of the --gradebook, but none was given")
-    settings = {name: given.pop(name) for name in ("level", "window", "coords", "base", "origin")}
-    default = click.core.ParameterSource.DEFAULT
+    settings = {"level": level, "window": window, **dict(zip(("coords", "base", "origin"), coordinates))}
+    context, default = click.get_current_context(), click.core.ParameterSource.DEFAULT
     job = Job(settings={k: v for k, v in settings.items() if context.get_parameter_source(k) != default}, **given)
     outcome = grade_class(job, partial(progress, "grading"))
     for note in outcome.notes:

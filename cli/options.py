@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -38,6 +38,13 @@ _COORDINATE_OPTIONS = [
 ]
 
 
+def _with(options: Sequence[Callable[[Any], Any]], function: Callable[..., None]) -> Callable[..., None]:
+    """`function` under these decorators, the first on top."""
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
 def board_options(function: Callable[..., None]) -> Callable[..., None]:
     """Add the options that say how to read a board. The command gets them as one argument, `read_options`."""
 
@@ -46,7 +53,7 @@ def board_options(function: Callable[..., None]) -> Callable[..., None]:
         read = {name: given.pop(name) for name in ReadOptions._fields}
         function(read_options=ReadOptions(**read), **given)
 
-    return functools.reduce(lambda command, option: option(command), reversed(_READ_OPTIONS), gathered)
+    return _with(_READ_OPTIONS, gathered)
 
 
 def coordinate_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -58,7 +65,7 @@ def coordinate_options(function: Callable[..., None]) -> Callable[..., None]:
 
         function(coordinates=Coordinates(coords, int(base), origin), **given)
 
-    return functools.reduce(lambda command, option: option(command), reversed(_COORDINATE_OPTIONS), gathered)
+    return _with(_COORDINATE_OPTIONS, gathered)
 
 
 class Density(click.ParamType):  # type: ignore[type-arg]  # older versions of click take no argument here
@@ -110,7 +117,7 @@ def odds_options(function: Callable[..., None]) -> Callable[..., None]:
         ),
         click.option("--exact", is_flag=True, help="Give the chances as fractions too."),
     ]
-    return functools.reduce(lambda command, option: option(command), reversed(options), function)
+    return _with(options, function)
 
 
 def _checked_timeout(_context: click.Context, _parameter: click.Parameter, seconds: float) -> float | None:

@@ -11,7 +11,7 @@ import click
 from exactmines.errors import BoardError, Contradiction, TooHard, UsageError
 from exactmines.formats import ReadOptions
 from exactmines.limits import graceful_interrupt, interrupted
-from exactmines.render.records import Record, conflict_record
+from exactmines.render.records import Record, board_record, contradiction_record
 from exactmines.render.risk import risk_record, risk_text, sampler_name
 from exactmines.render.words import printable
 from exactmines.risk.advice import Advice, Query, advise
@@ -119,14 +119,13 @@ def _advise_on(file: str, options: ReadOptions, query: Query) -> Outcome:
     except BoardError as error:
         return Outcome(file, {"status": "error", "message": str(error)})
     board, advices = reading.board, []
-    record: Record = {"status": "solved", "board": list(board.rows), "total_mines": board.total_mines}
+    record: Record = {"status": "solved", **board_record(board)}
     with graceful_interrupt():
         try:
             for advice in advise(board, query):
                 advices.append(advice)
         except Contradiction as conflict:
-            caution = f" The file was {reading.caution}." if reading.caution else ""
-            record.update(status="contradiction", message=f"{conflict}{caution}", conflict=conflict_record(conflict))
+            record |= contradiction_record(conflict, reading.cautioned(conflict))
         except TooHard as stop:
             record.update(status="incomplete", message=f"incomplete: {stop}")
         except UsageError as error:  # no total: the fault of this board alone

@@ -1,9 +1,10 @@
 """One board from reading to answer, with every outcome as a value, for whatever reports on boards."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from .board import HIDDEN, Board, Cell
+from .engine.constraints import runs
 from .errors import Contradiction, TooHard, UsageError
 from .formats import Reading
 from .limits import Deadline
@@ -89,8 +90,7 @@ def answer_board(reading: Reading, question: Question) -> Answer:
         )
         answer = answer._replace(result=result)
     except Contradiction as conflict:
-        message = f"{conflict} The file was {reading.caution}." if reading.caution else str(conflict)
-        return answer._replace(status="contradiction", conflict=conflict, message=message)
+        return answer._replace(status="contradiction", conflict=conflict, message=reading.cautioned(conflict))
     except TooHard as stop:
         answer = answer._replace(status="incomplete", result=stop.partial, message=str(stop))
     if question.ignore_flags and answer.result is not None:
@@ -102,13 +102,6 @@ def answer_board(reading: Reading, question: Question) -> Answer:
 def unreadable(error: Exception) -> Answer:
     """The answer for input that never became a board."""
     return Answer(status="error", message=str(error))
-
-
-def runs(numbers: Set[int]) -> list[tuple[int, int]]:
-    """The first and last of each stretch of consecutive numbers, in order."""
-    firsts = sorted(number for number in numbers if number - 1 not in numbers)
-    lasts = sorted(number for number in numbers if number + 1 not in numbers)
-    return list(zip(firsts, lasts))
 
 
 def _with_odds(answer: Answer, board: Board, deadline: Deadline) -> Answer:

@@ -24,6 +24,16 @@ def neighbours(cell: Cell, height: int, width: int) -> list[Cell]:
     return [(r, c) for r in range(max(row - 1, 0), min(row + 2, height)) for c in cols if r != row or c != col]
 
 
+def on_grid(cell: Cell, height: int, width: int) -> bool:
+    return 0 <= cell[0] < height and 0 <= cell[1] < width
+
+
+def span_around(centre: int, most: int, size: int) -> range:
+    """As many of `size` rows or columns as there are, up to `most`, with `centre` as near the middle as can be."""
+    first = max(0, min(centre - most // 2, size - most))
+    return range(first, min(first + most, size))
+
+
 def check_size(height: int, width: int) -> None:
     if height < 1 or width < 1:
         raise BoardError("no board: it needs at least one row and one column")
@@ -124,7 +134,7 @@ def grid_cell(cell: Cell, height: int, width: int) -> Cell:
         row, col = map(operator.index, cell)
     except (TypeError, ValueError):
         raise UsageError(f"a cell is a pair of whole numbers (row, col), not {cell!r}") from None
-    if not (0 <= row < height and 0 <= col < width):
+    if not on_grid((row, col), height, width):
         raise UsageError(
             f"({row}, {col}) is off the board: rows go from 0 to {height - 1}, columns from 0 to {width - 1}"
         )

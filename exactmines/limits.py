@@ -1,6 +1,7 @@
 """Time limits and Ctrl-C. Both end a search the same way: `Deadline.check` raises `TooHard`."""
 
 import math
+import os
 import signal
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -46,6 +47,10 @@ class Deadline:
     def remaining(self) -> float | None:
         """The `timeout=` to pass on to a call that shares this deadline."""
         return None if self._timeout is None else max(0.0, self._end - monotonic())
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def interrupted() -> bool:

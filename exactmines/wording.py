@@ -15,6 +15,17 @@ def joined(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def first_few(words: Sequence[str], most: int) -> str:
+    """`a, b and 3 more`."""
+    return joined([*words[:most], f"{len(words) - most} more"] if len(words) > most else words)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """A table's lines: names to the left in the first column, and figures to the right in the others."""
+    first, *widths = (max(map(len, column)) for column in zip(*rows))
+    return ["  ".join([name.ljust(first), *map(str.rjust, figures, widths)]) for name, *figures in rows]
+
+
 def cell_list(cells: Collection[Cell], most: int = 8) -> str:
     """The first few cells in reading order, and how many more there are."""
     words = [f"({row}, {col})" for row, col in heapq.nsmallest(most, cells)]

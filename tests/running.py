@@ -30,3 +30,9 @@ def on_terminal(command, **env):
                 output += chunk
     os.close(screen)
     return output.decode().replace("\r\n", "\n")
+
+
+def run_command(*arguments, typed=""):
+    """`exactmines` with these arguments, and that text on its standard input."""
+    command = ["exactmines", *map(str, arguments)]
+    return subprocess.run(command, env=ENV, input=typed, capture_output=True, text=True, timeout=60)

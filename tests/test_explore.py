@@ -1,10 +1,10 @@
 import json
-import subprocess
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from oracles import cells, seen_after
-from running import BOARDS, ENV, on_terminal
+from running import BOARDS, on_terminal, run_command
 
 import exactmines as em
 from exactmines import game as game_module
@@ -27,8 +27,7 @@ def solved_again_and_again(layout, level="total"):
     return opened
 
 
-def run(*arguments):
-    return subprocess.run(["exactmines", "explore", *map(str, arguments)], env=ENV, capture_output=True, text=True)
+run = partial(run_command, "explore")
 
 
 @pytest.mark.parametrize("order", ["queue", "stack"])

@@ -2,13 +2,14 @@ import json
 import subprocess
 import sys
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import inf, sqrt
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from running import ENV
+from running import ENV, run_command
 
 from exactmines.hunt import Hunt, Rules, simulate
 
@@ -19,9 +20,7 @@ def plain_signal(rules, a, b):
     return next(s for s in range(rules.steps + 1) if (rules.steps - s) ** 2 * far <= rules.steps**2 * near)
 
 
-def run(*arguments, typed=""):
-    command = ["exactmines", "hunt", *map(str, arguments)]
-    return subprocess.run(command, env=ENV, input=typed, capture_output=True, text=True, timeout=60)
+run = partial(run_command, "hunt")
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(width=11, height=11), Rules(width=31, height=1, steps=7)])

@@ -1,12 +1,12 @@
 import json
-import subprocess
 from collections import Counter
+from functools import partial
 from random import Random
 from unittest.mock import patch
 
 import pytest
 from oracles import cells, distance, seen_after
-from running import BOARDS, ENV, on_terminal
+from running import BOARDS, on_terminal, run_command
 
 import exactmines as em
 from exactmines.engine.constraints import split
@@ -24,8 +24,7 @@ def positions_before(layout, moves):
         (flagged if move.action == "flag" else opened).add(move.cell)
 
 
-def run(*arguments):
-    return subprocess.run(["exactmines", "play", *map(str, arguments)], env=ENV, capture_output=True, text=True)
+run = partial(run_command, "play")
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -36,10 +36,6 @@ class Workers(Protocol):
         """Stop without waiting for what is under way."""
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class LocalWorkers:
     """Threads that each talk to one process, over a pipe of its own.
 

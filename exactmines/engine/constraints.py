@@ -1,7 +1,7 @@
 """The engine's vocabulary, and the two simplifications that need no search."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from itertools import chain
 from typing import NamedTuple
 
@@ -121,3 +121,10 @@ def propagate(constraints: Sequence[Constraint], deadline: Deadline) -> tuple[Va
                         if not owed[other]:
                             ready.append(other)
     return values, substitute(constraints, values, deadline)
+
+
+def runs(numbers: Set[int]) -> list[tuple[int, int]]:
+    """The first and last of each stretch of consecutive numbers, in order."""
+    firsts = sorted(number for number in numbers if number - 1 not in numbers)
+    lasts = sorted(number for number in numbers if number + 1 not in numbers)
+    return list(zip(firsts, lasts))

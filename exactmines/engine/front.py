@@ -2,15 +2,15 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import chain
 from operator import neg
 
 from ..limits import Deadline
 from .backends import Backend, GaveUp, Model, Problem, Search, Tally
-from .constraints import System, Unsatisfiable, Values
+from .constraints import System, Unsatisfiable, Values, runs
 
 FEW_VARIABLES = 50
 """Up to this many, further models cost less than looking for variables that can do without them."""
@@ -130,23 +130,23 @@ class Front:
     def seek_literals(self, tallies: set[int], engine: Engine, *, patient: bool) -> None:
         """Look for models with these tallies that hold unseen literals."""
         unseen = self.unseen(tallies)
-        for low, high in _runs(tallies - self._refuted):
+        for low, high in runs(tallies - self._refuted):
             if unseen:
                 with suppress(GaveUp):
                     self._hunt(self._search(engine, Tally(self.loose, low, high)), unseen, patient=patient)
 
     def seek_tallies(self, tallies: set[int], engine: Engine, *, patient: bool) -> None:
         """Find a model for each of these tallies, or refute it. One question covers a whole run of them."""
-        runs = list(_runs(tallies - self._refuted - self.examples().keys()))
-        while runs:
-            low, high = runs.pop()
+        pending = runs(tallies - self._refuted - self.examples().keys())
+        while pending:
+            low, high = pending.pop()
             with suppress(GaveUp):
                 model = self._search(engine, Tally(self.loose, low, high)).find(patient=patient)
                 if model is None:
                     self._refuted.update(range(low, high + 1))
                 else:
                     self._keep(model)
-                    runs += _runs(set(range(low, high + 1)) - self.examples().keys())
+                    pending += runs(set(range(low, high + 1)) - self.examples().keys())
 
     def _keep(self, model: Model) -> None:
         self._unfiled.append(model if len(model) < 256 else array("i", model))  # a ninth of a list's memory
@@ -179,10 +179,3 @@ class Front:
         while unseen and (model := search.find(unseen, patient=patient)) is not None:
             self._keep(model)
             unseen.difference_update(model)
-
-
-def _runs(numbers: set[int]) -> Iterator[tuple[int, int]]:
-    """The first and last of each run of consecutive numbers."""
-    for _, group in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
-        run = [number for _, number in group]
-        yield run[0], run[-1]

@@ -27,6 +27,10 @@ class Reading(NamedTuple):
     notes: tuple[str, ...] = ()
     caution: str | None = None
 
+    def cautioned(self, conflict: Exception, source: str = "file") -> str:
+        """A contradiction's message, with the caution if there is one."""
+        return f"{conflict} The {source} was {self.caution}." if self.caution else str(conflict)
+
 
 class Count(NamedTuple):
     """A file's word on how many mines there are, or are `left`. `number` is None if it is unreadable."""

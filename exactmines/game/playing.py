@@ -6,12 +6,12 @@ from functools import cached_property
 from random import Random
 
 from ..board import Board, Cell, whole_number
-from ..errors import TooHard, UsageError
+from ..errors import TooHard
 from ..layout import Layout
 from ..limits import Deadline
 from .agent import Agent
 from .dealing import random_layout
-from .table import Move, Table
+from .table import Move, Table, check_start
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +70,7 @@ def play_random(
 
 
 def _opening(layout: Layout, guess: bool) -> Cell | None:
-    if layout.start in layout.mines:
-        raise UsageError(f"the layout's first click, {layout.start}, is a mine")
+    check_start(layout)
     if layout.start is not None or not guess:
         return layout.start
     return next((cell for cell in _corners_first(layout) if cell not in layout.mines), None)

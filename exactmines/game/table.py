@@ -109,6 +109,11 @@ class Table:
         return tuple([Move(action, self.view.cell(place), by) for action, place, by in self._log])
 
 
+def check_start(layout: Layout) -> None:
+    if layout.start in layout.mines:
+        raise UsageError(f"the layout's first click, {layout.start}, is a mine")
+
+
 def first_click(layout: Layout, start: Cell | None) -> Cell | None:
     """`start`, checked, or else the click that is stored with the layout."""
     return layout.start if start is None else grid_cell(start, layout.height, layout.width)

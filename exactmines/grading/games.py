@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from ..board import HIDDEN, Cell, cells_showing
-from ..errors import TooHard, UsageError
+from ..board import HIDDEN, Cell, cells_showing, on_grid
+from ..errors import TooHard
 from ..explaining import explain
+from ..game.table import check_start
 from ..layout import Layout
 from ..limits import Deadline
 from ..wording import counted
@@ -27,8 +28,7 @@ class GameTask:
     kind: Kind = "game"
 
     def __init__(self, layout: Layout, timeout: float | None) -> None:
-        if layout.start in layout.mines:
-            raise UsageError(f"the layout's first click, {layout.start}, is a mine")
+        check_start(layout)
         self._layout, self._timeout = layout, timeout
 
     def prepare(self, terms: Terms) -> None:
@@ -88,7 +88,7 @@ class GameTask:
         layout = self._layout
         for other in declared.others():
             cells = {step.cell for step in self._steps(read, other)}
-            on_board = all(0 <= row < layout.height and 0 <= col < layout.width for row, col in cells)
+            on_board = all(on_grid(cell, layout.height, layout.width) for cell in cells)
             if len(cells) >= TELLING_MOVES and on_board and cells.isdisjoint(layout.mines):
                 return other
         return None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from heapq import nsmallest
 
-from ..board import FLAG, Board, Cell
+from ..board import FLAG, Board, Cell, on_grid
 from ..checking import Checker, Fault, faults
 from ..errors import TooHard, UsageError
 from .model import FIRST_FEW, Kind, Mark, Remark
@@ -57,7 +57,7 @@ class PositionTask:
     def _fault_remark(self, fault: Fault, terms: Terms) -> Remark:
         board, checker, (row, col) = self._board, self._checker(terms.level, terms.window), fault.cell
         claimed = f"You called {as_written(fault.cell, board.height, terms.coordinates)} {_CALLED[fault.claim]}"
-        if not (0 <= row < board.height and 0 <= col < board.width):
+        if not on_grid(fault.cell, board.height, board.width):
             return Remark("wrong", [f"{claimed}, but it is off the board."])
         try:
             layout = checker.counterexample(fault, timeout=self._timeout)

@@ -11,7 +11,7 @@ from ..engine.front import Engine
 from ..errors import Contradiction, TooHard
 from ..formats.problems import Problem
 from ..limits import Deadline
-from ..wording import joined
+from ..wording import first_few
 from .model import FIRST_FEW, Kind, Mark, Remark
 from .reading import read_assignments
 from .remarks import with_reading
@@ -94,7 +94,6 @@ class ProblemTask:
             return str(clash)
         except TooHard:
             return "(finding the evidence took too long)."
-        listed = list(map(str, sorted(true or ())))
-        if len(listed) > MOST_LISTED:
-            listed[MOST_LISTED:] = [f"{len(listed) - MOST_LISTED} more"]
-        return f"one solution has {joined(listed)} true, and the rest false." if listed else "all can be false."
+        if not true:
+            return "all can be false."
+        return f"one solution has {first_few(list(map(str, sorted(true))), MOST_LISTED)} true, and the rest false."

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from ..board import Board, Cell, redrawn
+from ..board import Board, Cell, on_grid, redrawn
 from ..game.table import HIDDEN, ZERO, Table
 from ..layout import Layout
 from ..limits import Deadline
@@ -53,7 +53,7 @@ class Replay:
         for step in steps:
             if self.table.over:
                 break
-            if not (0 <= step.cell[0] < view.height and 0 <= step.cell[1] < view.width):
+            if not on_grid(step.cell, view.height, view.width):
                 return [*judged, Judged(step, "off the board")]
             if view.symbols[view.place(step.cell)] == HIDDEN:
                 move = self._judge(step)

@@ -6,7 +6,7 @@ from math import ceil, isinf
 
 from ..board import Cell
 from ..render.chances import percent
-from ..wording import counted
+from ..wording import aligned, counted
 from .game import Click, Hunt
 from .rules import Rules
 from .simulation import Rate
@@ -85,5 +85,4 @@ def rates_table(rates: Sequence[Rate]) -> list[str]:
     for rate in rates:
         figures = [percent(float(figure), 1) for figure in (rate.measured, rate.exact, rate.rule_of_thumb)]
         rows.append([rate.player, *map(str, (rate.click, rate.games, rate.hits)), *figures])
-    first, *widths = (max(map(len, column)) for column in zip(*rows))
-    return ["  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in rows]
+    return aligned(rows)

@@ -1,1 +1,1 @@
-"""Answers as JSON, plain text and terminal output. Only `terminal` and `grid` load rich."""
+"""Answers as JSON, text and pictures. What needs rich or matplotlib has its own modules, so the rest loads fast."""

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..board import FLAG, HIDDEN, Board, Cell
+from ..board import FLAG, HIDDEN, Board, Cell, on_grid, span_around
 from ..checking import KINDS, Fault
 from ..errors import Contradiction
 from ..layout import Layout
 from ..trials import Trial
-from ..wording import cell_list, counted, joined
-from .records import Record, conflict_record, sorted_pairs
+from ..wording import cell_list, counted, first_few
+from .records import Record, board_record, conflict_record, sorted_pairs
 from .words import MINE, printable
 
 MOST_LAYOUTS, MOST_LINES, MOST_SEEDS = 3, 5, 3
@@ -42,7 +42,7 @@ def trial_record(trial: Trial) -> Record:
     record: Record = {"status": trial.status}
     if trial.stop is not None:
         record["message"] = str(trial.stop)
-    record |= {"board": list(trial.board.rows), "total_mines": trial.board.total_mines}
+    record |= board_record(trial.board)
     if isinstance(trial.stop, Contradiction):
         record["conflict"] = conflict_record(trial.stop)
     refuter = {fault: at for at, (_, refuted) in enumerate(trial.counterexamples) for fault in refuted}
@@ -116,8 +116,8 @@ def verdict(trial: Trial) -> str:
 def drawn(example: Counterexample) -> list[str]:
     """The layout, or on a large board the part of it around the first claim."""
     board, cells = example.board, set(example.cells)
-    rows = _around(example.cells[0][0], MOST_ROWS, board.height)
-    cols = _around(example.cells[0][1], MOST_COLS, board.width)
+    rows = span_around(example.cells[0][0], MOST_ROWS, board.height)
+    cols = span_around(example.cells[0][1], MOST_COLS, board.width)
 
     def cell(r: int, c: int) -> str:
         symbol = MINE if board.rows[r][c] == HIDDEN and (r, c) in example.layout.mines else board.rows[r][c]
@@ -126,11 +126,6 @@ def drawn(example: Counterexample) -> list[str]:
     part = "" if example.whole else f"; rows {rows[0]} to {rows[-1]}, columns {cols[0]} to {cols[-1]}"
     grid = ["".join(cell(r, c) for c in cols).rstrip() for r in rows]
     return [*grid, f"{MINE} mine, {HIDDEN} no mine, [ ] false claim{part}"]
-
-
-def _around(centre: int, most: int, size: int) -> range:
-    first = max(0, min(centre - most // 2, size - most))
-    return range(first, min(first + most, size))
 
 
 def _setting(trial: Trial) -> str:
@@ -144,8 +139,7 @@ def _setting(trial: Trial) -> str:
 
 
 def _seeds(seeds: Sequence[int]) -> str:
-    rest = [f"{len(seeds) - MOST_SEEDS} more"] if len(seeds) > MOST_SEEDS else []
-    return f"{'seeds' if len(seeds) > 1 else 'seed'} {joined([*map(str, seeds[:MOST_SEEDS]), *rest])}"
+    return f"{'seeds' if len(seeds) > 1 else 'seed'} {first_few(list(map(str, seeds)), MOST_SEEDS)}"
 
 
 def _cell_line(label: str, found: Mapping[Cell, Sequence[int]], trial: Trial) -> Iterator[Line]:
@@ -179,7 +173,7 @@ def _fault_line(trial: Trial, fault: Fault) -> Line:
 
 def _objection(board: Board, fault: Fault) -> str:
     row, col = fault.cell
-    if not (0 <= row < board.height and 0 <= col < board.width):
+    if not on_grid(fault.cell, board.height, board.width):
         return ", but is off the board"
     if fault.claim == "both":
         return ""

@@ -6,7 +6,7 @@ from ..board import HIDDEN, Cell, count_showing
 from ..game import Exploration, Move
 from ..game.tally import Played, tally, win_interval
 from ..wording import cell_list, counted
-from .records import Record, sorted_pairs
+from .records import Record, board_record, sorted_pairs
 from .words import printable
 
 EXPLODED = "X"
@@ -20,8 +20,7 @@ def move_records(moves: Iterable[Move]) -> list[Record]:
 def exploration_record(game: Exploration) -> Record:
     return {
         "status": game.outcome,
-        "board": list(game.board.rows),
-        "total_mines": game.board.total_mines,
+        **board_record(game.board),
         "moves_by_strategy": game.moves_by_strategy,
         "wrong_flags": sorted_pairs(game.wrong_flags),
         "moves": move_records(game.moves),

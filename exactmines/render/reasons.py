@@ -33,6 +33,7 @@ def reason_record(why: Explanation) -> Record:
         "minimal": why.minimal,
         "text": str(why),
         **{name: None if layout is None else sorted_pairs(layout.mines) for name, layout in layouts.items()},
+        **({} if why.minimal else {"status": "incomplete", "message": "a limit ended the search for fewer clues"}),
     }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..answering import Answer
-from ..board import Cell
+from ..board import Board, Cell
 from ..errors import Contradiction
 from ..wording import digits
 
@@ -15,6 +15,15 @@ def sorted_pairs(cells: Iterable[Cell]) -> list[list[int]]:
     return [[row, col] for row, col in sorted(cells)]
 
 
+def board_record(board: Board) -> Record:
+    """The two keys by which any answer reads back as a board."""
+    return {"board": list(board.rows), "total_mines": board.total_mines}
+
+
+def contradiction_record(conflict: Contradiction, message: str) -> Record:
+    return {"status": "contradiction", "message": message, "conflict": conflict_record(conflict)}
+
+
 def answer_record(answer: Answer) -> Record:
     """The caller puts its own name for the board in front, such as `file`."""
     record: Record = {"status": answer.status}
@@ -22,7 +31,7 @@ def answer_record(answer: Answer) -> Record:
         record["message"] = answer.message
     if answer.board is None:
         return record
-    record |= {"board": list(answer.board.rows), "total_mines": answer.board.total_mines}
+    record |= board_record(answer.board)
     if answer.conflict is not None:
         record["conflict"] = conflict_record(answer.conflict)
     if (result := answer.result) is not None:

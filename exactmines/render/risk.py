@@ -7,7 +7,7 @@ from ..risk.advice import Advice, Query
 from ..risk.figures import Figure
 from ..risk.forecast import ROUNDED_DIGITS, Least, Outlook
 from ..risk.models import Model
-from ..wording import cell_list, counted
+from ..wording import aligned, cell_list, counted
 from .records import Record
 
 MOST_KINDS = 4
@@ -39,7 +39,7 @@ def risk_text(query: Query, advices: Sequence[Advice], *, all_cells: bool = Fals
         lines = [f"EndGame, with {samples} draws for the whole board"]
     rate = "lowest acceptance" if query.windows else "acceptance"
     header = ["sampler", "forced", rate, "false claims", "no draw", "union bound", f"least N for {query.risk}"]
-    lines += ["", *_table([header, *map(_summary, advices)])]
+    lines += ["", *aligned([header, *map(_summary, advices)])]
     for advice in advices:
         lines += _cell_lines(advice, all_cells)
     return "\n".join(lines)
@@ -90,7 +90,7 @@ def _cell_lines(advice: Advice, all_cells: bool) -> Iterator[str]:
         rows = [[str(cell), *_chances(outlook)] for outlook in shown for cell in outlook.kind.cells]
     else:
         rows = [[cell_list(outlook.kind.cells, 2), *_chances(outlook)] for outlook in shown]
-    yield from _table([header, *rows])
+    yield from aligned([header, *rows])
     if rest := sum(len(outlook.kind.cells) for outlook in outlooks[len(shown) :]):
         yield f"and {counted(rest, 'other cell')}, at no more risk: --all-cells lists them"
 
@@ -102,11 +102,6 @@ def _trouble(outlook: Outlook) -> Figure:
 def _chances(outlook: Outlook) -> list[str]:
     acceptance, share = Figure.of(outlook.kind.acceptance), Figure.of(outlook.kind.share)
     return [_chance(acceptance), _chance(share), figure_text(outlook.false_claim), _chance(outlook.no_draw)]
-
-
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
-    first, *widths = (max(map(len, column)) for column in zip(*rows))
-    return ["  ".join([name.ljust(first), *map(str.rjust, figures, widths)]) for name, *figures in rows]
 
 
 def _advice_record(advice: Advice) -> Record:

@@ -19,7 +19,7 @@ from ..grading.reading import ClaimsRead, better_fit, read_claims
 from ..odds import exact_density
 from ..render.checks import trial_record
 from ..render.reasons import reason_record
-from ..render.records import Record, answer_record, conflict_record, sorted_pairs
+from ..render.records import Record, answer_record, board_record, contradiction_record, sorted_pairs
 from ..render.svg import answer_svg
 from ..trials import ready_made_plan, run_trial
 from .boards import board_in
@@ -95,14 +95,10 @@ def _encoded(record: Record) -> bytes:
         return json.dumps(record).encode()
 
 
-def _board_record(board: Board) -> Record:
-    return {"board": list(board.rows), "total_mines": board.total_mines}
-
-
 def _read(exchange: Exchange) -> Reply:
     asked = checked(ReadQuery, dict(parse_qsl(exchange.job.query.decode(errors="replace"))))
     reading = read_board(exchange.job.body, ReadOptions(**dict(asked)), max_cells=exchange.settings.max_cells)
-    return Reply(200, _encoded(_board_record(reading.board) | {"notes": reading.notes}))
+    return Reply(200, _encoded(board_record(reading.board) | {"notes": reading.notes}))
 
 
 def _answer(exchange: Exchange) -> Answer:
@@ -132,17 +128,15 @@ def _svg(exchange: Exchange) -> Reply:
 def _explain(exchange: Exchange) -> Reply:
     asked, reading = exchange.request(ExplainRequest)
     row, col = asked.cell
-    record = {"status": "solved", **_board_record(reading.board), "notes": list(reading.notes)}
+    record = {"status": "solved", **board_record(reading.board), "notes": list(reading.notes)}
     try:
         why = explain(reading.board, (row, col), window=asked.window, timeout=exchange.timeout(asked))
     except Contradiction as conflict:
-        message = f"{conflict} The board was {reading.caution}." if reading.caution else str(conflict)
-        outcome = {"status": "contradiction", "message": message, "conflict": conflict_record(conflict)}
+        outcome = contradiction_record(conflict, reading.cautioned(conflict, "board"))
     except TooHard as stop:
         outcome = {"status": "incomplete", "message": f"no answer: {stop}"}
     else:
-        unfinished = {"status": "incomplete", "message": "a limit ended the search for fewer clues"}
-        outcome = reason_record(why) | ({} if why.minimal else unfinished)
+        outcome = reason_record(why)
     return exchange.reply(record | outcome)
 
 

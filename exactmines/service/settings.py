@@ -1,20 +1,17 @@
 """What the person who runs the service decides."""
 
-import os
 from typing import NamedTuple
 
+from ..limits import usable_cores
+
 MIB = 1 << 20
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Settings(NamedTuple):
     """`workers` searches may run long at a time, and `queue` requests may wait. Sizes are in bytes."""
 
     token: str | None = None
-    workers: int = min(cores(), 8)
+    workers: int = min(usable_cores(), 8)
     queue: int = 128
     timeout: float = 10.0
     memory: int = 1536 * MIB

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ...board import Board, Cell
+from ...board import Board, Cell, on_grid, span_around
 
 MOST_SIDE = 50  # a larger picture is no longer read cell by cell
 
@@ -58,14 +58,14 @@ class Picture(NamedTuple):
 
 def overview(board: Board, centre: Cell) -> Window:
     """The whole board, or as much as can be drawn around `centre`."""
-    return Window(_around(centre[0], board.height), _around(centre[1], board.width))
+    return Window(span_around(centre[0], MOST_SIDE, board.height), span_around(centre[1], MOST_SIDE, board.width))
 
 
 def close_up(board: Board, cell: Cell, others: Collection[Cell], *, margin: int) -> Window:
     """`cell` with a margin, and `others` with their neighbours, as far as they can be drawn."""
 
     def span(centre: int, places: list[int], size: int) -> range:
-        most = _around(centre, size)
+        most = span_around(centre, MOST_SIDE, size)
         first, last = min([centre - margin + 1, *places]) - 1, max([centre + margin - 1, *places]) + 1
         return range(max(first, most.start), min(last + 1, most.stop))
 
@@ -74,7 +74,7 @@ def close_up(board: Board, cell: Cell, others: Collection[Cell], *, margin: int)
 
 
 def on_board(board: Board, cell: Cell) -> bool:
-    return 0 <= cell[0] < board.height and 0 <= cell[1] < board.width
+    return on_grid(cell, board.height, board.width)
 
 
 def ground(board: Board, window: Window) -> Ground:
@@ -105,11 +105,6 @@ def picture(base: Ground, layers: Layers, label: str, *, shared: bool) -> Pictur
         f'viewBox="{cols.start - 0.5 - ruler:.1f} {rows.start - 1.3:.1f} {across:.1f} {down}">{below}{stamps}</svg>'
     )
     return Picture(Markup(svg), base, tuple(seen))
-
-
-def _around(centre: int, size: int) -> range:
-    first = max(0, min(centre - MOST_SIDE // 2, size - MOST_SIDE))
-    return range(first, min(first + MOST_SIDE, size))
 
 
 def _stamps(sign: str, points: list[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...errors import BoardError
-from ...wording import joined
+from ...wording import first_few
 from ..model import Handed
 from .layouts import Submitter, Upload
 from .names import Fit, Match, Names
@@ -30,7 +30,7 @@ class _Candidate(NamedTuple):
 
 
 def some(names: Sequence[str], most: int = _MOST) -> str:
-    return joined([*names[:most], f"{len(names) - most} more"] if len(names) > most else names)
+    return first_few(names, most)
 
 
 def choose(submitter: Submitter, names: Names) -> tuple[dict[str, Handed], list[str]]:
