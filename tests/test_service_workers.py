@@ -1,5 +1,6 @@
 """The real server in trouble: hard boards, lost workers, crowds and signals."""
 
+import asyncio
 import os
 import random
 import signal
@@ -8,12 +9,16 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import Mock
 
 import httpx
 import pytest
 from serving import running_server
 
 from exactmines.board import neighbours
+from exactmines.service.process import Worker
+from exactmines.service.settings import Settings
+from exactmines.service.wire import READY, Job
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the workers are watched through /proc")
 
@@ -157,3 +162,20 @@ def test_no_worker_outlives_a_sudden_end(threads, numbers):
         until(lambda: gone(pids), patience=5)
         assert isinstance(request.exception(), httpx.TransportError)
         assert server.errors() == ""
+
+
+def test_a_job_is_interrupted_only_once_its_worker_has_taken_it():
+    """A signal that came sooner would be a second one for the job before, which ends the worker."""
+
+    async def signals():
+        worker, transport = Worker(Settings(), lambda _worker: None), Mock()
+        worker.connection_made(transport)
+        worker.pipe_data_received(1, READY)
+        reply = worker.ask(Job("solve", b"", b"", 1.0))
+        reply.cancel()
+        worker.abandon(reply)
+        early = transport.send_signal.call_count
+        worker.pipe_data_received(1, READY)
+        return early, transport.send_signal.call_count
+
+    assert asyncio.run(signals()) == (0, 1)

@@ -45,7 +45,8 @@ class Worker(asyncio.SubprocessProtocol):
 
     def abandon(self, reply: "asyncio.Future[Reply | None]") -> None:
         """End the search for `reply`. Where signals allow it, the worker lives on."""
-        if reply is not self._reply or self._transport is None:
+        # Until the worker has taken the job, a signal could be a second one for the job before, and would end it.
+        if reply is not self._reply or self._transport is None or self._if_dead is None:
             return
         if sys.platform == "win32":
             self.kill()
@@ -81,6 +82,8 @@ class Worker(asyncio.SubprocessProtocol):
     def _heard(self, fields: tuple[Any, ...]) -> None:
         if self.started and not fields:
             self._if_dead = self._if_dead or _DIED
+            if self._reply is not None and self._reply.cancelled():
+                self.abandon(self._reply)
             return
         self.started = True
         self._finish(Reply(*fields) if fields else None)
