@@ -13,7 +13,7 @@ from ...engine.front import SearchContext
 from ..conflicts import contradiction
 from ..forced_cells import check_board, check_level
 from .effort import QuestionBudget
-from .explanation import Explanation
+from .explanation import Explanation, with_time_for_steps
 from .reasons import far_reason, near_reason
 from .witnesses import Witnesses
 
@@ -29,7 +29,7 @@ def explain(
 
     Raises Contradiction if no layout fits, and UsageError for a cell that is not hidden or another argument that
     makes no sense. After `timeout` seconds it raises TooHard, unless all that was left to do was to shorten the
-    reason, which then comes with `minimal` False.
+    reason, which then comes with `minimal` False. The time that is left is all that `steps` may take.
     """
     return Explainer(board, window=window, backend=backend).explain(cell, timeout=timeout)
 
@@ -63,8 +63,9 @@ class Explainer:
         self._explained: dict[Cell, Explanation] = {}
 
     def explain(self, cell: Cell, *, timeout: float | None = None) -> Explanation:
-        cell = hidden_cell(self._board, cell)
-        why = self._explained.get(cell) or self._explain(cell, Deadline(timeout))
+        cell, deadline = hidden_cell(self._board, cell), Deadline(timeout)
+        why = self._explained.get(cell) or self._explain(cell, deadline)
+        why = with_time_for_steps(why, deadline.remaining())
         if why.minimal:
             self._explained[cell] = why
         return why

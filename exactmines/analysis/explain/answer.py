@@ -40,7 +40,7 @@ def answer_cell(
     proof_folder: Path | None = None,
     wording: Wording = COMMAND_LINE,
 ) -> CellAnswer:
-    """Explain `cell`, and write a forced cell's proof into any `proof_folder`. Each of the two gets `timeout`.
+    """Explain `cell` in steps, and write a forced cell's proof into any `proof_folder`. Each of the two gets `timeout`.
 
     Only an argument that makes no sense raises, with a UsageError, or a folder that cannot be written.
     """
@@ -52,6 +52,7 @@ def answer_cell(
         return CellAnswer(reading, stop=conflict, message=wording.message(conflict, reading), refutation=steps)
     except TooHard as limit:
         return CellAnswer(reading, stop=limit, message=f"no answer: {limit}")
+    _ = why.steps  # now, while Ctrl-C only ends a search, and not in the middle of printing
     answer = CellAnswer(reading, why, proof_asked=proof_folder is not None)
     if not why.minimal:
         cut_short = TooHard("a limit ended the search for fewer clues")

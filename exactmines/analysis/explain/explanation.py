@@ -1,12 +1,13 @@
 """The answer to "why?"."""
 
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
 from ...core.board import Board, Cell
 from ...core.layout import Layout
+from ...core.limits import Deadline
 from ...core.phrases import counted
 from . import sentences
 from .steps import Chain, Step, forced
@@ -31,12 +32,15 @@ class Explanation:
     minimal: bool = True
     with_mine: Layout | None = None
     without_mine: Layout | None = None
+    # Seconds rather than a deadline, which would pass while the caller does something else.
+    _time_for_steps: float | None = field(default=None, compare=False)
 
     @property
     def steps(self) -> tuple[Step, ...]:
         """The steps that lead from `clues` to the verdict, worked out on first use.
 
-        There are none for an undecided cell, and none past a limit on length or work, which `steps_note` then names.
+        That takes at most the time that `explain` had left of its `timeout`. There are none for an undecided cell,
+        and none past a limit on length, work or time, which `steps_note` then names.
         """
         return self._chain.steps
 
@@ -49,7 +53,8 @@ class Explanation:
     def _chain(self) -> Chain:
         if self.verdict == "undecided":
             return Chain()
-        return forced(self.board, self.cell, self.verdict == "mine", self.clues, self.uses_total)
+        deadline = Deadline(self._time_for_steps)
+        return forced(self.board, self.cell, self.verdict == "mine", self.clues, self.uses_total, deadline)
 
     def __repr__(self) -> str:
         total = " and the total" if self.uses_total else ""
@@ -61,3 +66,9 @@ class Explanation:
             return sentences.undecided(self.board, self.cell)
         mine = self.verdict == "mine"
         return sentences.forced(self.board, self.cell, mine, self.clues, self.uses_total, self.minimal)
+
+
+def with_time_for_steps(why: Explanation, seconds: float | None) -> Explanation:
+    """`why`, with so long to find its steps, unless a search for them has already run to its end."""
+    chain: Chain | None = vars(why).get("_chain")
+    return replace(why, _time_for_steps=seconds) if chain is None or chain.stopped else why

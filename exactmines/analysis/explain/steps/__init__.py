@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ....core.board import Board, Cell
 from ....core.errors import Contradiction, TooHard
-from ....core.limits import Deadline
+from ....core.limits import Deadline, interrupted
 from . import words
 from .patterns import pattern
 from .position import Known, Position
@@ -19,9 +19,9 @@ MOST_STEPS = 60
 MOST_CLUES = 200
 
 
-def forced(board: Board, cell: Cell, mine: bool, clues: Set[Cell], uses_total: bool) -> Chain:
+def forced(board: Board, cell: Cell, mine: bool, clues: Set[Cell], uses_total: bool, deadline: Deadline) -> Chain:
     """The steps from `clues`, and the total if `uses_total`, to the value of `cell`."""
-    chain = _chain(board, clues, uses_total, cell, Deadline())
+    chain = _chain(board, clues, uses_total, cell, deadline)
     if chain.steps and _value(chain.steps, cell) is not mine:
         return Chain(note="No steps are shown: these clues do not lead to this verdict.")
     return chain
@@ -40,6 +40,10 @@ def _chain(board: Board, clues: Set[Cell], uses_total: bool, goal: Cell | None, 
         proof = prove(position)
         steps = tuple(_steps(position, proof or [], {}, 0))
     except TooHard:
+        if interrupted():
+            return Chain(note="No steps are shown: the search for them was interrupted.", stopped=True)
+        if deadline.remaining() == 0:
+            return Chain(note="No steps are shown: the time limit was reached before they were found.", stopped=True)
         steps = ()
     if len(steps) > MOST_STEPS:
         return Chain(note=f"No steps are shown: the chain that was found has more than {MOST_STEPS}.")

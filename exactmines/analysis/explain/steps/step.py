@@ -32,7 +32,8 @@ class Step:
 
 
 class Chain(NamedTuple):
-    """Steps, or none and a `note` that says why."""
+    """Steps, or none and a `note` that says why. If time or Ctrl-C `stopped` the search, another may find some."""
 
     steps: tuple[Step, ...] = ()
     note: str | None = None
+    stopped: bool = False
