@@ -115,6 +115,18 @@ def test_patterns_are_named_and_need_no_supposing(rows, cell, patterns):
     assert f"the {patterns[0]} pattern" in chain[0].text
 
 
+@pytest.mark.parametrize(
+    ("rows", "total", "cell", "words"),
+    [
+        (["?2?", "SS?", "SS0"], None, (0, 0), "With (1, 2) safe, it has just 2 undecided neighbours, so (0, 0) and"),
+        (["?????", "S121S"], None, (0, 0), "hold exactly 1, which is all that the 1 at (1, 1) needs, so (0, 0) is"),
+        (["1??", "???"], 1, (0, 2), "for the 2 other undecided cells, so they are both safe, including (0, 2)."),
+    ],
+)
+def test_a_step_says_what_it_rests_on(rows, total, cell, words):
+    assert words in em.explain(em.Board(rows, total), cell).steps[-1].text
+
+
 def test_an_undecided_cell_has_no_steps_and_no_note():
     why = em.explain(em.Board(["?1?"]), (0, 0))
     assert (why.steps, why.steps_note) == ((), None)

@@ -89,7 +89,7 @@ def _safe_by_two(near: _Clue, far: _Clue) -> str:
     shared, own = cell_list(near.hidden & far.hidden), far.hidden - near.hidden
     if own:
         bound = (
-            f"At most {len(own)} can be in {cell_list(own)}, so at least {far.needs} - {len(own)} = "
+            f"There is room for only {len(own)} in {cell_list(own)}, so at least {far.needs} - {len(own)} = "
             f"{near.needs} must be in {shared}, which the {near} touches too."
         )
     else:
@@ -103,7 +103,7 @@ def _safe_by_two(near: _Clue, far: _Clue) -> str:
 
 def _mine_by_two(near: _Clue, far: _Clue) -> str:
     shared, own = cell_list(near.hidden & far.hidden), near.hidden - far.hidden
-    bound = f"So at most {far.needs} can be in {shared}" if far.needs else f"So there is no mine in {shared}"
+    bound = f"At most {far.needs} can therefore be in {shared}" if far.needs else f"That clears {shared}"
     return (
         f"The {far} {_needs(far)}. {bound}, which the {near} touches too. That clue {_needs(near)}, which leaves "
         f"{near.needs} - {far.needs} = {len(own)} for its {_others(len(own), 'hidden neighbour')}, {cell_list(own)}."
@@ -124,11 +124,11 @@ def _by_total(board: Board, mine: bool, clues: list[_Clue]) -> str:
         return f"{opening} Every hidden cell is therefore safe."
     taken = sum(clue.needs for clue in clues)
     if len(clues) == 1:
-        held = f"The {clues[0]} needs {taken or 'none'} of them among its hidden neighbours."
+        held = f"The {clues[0]} needs {taken or 'none'} among its hidden neighbours."
     else:
         terms = f"{' + '.join(str(clue.needs) for clue in clues)} = " if len(clues) <= MOST_LISTED else ""
         named = cell_list([clue.cell for clue in clues], MOST_LISTED)
-        held = f"The clues at {named} share no hidden neighbour, and need {terms}{taken} of them."
+        held = f"The clues at {named} share no hidden neighbour, and still need {terms}{counted(taken, 'mine')}."
     others = _others(rest, "hidden cell")
     return f"{opening} {held} That leaves {left} - {taken} = {left - taken} for the {others}."
 

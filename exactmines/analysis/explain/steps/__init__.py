@@ -84,7 +84,8 @@ def _step(position: Position, move: Move, known: Known, depth: int) -> Step:
     assert finding is not None  # every move of a proof shows something
     clues, name = [position.read(clue, known) for clue in move.clues], None
     if move.rule == "one":
-        text = words.one(clues[0], finding)
+        cleared = {cell for cell in position.clues[clues[0].cell].cells if known.get(cell) is False}
+        text = words.one(clues[0], finding, cleared)
     elif move.rule == "two":
         text = words.two(clues[0], clues[1], finding)
         name = None if finding.clash else pattern(position.board, clues[0], clues[1], known)
