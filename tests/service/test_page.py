@@ -242,6 +242,22 @@ def test_an_impossible_board_lights_the_clash(show):
     says(page, "#reason", "(0, 2) is safe")
 
 
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_an_impossible_board_is_walked_through_to_its_clash(show, device):
+    page = show(em.read(BOARDS / "wrong-flag.txt"), device=device)
+    says(page, "#verdict", "Click a hidden cell")
+    page.click("#cell-0-4")
+    says(page, "#reason", "Why this board is impossible")
+    page.get_by_role("button", name="Next step").click()
+    assert (marked(page, "lit"), marked(page, "found")) == ({(1, 1)}, {(0, 0), (0, 1)})
+    assert not marked(page, "clash")
+    page.get_by_role("button", name="Next step").click()
+    says(page, "#reason [aria-current]", "So no layout fits")
+    assert (marked(page, "clash"), marked(page, "safe")) == ({(1, 0)}, {(0, 0), (0, 1)})
+    page.keyboard.press("Escape")
+    assert marked(page, "clash") == {(1, 0), (1, 1), (0, 2)}
+
+
 def test_paste_drop_and_open(show):
     page = show()
     paste(page, "<img src=x> my game\nmines: 1\n⬜⬜\n11\n00")

@@ -83,7 +83,8 @@ export function stepLooks({ board, cell, steps, index }) {
     if (fact.supposed) sheet.mark([fact.cell], "differs", "in the supposed case");
   }
   sheet.mark(step.clues, step.kind === "clash" ? "clash" : "lit", "used in this step");
-  if (step.kind !== "clash") sheet.mark([...step.safe, ...step.mines], "found", "settled in this step");
+  const how = step.kind === "suppose" ? "supposed" : "settled";
+  if (step.kind !== "clash") sheet.mark([...step.safe, ...step.mines], "found", `${how} in this step`);
   if (cell) sheet.mark([cell], "asked", "explained");
   return sheet.looks;
 }

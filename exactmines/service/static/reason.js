@@ -24,6 +24,13 @@ function excerpt(looks, [row, col]) {
   return around(looks, row).map(strip);
 }
 
+/** A step may lie outside the part of a large board that is on show. */
+function reveal({ clues, safe, mines }) {
+  for (const [row, col] of [...safe, ...mines, ...clues]) {
+    byId(`cell-${row}-${col}`).scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+}
+
 export class Reason {
   /** The server's explanation, the name of the layout that is to cover the board, and the step on show. Or null. */
   why = null;
@@ -53,7 +60,8 @@ export class Reason {
     this.why = why.verdict ? why : null;
     this.layout = this.step = null;
     if (this.why) this.#describe(why);
-    else this.#fill(`No reason for ${place(cell)}`, line(sentence(why.message)), ...this.#steps(why));
+    else if (why.steps?.length) this.#fill("Why this board is impossible", ...this.#steps(why));
+    else this.#fill(`No reason for ${place(cell)}`, line(sentence(why.message)));
     this.#redraw();
     // On a phone there may be no room for both, and then the cell comes first.
     byId("reason").scrollIntoView({ block: "nearest" });
@@ -76,12 +84,14 @@ export class Reason {
     this.#fill(`${place(why.cell)} ${VERDICTS[why.verdict]}`, ...parts);
   }
 
-  #steps({ board, cell, steps = [] }) {
+  #steps({ board, cell, steps }) {
     const show = (index) => {
       this.step = index === null ? null : { board, cell, steps, index };
       this.#redraw();
+      if (this.step) reveal(steps[index]);
     };
-    return steps.length ? walk(steps, show) : [];
+    const supposes = steps.some((step) => step.kind === "suppose");
+    return [...walk(steps, show), ...(supposes ? [line("Dashed cells hold only while we suppose.", "muted")] : [])];
   }
 
   #layouts(why) {

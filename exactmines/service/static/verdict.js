@@ -38,12 +38,13 @@ export function showVerdict(answer, counting) {
   fill(parts, { warning: incomplete, retry: incomplete });
 }
 
-function contradiction({ message, conflict }) {
+function contradiction({ board, message, conflict }) {
   return [
     heading("This board is impossible"),
     line(message),
     !conflict.minimal && aside("A limit ended the search, so fewer clues than these may clash."),
     conflict.flags.length && aside("If a flag may be wrong, “Check my flags” tests them all."),
+    board.some((row) => row.includes("?")) && aside("Click a hidden cell with Explain to see why."),
   ];
 }
 
