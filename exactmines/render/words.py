@@ -1,5 +1,6 @@
 """The sentences that describe an answer, the same on a terminal and in a file."""
 
+import re
 from collections.abc import Sequence, Set
 
 from ..analysis.questions import Answer, Question
@@ -90,3 +91,9 @@ def _next_move(result: Result) -> str:
     if result.board.total_mines is None:
         return "A guess is needed, unless the total settles a cell: give it with --mines."
     return "A guess is needed: no hidden cell is certainly safe."
+
+
+def unbroken(text: str) -> str:
+    """`text` for a page, with no-break spaces so that no line ends inside a cell or a short sum."""
+    parts = r"\(-?\d+, -?\d+\)|\d+ [-+] \d+ = \d+"
+    return re.sub(parts, lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)

@@ -81,7 +81,7 @@ def test_verdicts_and_risks_agree_with_brute_force(seed):
             assert finding.fatal == (finding.cell in layout.mines)
             if finding.verdict == "needless guess":
                 assert risks[finding.missed] == 0
-                assert str(finding.missed) in finding.reason
+                assert (finding.reason.cell, finding.reason.verdict) == (finding.missed, "safe")
         opened.update(move.shown)
         fitting = [mines for mines in fitting if all(shows(mines, c) == shows(layout.mines, c) for c in move.shown)]
 
@@ -148,6 +148,27 @@ def test_coordinates_and_lines_that_are_not_understood(command):
     assert cell.items() >= verdict.items()
     assert "Line 2 was not understood" in result.stderr
     assert "line 4, since (8, 8) is off the board" in result.stderr
+
+
+def test_a_missed_cell_gets_its_steps(command, visit, tmp_path):  # noqa: F811
+    log = "open 0 3\nopen 0 0\n"
+    [cell] = json.loads(command(log, "--json").stdout)["moves"][1]["cells"]
+    texts = [step["text"] for step in cell["steps"]]
+    assert cell["missed"] in cell["steps"][-1]["safe"]
+    assert cell["reason"].startswith("(2, 0) is safe. The ")
+    numbered = "".join(f"  {number}. {text}\n" for number, text in enumerate(texts, 1))
+    assert f"(2, 0) was provably safe.\n{numbered}" in command(log, "--html", "game.html").stdout
+    page = visit((tmp_path / "game.html").as_uri())
+    assert [" ".join(text.split()) for text in page.locator("#steps li").all_inner_texts()] == texts
+    page.click("#back")
+    assert not page.locator("#steps li").count()
+
+
+def test_past_the_limit_on_steps_a_missed_cell_gets_the_paragraph(command, monkeypatch):
+    monkeypatch.setattr("exactmines.analysis.explain.steps.MOST_STEPS", 0)
+    reason = command("open 0 3\nopen 0 0\n").stdout.splitlines()[-1]
+    assert reason.startswith("  (2, 0) is safe. The ")
+    assert "No steps are shown" in reason
 
 
 def test_a_risk_that_was_too_hard_is_said(command, monkeypatch):

@@ -119,10 +119,10 @@ def test_remarks_show_their_clues_and_counterexamples(mixed):
 
 
 def test_a_remark_lists_its_steps(mixed):
-    steps = [Step(kind="suppose", text="<b>Suppose.", depth=1), Step(kind="deduce", text="So.")]
+    steps = [Step(kind="suppose", text="<b>Suppose.", depth=1), Step(kind="deduce", text="So (1, 2).")]
     page = page_of(replace(mixed, remarks=[mixed.remarks[0]._replace(steps=steps)]))
     items = [(item.get("class"), item.text) for item in page.findall(".//article//ol/li")]
-    assert items == [("depth-1", "<b>Suppose."), ("depth-0", "So.")]
+    assert items == [("depth-1", "<b>Suppose."), ("depth-0", "So (1,\N{NO-BREAK SPACE}2).")]
 
 
 def test_pages_are_self_contained_and_every_reference_resolves(mixed):

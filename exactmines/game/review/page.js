@@ -68,12 +68,20 @@ const keys = {
   End: () => last,
 };
 
+function stepItem([depth, text]) {
+  const item = document.createElement("li");
+  item.textContent = text;
+  item.style.setProperty("--depth", depth);
+  return item;
+}
+
 function go(to) {
   if (to === undefined) return;
   byId("slider").value = place = to;
   draw();
   byId("place").textContent = place < last ? `The board before move ${place + 1} of ${last}` : "The end";
   byId("words").textContent = moves[place]?.text ?? "The last position, with every mine and every guess.";
+  byId("steps").replaceChildren(...(moves[place]?.steps ?? []).map(stepItem));
   for (const [id, target] of Object.entries(targets)) byId(id).setAttribute("aria-disabled", target() === undefined);
   if (last) bringIntoView(moves[Math.min(place, last - 1)].focus[0]);
 }

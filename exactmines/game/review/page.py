@@ -12,7 +12,8 @@ from ...core.errors import UsageError
 from ...core.layout import Layout
 from ...render.drawing import Window, ground, picture
 from ...render.pens import PAGE
-from .report import answer, move_lines, summary
+from ...render.words import unbroken
+from .report import answer, missed_reason, move_lines, summary
 from .reviewing import GUESSES, Review, ReviewedMove
 
 MOST_CELLS = 40_000
@@ -60,7 +61,7 @@ def review_page(review: Review, title: str) -> str:
 
 def _move_record(move: ReviewedMove, width: int) -> dict[str, object]:
     """Cells are numbered row by row, and empty lists are left out."""
-    findings = move.findings
+    findings, why = move.findings, missed_reason(move)
     cells = {
         "focus": [move.step.cell],
         "shown": move.shown,
@@ -69,10 +70,11 @@ def _move_record(move: ReviewedMove, width: int) -> dict[str, object]:
         "star": sorted({finding.comparison.best for finding in findings if finding.comparison}),
         "fatal": [finding.cell for finding in findings if finding.fatal],
         "missed": [finding.missed for finding in findings if finding.missed is not None],
-        "lit": sorted({clue for finding in findings for clue in finding.clues}),
+        "lit": sorted(why.clues) if why else [],
     }
     numbered = {key: [row * width + col for row, col in some] for key, some in cells.items() if some}
-    return {"text": "\n".join(move_lines(move)), **numbered}
+    steps = {"steps": [[step.depth, unbroken(step.text)] for step in why.steps]} if why else {}
+    return {"text": "\n".join(move_lines(move)), **steps, **numbered}
 
 
 def _asset(name: str) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from ...analysis.explain import Explanation
 from ...core.phrases import counted, joined
+from ...render.reasons import headline, step_lines, step_record
 from ...render.words import printable
 from .comparing import Comparison
 from .figures import figure, figure_keys
@@ -91,7 +93,7 @@ def comparison_text(finding: Finding) -> str:
 
 
 def move_lines(move: ReviewedMove) -> Iterator[str]:
-    """What a move did and how it was judged, then the best guess, or the reason that it missed."""
+    """What a move did and how it was judged, then the best guess, or a missed reason that has no steps."""
     if move.step.action == "chord":
         notable = [finding for finding in move.findings if is_notable(finding)]
         proved = len(move.findings) - len(notable)
@@ -100,8 +102,15 @@ def move_lines(move: ReviewedMove) -> Iterator[str]:
     else:
         yield f"{deed(move)}: {verdict_text(move.findings[0])}" if move.findings else f"{deed(move)}."
     yield from (comparison_text(finding) for finding in move.findings if finding.verdict == "forced guess")
-    for reason in dict.fromkeys(finding.reason for finding in move.findings if finding.missed is not None):
-        yield from (reason or "The reason was not found within the limits.").splitlines()
+    if any(finding.missed is not None for finding in move.findings):
+        why = missed_reason(move)
+        if why is None or not why.steps:
+            yield "The reason was not found within the limits." if why is None else headline(why)
+
+
+def missed_reason(move: ReviewedMove) -> Explanation | None:
+    """The cells of one move are judged on one position, so they all missed the same cell."""
+    return next((finding.reason for finding in move.findings if finding.reason is not None), None)
 
 
 def review_text(review: Review) -> str:
@@ -109,6 +118,8 @@ def review_text(review: Review) -> str:
     for move in review.moves:
         if any(map(is_notable, move.findings)):
             first, *others = move_lines(move)
+            if why := missed_reason(move):
+                others += step_lines(why.steps)
             lines += ["", first, *(f"  {line}" for line in others)]
     return "\n".join(map(printable, lines))
 
@@ -138,8 +149,14 @@ def _record(finding: Finding) -> dict[str, object]:
         record |= figure_keys("win", None if found is None else found.win)
         record["best"] = None if found is None else _best_record(found)
     if finding.missed is not None:
-        record |= {"missed": finding.missed, "reason": finding.reason}
+        record |= {"missed": finding.missed} | _reason_keys(finding.reason)
     return record
+
+
+def _reason_keys(why: Explanation | None) -> dict[str, object]:
+    if why is None:
+        return {"reason": None, "steps": [], "steps_note": None}
+    return {"reason": str(why), "steps": list(map(step_record, why.steps)), "steps_note": why.steps_note}
 
 
 def _best_record(found: Comparison) -> dict[str, object]:

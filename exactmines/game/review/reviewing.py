@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
-from ...analysis.explain import explain
+from ...analysis.explain import Explanation, explain
 from ...analysis.odds import probabilities
 from ...core.board import Board, Cell
 from ...core.errors import TooHard
@@ -33,8 +33,7 @@ class Finding:
     fatal: bool
     risk: Fraction | None = None
     missed: Cell | None = None
-    reason: str | None = None
-    clues: frozenset[Cell] = frozenset()
+    reason: Explanation | None = None
     comparison: Comparison | None = None
 
     @property
@@ -115,7 +114,6 @@ def _findings(judged: Sequence[Judged], timeout: float | None) -> list[Finding]:
                 finding = replace(finding, comparison=comparison)
         if move.missed is not None:
             with suppress(TooHard):
-                reason = why(move.before, move.missed, timeout=timeout)
-                finding = replace(finding, reason=str(reason), clues=frozenset(reason.clues))
+                finding = replace(finding, reason=why(move.before, move.missed, timeout=timeout))
         findings.append(finding)
     return findings

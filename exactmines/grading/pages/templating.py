@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from ...core.phrases import counted
 from ...render.pens import PAGE
-from ...render.words import printable
+from ...render.words import printable, unbroken
 
 STATUSES = {
     "graded": "Graded",
@@ -77,6 +77,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters.update(percent=percent, points=points, number=number, counted=counted, lowest=lowest)
+    environment.filters.update(unbroken=unbroken)
     style = environment.get_template("style.css").render(board_style=Markup(PAGE.css()))
     digest = b64encode(sha256(style.encode()).digest()).decode()
     environment.globals.update(style=Markup(style), style_digest=digest, statuses=STATUSES)
