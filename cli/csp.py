@@ -32,7 +32,7 @@ def command(file: str, backend: str, timeout: float | None, as_json: bool) -> No
     forced: Sequence[Assignment] = ()
     stop: ExactMinesError | None = None
     try:
-        problem = parse_problem(load(file))
+        problem = parse_problem(load(file), timeout=timeout)
         with graceful_interrupt():
             forced = forced_values(problem, backend=backend, timeout=timeout)
         message, details = "", forced_record(forced)

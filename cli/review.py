@@ -44,7 +44,7 @@ def command(
     """
     if file == log == "-":
         raise UsageError("only one of LAYOUT and LOG can come from standard input")
-    recording = _replay_in(file, coordinates) if log is None else _log_in(file, log, coordinates)
+    recording = _replay_in(file, coordinates) if log is None else _log_in(file, log, coordinates, timeout)
     if page is not None:
         check_drawable(recording.layout)
     found = review(recording, timeout=timeout)
@@ -72,10 +72,10 @@ def _replay_in(file: str, coordinates: Coordinates) -> Recording:
     return recording
 
 
-def _log_in(file: str, log: str, coordinates: Coordinates) -> Recording:
+def _log_in(file: str, log: str, coordinates: Coordinates, timeout: float | None) -> Recording:
     layout = only_layout_in(file, "review")
     with _naming(log):
-        return from_log(layout, load(log), coordinates)
+        return from_log(layout, load(log), coordinates, timeout=timeout)
 
 
 @contextmanager

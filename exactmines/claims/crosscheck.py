@@ -254,6 +254,8 @@ def _cells(given: Any, name: str) -> frozenset[Cell]:
 def _cell(given: Any, name: str) -> Cell:
     try:
         row, col = given
+        if type(given) is tuple and type(row) is int and type(col) is int:
+            return given
         ordered = type(given) is tuple or not isinstance(given, bytes | Set | Mapping)
         if ordered and not isinstance(row, bool) and not isinstance(col, bool):
             return operator.index(row), operator.index(col)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..analysis.wording import COMMAND_LINE, Wording
 from ..core.board import Board
 from ..core.errors import TooHard
+from ..core.limits import Deadline
 from ..core.phrases import counted
 from ..formats import Reading
 from ..render.records import Record, sorted_pairs
@@ -42,22 +43,27 @@ def check_printed(
 ) -> PrintedCheck:
     """Judge the claims as `coordinates` declare them. `file` is where they came from, if they came from one.
 
-    Solving the board gets `timeout`, and so do the counterexamples. Only an argument that makes no sense raises,
-    with a UsageError.
+    Solving the board gets `timeout`, and so do the counterexamples; the look for better coordinates gets what those
+    two leave. Only an argument that makes no sense raises, with a UsageError.
     """
     claims = read.claims(coordinates)
-    findings = run_plan(reading, ready_made_plan(file, claims, level=level, window=window, timeout=timeout), wording)
-    checker = findings.checker
+    plan = ready_made_plan(file, claims, level=level, window=window, timeout=timeout)
+    deadline = Deadline(None if timeout is None else 2 * timeout)
+    findings = run_plan(reading, plan, wording)
+    notes, better = [*reading.notes, *read.notes], None
     # It takes eight more checks, for which a search that was stopped has left no time.
-    better = better_fit(read, checker, coordinates) if checker and findings.stop is None else None
-    notes = [*reading.notes, *read.notes]
+    if findings.checker and findings.stop is None:
+        try:
+            better = better_fit(read, findings.checker, coordinates, deadline)
+        except TooHard:
+            notes.append("There was no time to see whether the claims fit other coordinates better.")
     if read.empty:
         notes.append("The file claims nothing." if file else "Nothing is claimed.")
     if coordinates != Coordinates():
         notes.append(f"Pairs were read as {coordinates}; cells are shown as {Coordinates()}.")
     if better:
         notes.append(better_fit_note(better, wording))
-    return PrintedCheck(read, findings, checker.check(claims) if checker else None, better, notes)
+    return PrintedCheck(read, findings, findings.check, better, notes)
 
 
 def stopped_in_reading(

@@ -17,7 +17,7 @@ from ..core.result import DEFAULT_WINDOW
 from ..core.status import Status, status_of
 from ..formats import Reading
 from ..strategies.cs50 import informed_agent, is_cs50_class
-from .crosscheck import KINDS, Checker, Claims, Fault, as_claims, faults
+from .crosscheck import KINDS, Check, Checker, Claims, Fault, as_claims, faults
 from .user_code import built_in_level, declared_keywords, described, load_strategy, name_of, own_default
 
 DEFAULT_SAMPLES = 1000
@@ -55,7 +55,7 @@ class Findings:
     """What became of a plan on one board. Each finding maps to the seeds of the runs that showed it.
 
     `counts` holds the sizes of the five sets for each run that made claims. `stop` is what ended the runs early,
-    `message` says so in words, and `cause` is the first error of the strategy itself.
+    `message` says so in words, and `cause` is the first error of the strategy itself. `check` is that of the last run.
     """
 
     board: Board
@@ -70,6 +70,7 @@ class Findings:
     message: str = ""
     cause: BaseException | None = None
     checker: Checker | None = None
+    check: Check | None = None
 
     @property
     def failed(self) -> bool:
@@ -88,7 +89,8 @@ class Findings:
 
     def faults(self) -> list[Fault]:
         """The unsound claims of all runs, wrong ones first."""
-        return sorted(self.unsound, key=lambda fault: (fault.verdict != "wrong", fault))
+        ordered = sorted(self.unsound)  # one run's faults come in two sorted stretches, which merge at once
+        return [fault for verdict in ("wrong", "unproven") for fault in ordered if fault.verdict == verdict]
 
 
 def plan_runs(
@@ -181,7 +183,7 @@ def _run(findings: Findings, seed: int) -> Claims | None:
 
 
 def _record(findings: Findings, checker: Checker, claims: Claims, seed: int) -> None:
-    check = checker.check(claims)
+    check = findings.check = checker.check(claims)
     findings.counts[seed] = {kind: len(getattr(check, kind)) for kind in KINDS}
     for fault in faults(claims, check):
         findings.unsound.setdefault(fault, []).append(seed)

@@ -5,6 +5,8 @@ from dataclasses import KW_ONLY, dataclass
 from .board import Cell, check_size
 from .errors import BoardError
 
+_MINE = ord("*")
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -29,10 +31,10 @@ class Layout:
     @property
     def rows(self) -> tuple[str, ...]:
         """One string a row: `*` for a mine and `.` for a safe cell."""
-        grid = [["."] * self.width for _ in range(self.height)]
+        grid = [bytearray(b"." * self.width) for _ in range(self.height)]
         for row, col in self.mines:
-            grid[row][col] = "*"
-        return tuple(map("".join, grid))
+            grid[row][col] = _MINE
+        return tuple(row.decode() for row in grid)
 
     def __str__(self) -> str:
         """The layout in our own file format."""

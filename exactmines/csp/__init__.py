@@ -133,7 +133,10 @@ class Solver:
 
         Raises Contradiction if there is no solution, and TooHard after `timeout` seconds.
         """
-        self._context.deadline = Deadline(timeout)
+        return self._next_forced(Deadline(timeout))
+
+    def _next_forced(self, deadline: Deadline) -> Assignment | None:
+        self._context.deadline = deadline
         if self._changed:
             self._deduce()
         while self._untold:
@@ -221,15 +224,14 @@ def forced_values(problem: Problem, *, backend: str = "sat", timeout: float | No
     Raises Contradiction if `problem` has no solution, TooHard after `timeout` seconds, and UsageError for an unknown
     `backend`.
     """
-    solver = Solver(problem.size, backend=backend)
+    solver, deadline = Solver(problem.size, backend=backend), Deadline(timeout)
     # The values go first. Then a constraint that they break is a Contradiction, with its cause, and no mere refusal.
-    for variable, value in problem.given:
+    for variable, value in deadline.paced(problem.given):
         if not solver.set_var(variable, value):
             raise _clash({Assignment(variable, False), Assignment(variable, True)})
-    for count, variables in problem.constraints:
+    for count, variables in deadline.paced(problem.constraints):
         solver.add(Constraint(count, variables))
-    first = solver.solve(timeout=timeout)  # the only call that searches
-    return [] if first is None else [first, *iter(solver.solve, None)]
+    return list(iter(partial(solver._next_forced, deadline), None))  # only the first call searches
 
 
 def sorted_clues(clues: Set[Clue]) -> tuple[list[Constraint], list[Assignment]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..core.errors import BoardError
+from ..core.limits import Deadline
 from .grid import plain
 from .reading import TooLarge, quoted
 from .source import check_length, decode
@@ -40,10 +41,13 @@ def looks_like_problem(text: str) -> bool:
     return _TELLTALE.search(plain(text[:_GLANCE])) is not None
 
 
-def parse_problem(source: str | bytes) -> Problem:
-    """The problem in a text, or in a file's bytes. Raises BoardError, with the line and column at fault."""
+def parse_problem(source: str | bytes, *, timeout: float | None = None) -> Problem:
+    """The problem in a text, or in a file's bytes.
+
+    Raises BoardError, with the line and column at fault, and TooHard if a long one takes more than `timeout` seconds.
+    """
     check_length(len(source))
-    words = _Words(source if isinstance(source, str) else decode(source))
+    words = _Words(source if isinstance(source, str) else decode(source), Deadline(timeout))
     size = _header(words)
     constraints, given = [], []
     while words.next:
@@ -66,10 +70,10 @@ class _Word(NamedTuple):
         return kind(cause, line=self.line, column=self.column)
 
 
-def _scan(text: str) -> Iterator[_Word]:
+def _scan(text: str, deadline: Deadline) -> Iterator[_Word]:
     """The words, and then for ever an empty one that stands just behind the last."""
     line, line_start, last = 1, 0, _Word("", 1, 1)
-    for seen, match in enumerate(_WORD.finditer(plain(text))):
+    for seen, match in enumerate(deadline.paced_stream(_WORD.finditer(plain(text)))):
         if seen > MAX_WORDS:
             raise TooLarge(f"the problem is past the limit of {MAX_WORDS:,} words and lines", line=line)
         if match.lastgroup == "end":
@@ -83,8 +87,8 @@ def _scan(text: str) -> Iterator[_Word]:
 class _Words:
     """A cursor that sees two words ahead. `here` is the first of them."""
 
-    def __init__(self, text: str) -> None:
-        self._rest = _scan(text)
+    def __init__(self, text: str, deadline: Deadline) -> None:
+        self._rest = _scan(text, deadline)
         self.here, self._second = next(self._rest), next(self._rest)
 
     @property

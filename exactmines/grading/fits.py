@@ -8,6 +8,7 @@ from ..claims.crosscheck import Check, Checker
 from ..claims.parsing import ClaimsRead, Dialect, better_fit
 from ..claims.parsing.claims import CLEAR_MARGIN
 from ..claims.parsing.statements import Named
+from ..core.limits import Deadline
 from .remarks import other_convention
 from .rubric import Terms
 
@@ -15,19 +16,24 @@ _FEW = 4
 
 
 def misfit(
-    read: ClaimsRead, check: Check, checker: Checker, terms: Terms, reread: Callable[[Dialect], ClaimsRead]
+    read: ClaimsRead,
+    check: Check,
+    checker: Checker,
+    terms: Terms,
+    reread: Callable[[Dialect], ClaimsRead],
+    deadline: Deadline,
 ) -> str | None:
     """The doubt, if other axes or coordinates suit the file far better. `check` is of the file as declared."""
     if _unsound(check) and any(isinstance(pair, Named) for pair in (*read.safe_pairs, *read.mine_pairs)):
         axes = "x=row" if terms.axes == "x=col" else "x=col"
         turned = reread(terms.dialect._replace(axes=axes))
         if turned.claims(terms.coordinates) != read.claims(terms.coordinates):
-            coordinates = better_fit(turned, checker, terms.coordinates) or terms.coordinates
+            coordinates = better_fit(turned, checker, terms.coordinates, deadline) or terms.coordinates
             if _far_better(checker.check(turned.claims(coordinates)), check):
                 return _other_axes(axes, coordinates, terms.coordinates)
     if not _worth_trying_others(read, check, checker, terms.coordinates):
         return None
-    better = better_fit(read, checker, terms.coordinates)
+    better = better_fit(read, checker, terms.coordinates, deadline)
     return other_convention(better, terms.coordinates) if better else None
 
 

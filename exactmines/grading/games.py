@@ -50,10 +50,11 @@ class GameTask:
         return self._goals.warnings(terms)
 
     def mark(self, blank: Mark, data: bytes, terms: Terms) -> Mark:
-        layout, read = self._layout, read_moves(data, terms.dialect)
+        layout, read = self._layout, read_moves(data, terms.dialect, timeout=self._timeout)
         coordinates = Coordinates() if read.ours else terms.coordinates
-        steps = opening_steps(read, coordinates, layout)
-        replay = Replay(layout, Deadline(self._timeout), level=terms.level, window=terms.window)
+        deadline = Deadline(self._timeout)
+        steps = opening_steps(read, coordinates, layout, deadline)
+        replay = Replay(layout, deadline, level=terms.level, window=terms.window)
         if layout.start is not None and not _replaces_start(steps, layout.start, terms):
             list(replay.play([Step("open", layout.start)]))
         # A mine scores 0 whatever could have been proved, so no search is spent on it, and none can time out.
@@ -67,7 +68,7 @@ class GameTask:
         fatal = replay.off_board or next((s for s in steps if s.cell in layout.mines and not replay.state.over), None)
         if fatal:
             score, summary = Fraction(0), f"The move on line {fatal.line} was fatal, which makes the score 0."
-        better = better_fit(read, coordinates, layout) if fatal and not read.ours else None
+        better = better_fit(read, coordinates, layout, Deadline(self._timeout)) if fatal and not read.ours else None
         faults = list(_first_faults(moves))
         if fatal:
             faults.append(_Fault(fatal, "fatal", None if replay.off_board else board))

@@ -9,6 +9,7 @@ from ..claims.crosscheck import Check, Checker, Claims, Fault, faults
 from ..claims.parsing import ClaimsRead, read_claims
 from ..core.board import FLAG, Board, Cell, on_grid
 from ..core.errors import Contradiction, TooHard, UsageError
+from ..core.limits import Deadline
 from ..formats import Reading
 from .bugs import AXES_SWAPPED, Signatures
 from .doubts import both_ways, understood, withheld_if_in_doubt
@@ -53,7 +54,10 @@ class PositionTask:
         return sampler.warnings if sampler else ["working out how many samples the board needs took too long"]
 
     def mark(self, blank: Mark, data: bytes, terms: Terms) -> Mark:
-        checker, read_as = self._checker(terms.level, terms.window), partial(read_claims, data, self._board)
+        checker, read_as = (
+            self._checker(terms.level, terms.window),
+            partial(read_claims, data, self._board, timeout=self._timeout),
+        )
         read = read_as(terms.dialect)
         said = read.claims(terms.coordinates)
         as_said = checker.check(said)
@@ -77,7 +81,7 @@ class PositionTask:
             both_ways(f"Cell {cell}", "safe and a mine", read.source(cell, terms.coordinates))
             for cell in nsmallest(1, said.safe & said.mines)
         ]
-        if doubt := misfit(read, as_said, checker, terms, read_as):
+        if doubt := misfit(read, as_said, checker, terms, read_as, Deadline(self._timeout)):
             doubts.append(doubt)
         elif mark.bug == AXES_SWAPPED:  # on a nearly symmetric board, the better fit lacks a clear margin
             doubts.append("The file is exactly right with row and column exchanged.")

@@ -36,7 +36,7 @@ class ProblemTask:
         return []
 
     def mark(self, blank: Mark, data: bytes, terms: Terms) -> Mark:
-        read = read_assignments(data, terms.dialect)
+        read = read_assignments(data, terms.dialect, timeout=self._timeout)
         said = dict.fromkeys(read.false, False) | dict.fromkeys(read.true, True)
         both = read.true & read.false
         wrong = both | {variable for variable, value in said.items() if self._is_wrong(variable, value)}

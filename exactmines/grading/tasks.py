@@ -54,7 +54,7 @@ def load_task(file: Path, options: ReadOptions, timeout: float | None) -> tuple[
     if picture_kind(data):  # one misread cell would mark a whole class against the wrong board
         raise BoardError("a task cannot be a picture: save it as text with `exactmines solve`, and check that board")
     if _is_problem(data):
-        return ProblemTask(parse_problem(data), timeout), ()
+        return ProblemTask(parse_problem(data, timeout=timeout), timeout), ()
     try:
         reading, *others = read_boards(data, options)
     except IsLayout:

@@ -293,8 +293,8 @@ def test_a_bad_board_stops_it_at_the_start(example, text, code):
 def test_one_failing_file_does_not_stop_the_batch(example):
     real = positions.read_claims
 
-    def failing(data, *rest):
-        return 1 / 0 if b"UNCOVER" in data else real(data, *rest)
+    def failing(data, *rest, **options):
+        return 1 / 0 if b"UNCOVER" in data else real(data, *rest, **options)
 
     with patch.object(positions, "read_claims", failing):
         outcome = grade_class(Job(Path("submissions"), Path("boards"), Path("out")), lambda _: nullcontext(int))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...core.errors import BoardError
+from ...core.limits import Deadline
 from ...formats.reading import quoted
 from .dialect import PLAIN, Dialect, apply
 from .records import about_a_variable, documents, retell
@@ -51,9 +52,9 @@ class AssignmentsRead(Read):
         return sorted({self.printed.quote(*line) for line in lines}) if self.printed else ()
 
 
-def read_assignments(data: bytes | str, dialect: Dialect = PLAIN) -> AssignmentsRead:
-    """Raises BoardError if the file is unreadable."""
-    transcript = Transcript(data)
+def read_assignments(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: float | None = None) -> AssignmentsRead:
+    """Raises BoardError if the file is unreadable, and TooHard if a long one takes more than `timeout` seconds."""
+    transcript = Transcript(data, Deadline(timeout))
     apply(dialect, transcript, STRICT)
     found = documents(transcript)
     for at, document in enumerate(found):
@@ -64,7 +65,7 @@ def read_assignments(data: bytes | str, dialect: Dialect = PLAIN) -> Assignments
             found[at] = document._replace(value=document.value["forced"])
     retell(transcript, found, about_a_variable)
     lines: dict[tuple[int, bool], Line] = {}
-    for number, text in transcript.lines:
+    for number, text in transcript.deadline.paced(transcript.lines):
         for assignment in _read_line(transcript, number, text):
             lines.setdefault(assignment, (number, text))
     true, false = (frozenset(variable for variable, value in lines if value is wanted) for wanted in (True, False))

@@ -36,12 +36,13 @@ class ClaimsRead(Read):
         default_factory=dict, init=False, compare=False, repr=False
     )
 
-    def claims(self, coordinates: Coordinates) -> Claims:
+    def claims(self, coordinates: Coordinates, deadline: Deadline | None = None) -> Claims:
         if not (self.safe_pairs or self.mine_pairs):
             return self.placed
+        paced = (deadline or Deadline()).paced
 
-        def cells(placed: Set[Cell], pairs: tuple[Pair, ...]) -> Set[Cell]:
-            return placed | {locate(pair, coordinates, self.height) for pair in pairs}
+        def cells(placed: Set[Cell], pairs: tuple[Pair, ...]) -> list[Cell]:
+            return [*placed, *[locate(pair, coordinates, self.height) for pair in paced(pairs)]]
 
         return Claims(safe=cells(self.placed.safe, self.safe_pairs), mines=cells(self.placed.mines, self.mine_pairs))
 
@@ -95,17 +96,20 @@ def read_claims(
     )
 
 
-def better_fit(read: ClaimsRead, checker: Checker, declared: Coordinates) -> Coordinates | None:
+def better_fit(
+    read: ClaimsRead, checker: Checker, declared: Coordinates, deadline: Deadline | None = None
+) -> Coordinates | None:
     """A convention under which the pairs are nearly all sound, if under the declared one they are far from it.
 
-    Of seven others one may suit bad work a little better by chance, so it must win by a clear margin.
+    Of seven others one may suit bad work a little better by chance, so it must win by a clear margin. Raises TooHard
+    if there are thousands of pairs and the `deadline` passes.
     """
     if not (read.safe_pairs or read.mine_pairs):
         return None
     pairs_alone = replace(read, placed=Claims())
 
     def fit(coordinates: Coordinates) -> tuple[int, int]:
-        check = checker.check(pairs_alone.claims(coordinates))
+        check = checker.check(pairs_alone.claims(coordinates, deadline))
         return len(check.correct), len(check.wrong) + len(check.unproven)
 
     correct, unsound = fit(declared)
@@ -124,7 +128,7 @@ def _pairs(found: list[Statement], transcript: Transcript) -> tuple[tuple[Pair, 
     """The safe cells and the mines, each once. Named(2, 5) equals (2, 5), but may be another cell."""
     said: dict[str, dict[tuple[Pair, bool], Pair]] = {"safe": {}, "mine": {}}
     for _, meaning, pairs in transcript.deadline.paced(found):
-        for pair in pairs:
+        for pair in transcript.deadline.paced(pairs):
             key = pair, isinstance(pair, Named)
             if meaning in said:
                 said[meaning][key] = pair

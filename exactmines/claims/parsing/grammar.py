@@ -1,16 +1,18 @@
 """What one shape of line says, by the rules of rules.py."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
+from ...core.limits import Deadline
 from .peg import Grammar, Span
 from .rules import RULES
-from .tokens import ALL_KINDS, CELL_KINDS, LABEL_KINDS, Run, Tokens
+from .tokens import ALL_KINDS, CELL_KINDS, LABEL_KINDS, LONG_LINE, Run, Tokens
 from .words import Label, Vocabulary, stronger
 
-LONGEST_CACHED = 2000
+_KEPT = "claim", "move", "item", "heading", "other_title", "count", "tally", "listing"
 
 # Cells in a notation that is not read.
 _ODD_CELL = re.compile(
@@ -39,15 +41,20 @@ class Parse(NamedTuple):
     says_nothing: bool = False  # it has a label with an empty list, or with none yet
 
 
-def parse(shape: str, vocabulary: Vocabulary) -> Parse:
+def parse(shape: str, vocabulary: Vocabulary, deadline: Deadline | None = None) -> Parse:
+    """Only a long line heeds the `deadline`."""
+    return _cached(shape, vocabulary) if len(shape) <= LONG_LINE else _parse(shape, vocabulary, deadline or Deadline())
+
+
+@lru_cache(maxsize=4096)
+def _cached(shape: str, vocabulary: Vocabulary) -> Parse:
     """A program prints few shapes of line, many times over."""
-    return (_cached if len(shape) <= LONGEST_CACHED else _parse)(shape, vocabulary)
+    return _parse(shape, vocabulary, Deadline())
 
 
 @cache
 def _grammar() -> Grammar:
-    kept = "claim", "move", "item", "heading", "other_title", "count", "tally", "listing"
-    return Grammar(RULES, ALL_KINDS, kept)
+    return Grammar(RULES, ALL_KINDS, _KEPT)
 
 
 @lru_cache(maxsize=4096)
@@ -56,12 +63,19 @@ def _match(rule: str, kinds: tuple[str, ...]) -> list[Span] | None:
     return _grammar().match(rule, kinds)
 
 
-def _parse(shape: str, vocabulary: Vocabulary) -> Parse:
-    tokens = Tokens(shape, vocabulary)
+def _match_long(rule: str, kinds: tuple[str, ...], deadline: Deadline) -> list[Span] | None:
+    """Only for very many tokens is it worth building a grammar that looks at the clock."""
+    if len(kinds) <= LONG_LINE:
+        return _grammar().match(rule, kinds)
+    return Grammar(RULES, ALL_KINDS, _KEPT, deadline.paced_stream(repeat(None)).__next__).match(rule, kinds)
+
+
+def _parse(shape: str, vocabulary: Vocabulary, deadline: Deadline) -> Parse:
+    tokens = Tokens(shape, vocabulary, deadline)
     kinds = tuple(tokens.kinds)
-    spans = (_match if len(shape) <= LONGEST_CACHED else _match.__wrapped__)(vocabulary.rule, kinds)
+    spans = _match(vocabulary.rule, kinds) if len(shape) <= LONG_LINE else _match_long(vocabulary.rule, kinds, deadline)
     has_pairs, has_label = "CELL" in kinds or "CELLS" in kinds, any(kind in kinds for kind in LABEL_KINDS)
-    if spans is not None and (found := _meaning(tokens, spans)):
+    if spans is not None and (found := _meaning(tokens, deadline.paced(spans))):
         return found._replace(names_cell=has_pairs, legend=tokens.legend, depth=tokens.depth)
     odd = _ODD_CELL.search(shape) or (has_label and ("NUMBERS" in kinds or _ODD_CELL_BY_LABEL.search(shape)))
     # A hint that goes unread makes a guess of the next move, so it weighs as much as a cell.
@@ -70,10 +84,7 @@ def _parse(shape: str, vocabulary: Vocabulary) -> Parse:
     return Parse(understood=not (names_cell or has_label), names_cell=names_cell)
 
 
-_cached = lru_cache(maxsize=4096)(_parse)
-
-
-def _meaning(tokens: Tokens, spans: list[Span]) -> Parse | None:
+def _meaning(tokens: Tokens, spans: Iterable[Span]) -> Parse | None:
     """None if a statement's labels contradict each other, as in "open (1, 1) -> mine"."""
     line, said = Parse(), list[tuple[str, Run | None]]()
     for rule, start, stop in spans:

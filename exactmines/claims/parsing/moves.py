@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...core.errors import BoardError
+from ...core.limits import Deadline
 from .dialect import PLAIN, Dialect, apply
 from .records import Document, about_a_cell, documents, is_pair, retell
 from .statements import Pair, statements
@@ -46,9 +47,9 @@ class MovesRead(Read):
         return [self.printed.quote(move.line, f"{move.action} {move.pair or ''}")] if self.printed else []
 
 
-def read_moves(data: bytes | str, dialect: Dialect = PLAIN) -> MovesRead:
-    """Raises BoardError if the file is unreadable."""
-    transcript = Transcript(data)
+def read_moves(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: float | None = None) -> MovesRead:
+    """Raises BoardError if the file is unreadable, and TooHard if a long one takes more than `timeout` seconds."""
+    transcript = Transcript(data, Deadline(timeout))
     apply(dialect, transcript, STRICT)
     found = documents(transcript)
     games = [document for document in found if document.is_ours("mean_hints", "moves_by_strategy")]
@@ -62,7 +63,7 @@ def read_moves(data: bytes | str, dialect: Dialect = PLAIN) -> MovesRead:
         _skip_boards(transcript)
         moves = [
             Logged(number, action, pair)
-            for (number, _), action, pairs in statements(transcript, MOVES, dialect)
+            for (number, _), action, pairs in transcript.deadline.paced(statements(transcript, MOVES, dialect))
             for pair in pairs or _NO_PAIR
         ]
     account = transcript.account(bool(moves), "move", "open (2, 5)")
@@ -71,7 +72,7 @@ def read_moves(data: bytes | str, dialect: Dialect = PLAIN) -> MovesRead:
 
 def _skip_boards(transcript: Transcript) -> None:
     """A row stands among others, which tells it from a move in an odd form."""
-    is_row = [_BOARD_ROW.fullmatch(text) is not None for _, text in transcript.lines]
+    is_row = [_BOARD_ROW.fullmatch(text) is not None for _, text in transcript.deadline.paced(transcript.lines)]
     for at, (above, this, below) in enumerate(zip([False, *is_row], is_row, [*is_row[1:], False])):
         if this and (above or below):
             transcript.skip(at, may_crash=False)

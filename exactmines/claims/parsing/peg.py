@@ -22,9 +22,15 @@ Matcher = Callable[[Sequence[str], int, list[Span]], int | None]
 
 
 class Grammar:
-    """`kinds` are the tokens that the rules may name, beside ANY and END. Matches of the `kept` rules are reported."""
+    """`kinds` are the tokens that the rules may name, beside ANY and END. Matches of the `kept` rules are reported.
 
-    def __init__(self, text: str, kinds: Collection[str], kept: Collection[str]) -> None:
+    Each repetition calls `tick`, which may raise to end a long match.
+    """
+
+    def __init__(
+        self, text: str, kinds: Collection[str], kept: Collection[str], tick: Callable[[], object] = lambda: None
+    ) -> None:
+        self._tick = tick
         bodies = dict(re.findall(r"^(\w+) *= (.+)", text, re.MULTILINE))
         self._names = {*bodies, *kinds, "ANY", "END"}
         self._rules: dict[str, Matcher] = {}
@@ -51,7 +57,7 @@ class Grammar:
         if symbol in "&!":
             return _ahead(self._term(symbols.pop(), symbols), wanted=symbol == "&")
         matcher = self._choice(symbols) if symbol == "(" else self._named(symbol)
-        return _repeated(matcher, symbols.pop()) if symbols[-1] in "?*+" else matcher
+        return _repeated(matcher, symbols.pop(), self._tick) if symbols[-1] in "?*+" else matcher
 
     def _named(self, name: str) -> Matcher:
         if name not in self._names:
@@ -81,13 +87,14 @@ def _first_of(choices: list[list[Matcher]]) -> Matcher:
     return match
 
 
-def _repeated(matcher: Matcher, how: str) -> Matcher:
+def _repeated(matcher: Matcher, how: str, tick: Callable[[], object]) -> Matcher:
     def match(kinds: Sequence[str], start: int, spans: list[Span]) -> int | None:
         at = start
         while (after := matcher(kinds, at, spans)) is not None and after > at:
             at = after
             if how == "?":
                 break
+            tick()
         return None if how == "+" and at == start else at
 
     return match

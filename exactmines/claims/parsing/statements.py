@@ -84,7 +84,7 @@ class _Reader:
         plain = _WHOLE_FLOATS.sub(r"\1\2", text) if ".0" in text else text
         if count := _THOUSANDS.match(plain):
             plain = count[1] + plain[count.end() :]
-        parsed = parse(NUMERAL.sub("0", plain), self.vocabulary)
+        parsed = parse(NUMERAL.sub("0", plain), self.vocabulary, self.transcript.deadline)
         if ("#" in text or "//" in text) and is_comment(text):  # it may be a heading in Markdown
             self._begin_list(line, Parse() if parsed.names_cell else parsed, plain)
             self.transcript.pass_over(*line)
@@ -112,11 +112,12 @@ class _Reader:
 
     def _state(self, line: Line, said: Sequence[tuple[str, Run | None]], plain: str) -> None:
         numbers = NUMERAL.findall(plain)
-        for meaning, run in said:
+        for meaning, run in self.transcript.deadline.paced(said):
             self.found.append(Statement(line, meaning, self._pairs(run, numbers) if run else ()))
 
     def _pairs(self, run: Run, numbers: list[str]) -> Sequence[Pair]:
-        pairs = [(int(numbers[at]), int(numbers[at + 1])) for at in range(run.start, run.stop, 2)]
+        starts = self.transcript.deadline.paced(range(run.start, run.stop, 2))
+        pairs = [(int(numbers[at]), int(numbers[at + 1])) for at in starts]
         if run.axis is None:
             return pairs
         x, y = ("row", "column") if self.axes["x"] == "row" else ("column", "row")
@@ -143,7 +144,9 @@ class _Reader:
     def _go_on(self, open_list: _List, line: Line, parsed: Parse, plain: str) -> None:
         if open_list.meaning:
             self.transcript.take_back(open_list.heading[0])
-            runs = [run._replace(axis=run.axis or open_list.legend) for run in parsed.items]
+            runs = [
+                run._replace(axis=run.axis or open_list.legend) for run in self.transcript.deadline.paced(parsed.items)
+            ]
             self._state(line, [(open_list.meaning, run) for run in runs], plain)
             open_list.length += sum(run.stop - run.start for run in runs) // 2
         else:

@@ -3,10 +3,13 @@
 import re
 from typing import Any, NamedTuple
 
+from ...core.limits import Deadline
 from .words import AXES, KINDS, Label, Vocabulary, stronger
 
 NUMERAL = re.compile(r"-?[0-9]{1,9}")  # a longer one has the shape 00, which is part of no pair
 CELL_KINDS, LABEL_KINDS = ("CELL", "CELLS", "NO_CELLS"), ("LABEL", "LABELS")
+
+LONG_LINE = 2000  # characters; a shorter line is read within moments, with no look at the clock
 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 _COUNTED = "marked|flagged|found|remaining|opened|revealed|explored|known|safe"
@@ -87,13 +90,13 @@ class Run(NamedTuple):
 class Tokens:
     """`values` has, for each of `kinds`, its Label, its list of Runs, its word, or None."""
 
-    def __init__(self, shape: str, vocabulary: Vocabulary) -> None:
+    def __init__(self, shape: str, vocabulary: Vocabulary, deadline: Deadline) -> None:
         self.kinds: list[str] = []
         self.values: list[Any] = []
         self.legend: str | None = None  # the first axis of a legend such as `(x, y)`
         self.depth = 0  # brackets opened, less those closed
         numbers = 0
-        for token in _TOKEN.finditer(_plain(shape, vocabulary)):
+        for token in deadline.paced_stream(_TOKEN.finditer(_plain(shape, vocabulary, deadline))):
             if token.lastgroup == "comment":
                 break
             start, numbers = numbers, numbers + token[0].count("0")
@@ -156,7 +159,7 @@ class Tokens:
                 self.kinds[at], self.values[at] = "LABEL", vocabulary.letters[self.values[at]]
 
 
-def _plain(shape: str, vocabulary: Vocabulary) -> str:
+def _plain(shape: str, vocabulary: Vocabulary, deadline: Deadline) -> str:
     """In lower case, with one word for each phrase."""
     text = " ".join(shape.split())
     for taught, label in vocabulary.taught:
@@ -164,5 +167,7 @@ def _plain(shape: str, vocabulary: Vocabulary) -> str:
     text = _CAMEL.sub(" ", text).lower().strip()
     for sign, phrase, word in _PHRASES:
         if sign in text:
+            if len(text) > LONG_LINE:
+                deadline.check()
             text = phrase.sub(word, text)
     return text

@@ -67,7 +67,7 @@ def find_traps(
     wanted = Counter({fault: count for fault in FAULTS if terms.level in fault.levels})
     short, found = wanted.copy(), dict[Board, Trap]()
     random, deadline = Random(f"{seed}/catch"), Deadline(timeout)
-    layouts = (deal(width, height, mines, random) for _ in range(GAMES))
+    layouts = (deal(width, height, mines, random, deadline=deadline) for _ in range(GAMES))
     try:
         for board in (board for layout in layouts for board in _positions(layout, random, deadline)):
             if board not in found and (trap := _trap(board, short, terms, deadline)):

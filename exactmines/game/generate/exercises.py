@@ -50,7 +50,7 @@ def check_exercise(width: int, height: int, mines: int, level: str, window: int)
 
 
 def find_exercise(
-    deal: Callable[[Random], Layout],
+    deal: Callable[[Random, Deadline], Layout],
     level: str,
     window: int,
     seen: Container[Board],
@@ -59,7 +59,7 @@ def find_exercise(
 ) -> Exercise:
     """The first position that needs `level`, and is not in `seen`, from a random moment of a random game on."""
     for _ in range(GAMES):
-        layout = deal(random)
+        layout = deal(random, deadline)
         for needed, answer in _steps(_mid_game(layout, random, deadline), layout, level, window, random, deadline):
             if needed == level and answer.board not in seen:
                 return Exercise(answer.board, level, window, answer)
@@ -74,7 +74,7 @@ def _mid_game(layout: Layout, random: Random, deadline: Deadline) -> GameState:
     """The agent's game, cut short. It gets there much faster than solving pass by pass would."""
     moves = play(layout, seed=random.getrandbits(64), timeout=deadline.remaining()).moves
     state = GameState(layout)
-    for action, cell, by in moves[: random.randint(1, len(moves))]:
+    for action, cell, by in deadline.paced(moves[: random.randint(1, len(moves))]):
         (state.flag if action == "flag" else state.open)(state.view.index(cell), by)
     return state
 

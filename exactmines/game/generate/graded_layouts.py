@@ -40,7 +40,7 @@ def finished_by(
 
 
 def stuck_layout(
-    level: str | None, window: int, deal: Callable[[Random], Layout], random: Random, deadline: Deadline
+    level: str | None, window: int, deal: Callable[[Random, Deadline], Layout], random: Random, deadline: Deadline
 ) -> Layout:
     """The first layout from `deal` that no reasoning finishes, though a cell can be deduced after the opening.
 
@@ -48,7 +48,7 @@ def stuck_layout(
     """
     for _ in range(LAYOUTS):
         deadline.check()
-        layout = deal(random)
+        layout = deal(random, deadline)
         best = _reach(layout, "total", window, deadline)
         if not (best.deduced and best.beyond):
             continue

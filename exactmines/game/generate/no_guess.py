@@ -56,7 +56,7 @@ def no_guess_layout(
             if click is None
             else (click, {click, *neighbours(click, height, width)})
         )
-        layout = replace(scatter(width, height, mines, random, clear), start=start)
+        layout = scatter(width, height, mines, random, clear, deadline, start)
         for _ in range(ROUNDS):
             if (stuck := _stuck_at(layout, start, level, window, deadline)) is None:
                 return _confirmed(layout, deadline)

@@ -1,7 +1,6 @@
 """Random layouts."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from itertools import repeat
 from random import Random
 
@@ -47,28 +46,44 @@ def deal(
     """A random layout whose first click, `start`, is safe. With `opening` it shows 0, and is by default the centre."""
     check_size(whole_number(height, "height"), whole_number(width, "width"))
     random = seed if isinstance(seed, Random) else Random(whole_number(seed, "seed"))
+    start, clear = first_cells(width, height, start, opening)
+    return scatter(width, height, mines, random, clear, deadline, start)
+
+
+def first_cells(width: int, height: int, start: Cell | None, opening: bool) -> tuple[Cell | None, list[Cell]]:
+    """The first click of `deal`, if it has one, and the cells that stay clear for it."""
     if start is None and not opening:
-        return scatter(width, height, mines, random, (), deadline)
+        return None, []
     start = (height // 2, width // 2) if start is None else grid_cell(start, height, width)
-    clear = [start, *neighbours(start, height, width)] if opening else [start]
-    return replace(scatter(width, height, mines, random, clear, deadline), start=start)
+    return start, [start, *neighbours(start, height, width)] if opening else [start]
+
+
+def check_room(width: int, height: int, mines: int, clear: int) -> None:
+    """Refuse more mines than fit beside `clear` cells."""
+    room = width * height - clear
+    if whole_number(mines, "number of mines") > room:
+        spared = f" that keeps {counted(clear, 'cell')} clear" if clear else ""
+        raise UsageError(f"a board of {width}x{height}{spared} has room for {counted(room, 'mine')}, not {mines}")
 
 
 def scatter(
-    width: int, height: int, mines: int, random: Random, clear: Collection[Cell] = (), deadline: Deadline | None = None
+    width: int,
+    height: int,
+    mines: int,
+    random: Random,
+    clear: Collection[Cell] = (),
+    deadline: Deadline | None = None,
+    start: Cell | None = None,
 ) -> Layout:
     check_size(whole_number(height, "height"), whole_number(width, "width"))
     kept = {row * width + col for row, col in clear if 0 <= row < height and 0 <= col < width}
-    room = width * height - len(kept)
-    if whole_number(mines, "number of mines") > room:
-        spared = f" that keeps {counted(len(kept), 'cell')} clear" if kept else ""
-        raise UsageError(f"a board of {width}x{height}{spared} has room for {counted(room, 'mine')}, not {mines}")
+    check_room(width, height, mines, len(kept))
     watch = deadline if mines >= MANY_MINES else None
     random = _Watched(random, watch) if watch else random
     # The first of a random order that are not kept clear.
     drawn = [at for at in random.sample(range(width * height), mines + len(kept)) if at not in kept]
     cells = frozenset(map(divmod, watch.paced(drawn[:mines]) if watch else drawn[:mines], repeat(width)))
-    layout = Layout(height=height, width=width, mines=cells)
+    layout = Layout(height=height, width=width, mines=cells, start=start)
     if watch:
         watch.check()
     return layout

@@ -10,7 +10,6 @@ from ...core.board import Board, Cell, check_size, grid_cell, whole_number
 from ...core.errors import TooHard, UsageError
 from ...core.layout import Layout
 from ...core.limits import Deadline
-from ...core.phrases import counted
 from ...core.result import DEFAULT_WINDOW
 from ...csp import Assignment
 from ...formats.problems import Problem
@@ -18,7 +17,7 @@ from .exercises import Exercise, check_exercise, find_exercise
 from .graded_layouts import check_needs, check_stuck, finished_by, stuck_layout
 from .no_guess import check_no_guess, no_guess_layout
 from .problems import check_problem, find_problem
-from .random_layouts import deal
+from .random_layouts import check_room, deal, first_cells
 
 T = TypeVar("T")
 
@@ -61,18 +60,19 @@ def generate_layouts(
     if no_guess and start is None:
         check_no_guess(width, height, mines)
     elif start is not None or opening or stuck:
-        deal(width, height, mines, 0, start, opening or no_guess or stuck)  # refuses mines that leave no room for it
+        _, clear = first_cells(width, height, start, opening or no_guess or stuck)
+        check_room(width, height, mines, len(clear))
     make: Callable[[Random, Deadline], Layout]
     if stuck:
         check_stuck(mines, needs)
-        make = partial(stuck_layout, needs, window, partial(deal, width, height, mines, start=start, opening=True))
+        make = partial(stuck_layout, needs, window, partial(_dealt, width, height, mines, start, True))
     elif no_guess:
         level = "count" if needs == "zeros" else needs or "total"  # a repair leaves a clue that counting settles
         make = partial(no_guess_layout, width, height, mines, click=start, level=level, window=window)
         if needs is not None:
             make = partial(finished_by, needs, window, make)
     else:
-        return _series(lambda random, _: deal(width, height, mines, random, start, opening), count, seed, timeout)
+        make = partial(_dealt, width, height, mines, start, opening)
     return _series(make, count, seed, timeout)
 
 
@@ -97,7 +97,9 @@ def generate_exercises(
     seen: set[Board] = set()
 
     def unseen(random: Random, deadline: Deadline) -> Exercise:
-        exercise = find_exercise(partial(deal, width, height, mines), needs, window, seen, random, deadline)
+        exercise = find_exercise(
+            partial(_dealt, width, height, mines, None, False), needs, window, seen, random, deadline
+        )
         seen.add(exercise.board)
         return exercise
 
@@ -121,8 +123,13 @@ def generate_problems(
 
 def _check_field(width: int, height: int, mines: int) -> None:
     check_size(whole_number(height, "height"), whole_number(width, "width"))
-    if whole_number(mines, "number of mines") > width * height:
-        raise UsageError(f"a board of {width}x{height} has room for {counted(width * height, 'mine')}, not {mines}")
+    check_room(width, height, mines, 0)
+
+
+def _dealt(
+    width: int, height: int, mines: int, start: Cell | None, opening: bool, random: Random, deadline: Deadline
+) -> Layout:
+    return deal(width, height, mines, random, start, opening, deadline)
 
 
 def _series(make: Callable[[Random, Deadline], T], count: int, seed: int, timeout: float | None) -> Iterator[T]:

@@ -63,7 +63,7 @@ class Referee:
 
     def _follow(self) -> None:
         known, shown = self._known.symbols, self._state.view.symbols
-        for index in self._state.opened_since(self._followed):
+        for index in self._deadline.paced(self._state.opened_since(self._followed)):
             was, known[index] = known[index], shown[index]
             if was == HIDDEN_BYTE:
                 self._deducer.note(index)

@@ -6,6 +6,7 @@ from ...claims.coordinates import Coordinates
 from ...claims.parsing import MovesRead, locate
 from ...core.board import on_grid
 from ...core.layout import Layout
+from ...core.limits import Deadline
 from .replaying import Step
 
 TELLING_MOVES = 8
@@ -27,9 +28,10 @@ def log_steps(read: MovesRead, coordinates: Coordinates, layout: Layout) -> Iter
             hinted = False
 
 
-def opening_steps(read: MovesRead, coordinates: Coordinates, layout: Layout) -> list[Step]:
+def opening_steps(read: MovesRead, coordinates: Coordinates, layout: Layout, deadline: Deadline) -> list[Step]:
     """The steps that open a cell."""
-    return [step for step in log_steps(read, coordinates, layout) if step.action in ("open", "hint")]
+    steps = deadline.paced_stream(log_steps(read, coordinates, layout))
+    return [step for step in steps if step.action in ("open", "hint")]
 
 
 def chooses_first_click(opening: Sequence[Step]) -> bool:
@@ -37,10 +39,10 @@ def chooses_first_click(opening: Sequence[Step]) -> bool:
     return not opening or opening[0].action == "hint"
 
 
-def better_fit(read: MovesRead, declared: Coordinates, layout: Layout) -> Coordinates | None:
+def better_fit(read: MovesRead, declared: Coordinates, layout: Layout, deadline: Deadline) -> Coordinates | None:
     """Another convention in which the log stays on the board and opens no mine."""
     for other in declared.others():
-        cells = {step.cell for step in opening_steps(read, other, layout)}
+        cells = {step.cell for step in opening_steps(read, other, layout, deadline)}
         on_board = all(on_grid(cell, layout.height, layout.width) for cell in cells)
         if len(cells) >= TELLING_MOVES and on_board and cells.isdisjoint(layout.mines):
             return other

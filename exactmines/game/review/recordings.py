@@ -10,6 +10,7 @@ from ...claims.coordinates import Coordinates
 from ...claims.parsing import MovesRead, read_moves
 from ...core.board import MAX_CELLS, on_grid
 from ...core.layout import Layout
+from ...core.limits import Deadline
 from ...core.phrases import counted
 from ...formats import ReadOptions
 from ...formats.readers import reader_for
@@ -41,18 +42,21 @@ def from_replay(data: bytes) -> Recording | None:
     return _from_rawvf(source) if reader is rawvf else _from_tatham(source) if reader is tatham_save else None
 
 
-def from_log(layout: Layout, data: bytes, declared: Coordinates) -> Recording:
+def from_log(layout: Layout, data: bytes, declared: Coordinates, *, timeout: float | None = None) -> Recording:
+    """Raises TooHard if a long log takes more than `timeout` seconds to read."""
     check_start(layout)
-    read = read_moves(data)
+    deadline = Deadline(timeout)
+    read = read_moves(data, timeout=timeout)
     coordinates = Coordinates() if read.ours else declared
-    steps, opening = list(log_steps(read, coordinates, layout)), opening_steps(read, coordinates, layout)
+    steps = list(deadline.paced_stream(log_steps(read, coordinates, layout)))
+    opening = opening_steps(read, coordinates, layout, deadline)
     notes = [*read.notes, *_not_understood(read)]
     if layout.start is not None and not chooses_first_click(opening) and opening[0].cell != layout.start:
         steps.insert(0, Step("open", layout.start))
         notes.append(f"The layout's first click, {layout.start}, was opened before the log's moves.")
     fits = all(on_grid(step.cell, layout.height, layout.width) for step in opening)
     fits = fits and layout.mines.isdisjoint(step.cell for step in opening)
-    if not fits and not read.ours and (other := better_fit(read, coordinates, layout)):
+    if not fits and not read.ours and (other := better_fit(read, coordinates, layout, deadline)):
         options = " ".join(f"--{name} {value}" for name, value in other.as_options().items())
         notes.append(f"The log was read as {coordinates}, but fits far better with {options}.")
     if coordinates != Coordinates():

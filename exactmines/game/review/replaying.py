@@ -48,11 +48,11 @@ class Replay:
         self.flags: set[Cell] = set()
         self.off_board: Step | None = None
         self._referee = Referee(self.state, deadline, level=level, window=window)
-        self._flags_protect = flags_protect
+        self._deadline, self._flags_protect = deadline, flags_protect
 
     def play(self, steps: Iterable[Step]) -> Iterator[Played]:
         """The steps that change something, until the game ends or one is `off_board`."""
-        for step in steps:
+        for step in self._deadline.paced_stream(steps):
             if self.state.over:
                 return
             if not self.on_board(step.cell):
@@ -90,7 +90,7 @@ class Replay:
     def _reveal(self, chosen: Sequence[Cell]) -> list[Cell]:
         """Open the cells and what their zeros lead to, and return those that were safe."""
         waiting, shown = list(chosen), []
-        for cell in waiting:  # grows as it is read
+        for cell in self._deadline.paced_stream(waiting):  # grows as it is read
             if self.clue(cell) is not None:
                 continue
             self.state.open(self.state.view.index(cell), "player")

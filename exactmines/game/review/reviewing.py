@@ -101,6 +101,8 @@ def review(recording: Recording, *, timeout: float | None = None) -> Review:
 
 def _findings(judged: Sequence[Judged], timeout: float | None) -> list[Finding]:
     """The cells of one move share a position, which is counted once."""
+    if all(move.verdict not in GUESSES and move.missed is None for move in judged):  # nearly every move
+        return [Finding(move.cell, move.verdict, move.fatal) for move in judged]
     count, why, best = lru_cache(1)(probabilities), lru_cache(1)(explain), lru_cache(1)(best_on)
     findings = []
     for move in judged:
