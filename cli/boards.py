@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import click
 
-from exactmines.core.errors import BoardError, UsageError
+from exactmines.core.errors import BoardError, TooHard, UsageError
 from exactmines.core.limits import graceful_interrupt, interrupted
 from exactmines.core.phrases import counted
 from exactmines.formats import Reading, ReadOptions
@@ -67,7 +67,7 @@ def answer_each(
     contents = _read_lazily(files, options) if limit is None else _read_within(limit, files, options)
     code, printed = 0, False
     for done, (file, readings) in enumerate(zip(files, contents), 1):
-        if isinstance(readings, BoardError):
+        if isinstance(readings, BoardError | TooHard):
             code = max(code, report_unreadable(file, readings, as_json, **(error_keys or {})))
             continue
         for number, reading in enumerate(readings):
@@ -104,15 +104,17 @@ def one_picture(name: str | None, files: Sequence[str]) -> Limit | None:
     return Limit(1, "--svg draws one board")
 
 
-def _read_lazily(files: Sequence[str], options: ReadOptions) -> Iterator[list[Reading] | BoardError]:
+def _read_lazily(files: Sequence[str], options: ReadOptions) -> Iterator[list[Reading] | BoardError | TooHard]:
     for file in files:
         try:
             yield boards_in(file, options)
-        except BoardError as error:
+        except (BoardError, TooHard) as error:
             yield error
 
 
-def _read_within(limit: Limit, files: Sequence[str], options: ReadOptions) -> Iterable[list[Reading] | BoardError]:
+def _read_within(
+    limit: Limit, files: Sequence[str], options: ReadOptions
+) -> Iterable[list[Reading] | BoardError | TooHard]:
     """Read everything now, so that a refusal comes before any search."""
     if len(files) > limit.most:
         raise UsageError(f"{limit.rule}, but {len(files)} files were given")

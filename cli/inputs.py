@@ -3,7 +3,9 @@
 import sys
 from typing import TYPE_CHECKING
 
-from exactmines.core.errors import BoardError
+import click
+
+from exactmines.core.errors import BoardError, TooHard
 from exactmines.formats import Reading, ReadOptions, load_bytes, read_boards, read_layouts, read_stream
 
 from .output import complain, show_seen
@@ -21,7 +23,11 @@ def load(file: str) -> bytes:
 
 
 def boards_in(file: str, options: ReadOptions) -> list[Reading]:
-    return read_boards(load(file), options)
+    """Raises TooHard if a picture is not read within the command's --timeout."""
+    try:
+        return read_boards(load(file), options, timeout=click.get_current_context().params.get("timeout"))
+    except TooHard as limit:
+        raise TooHard(f"{limit} while the picture was read") from None
 
 
 def only_board_in(file: str, options: ReadOptions, taker: str) -> Reading:

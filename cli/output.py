@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from exactmines.core.errors import Choice, worded
+from exactmines.core.errors import Choice, TooHard, worded
 from exactmines.render.words import printable
 
 if TYPE_CHECKING:
@@ -50,10 +50,11 @@ def with_flags(error: Exception) -> str:
 def report_unreadable(file: str, error: Exception, as_json: bool, **more: object) -> int:
     """Say why a file could not be read, and return the exit code."""
     message = with_flags(error)
+    status = "incomplete" if isinstance(error, TooHard) else "error"
     if as_json:
-        print_json({"file": file, "status": "error", "message": message, **more})
+        print_json({"file": file, "status": status, "message": message, **more})
     complain(f"{file}: {message}")
-    return EXIT_CODES["error"]
+    return EXIT_CODES[status]
 
 
 def print_heading(name: str, notes: Sequence[str]) -> None:

@@ -118,12 +118,17 @@ def parse(
     return read_board(text, ReadOptions(mines, mines_left, no_total, format, symbols, header, split)).board
 
 
-def read_boards(data: bytes | str, options: ReadOptions = _NO_OPTIONS, *, max_cells: int = MAX_CELLS) -> list[Reading]:
-    """The boards in a file's content, with notes on how each was read. `max_cells` is for all of them together."""
+def read_boards(
+    data: bytes | str, options: ReadOptions = _NO_OPTIONS, *, max_cells: int = MAX_CELLS, timeout: float | None = None
+) -> list[Reading]:
+    """The boards in a file's content, with notes on how each was read. `max_cells` is for all of them together.
+
+    Raises TooHard if a large picture takes more than `timeout` seconds.
+    """
     check_options(options)
     reader, source = reader_for(data, options, max_cells)
     readings, cells = [], 0
-    for draft in reader.boards(source):
+    for draft in reader.boards(source._replace(timeout=timeout)):
         readings.append(with_total(draft, options))
         cells += len(draft.rows) * len(draft.rows[0])
         _check_limits(len(readings), cells, max_cells)

@@ -37,6 +37,7 @@ class Source(NamedTuple):
     data: bytes = b""
     options: ReadOptions = ReadOptions()
     max_cells: int = MAX_CELLS
+    timeout: float | None = None  # only a large picture takes long enough to need one
 
 
 class Screenshot(NamedTuple):

@@ -1,15 +1,28 @@
-"""The time limit holds before the search begins: in reading claims, and in dealing."""
+"""The time limit holds outside the search too: in reading, dealing and replaying."""
 
+import io
 import json
 
 import pytest
+from PIL import Image
+from support.clocks import ticking_clock
 from support.running import run_command
+from support.shots import drawn
 
 from exactmines import Board, TooHard
-from exactmines.claims.parsing import read_claims
+from exactmines.claims import printed
+from exactmines.claims.coordinates import Coordinates
+from exactmines.claims.parsing import read_assignments, read_claims, read_moves
+from exactmines.claims.parsing.peg import Grammar
+from exactmines.claims.printed import listed_claims
+from exactmines.core.layout import Layout
 from exactmines.core.limits import Deadline
+from exactmines.formats import Reading
+from exactmines.formats.problems import parse_problem
 from exactmines.game import play_random
 from exactmines.game.generate import random_layouts
+from exactmines.game.generate.series import generate_layouts
+from exactmines.game.review.replaying import Replay, Step
 from exactmines.service.handlers import reply_to
 from exactmines.service.settings import Settings
 from exactmines.service.wire import Job
@@ -48,3 +61,72 @@ def test_dealing_stops():
 def test_a_watched_deal_is_the_same_deal(monkeypatch, mines):
     monkeypatch.setattr(random_layouts, "MANY_MINES", 0)
     assert random_layouts.deal(40, 40, mines, 7, deadline=Deadline()) == random_layouts.deal(40, 40, mines, 7)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(0, 1) is safe. " * 5000,
+        json.dumps({"safe": [[0, 1]] * 5000}),
+        "safe: " + "(0, 1), " * 5000,
+    ],
+    ids=["sentences", "json", "list"],
+)
+def test_one_long_line_is_read_with_checks(text):
+    with ticking_clock(), pytest.raises(TooHard):
+        read_claims(text, Board(["1?"]), timeout=3)
+    assert read_claims(text, Board(["1?"])).safe_pairs == ((0, 1),)
+
+
+def test_the_grammar_ticks_in_each_repetition():
+    ticks = []
+    grammar = Grammar("line = WORD* END", ["WORD"], ["line"], lambda: ticks.append(None))
+    assert grammar.match("line", ["WORD"] * 7) == [("line", 0, 7)]
+    assert len(ticks) == 7
+
+
+@pytest.mark.parametrize(
+    ("read", "text"),
+    [
+        (read_moves, "open (0, 1)\n" * 5000),
+        (read_assignments, "1 = true\n" * 5000),
+        (parse_problem, "2 vars:\n" + "1 of {0 1}\n" * 5000),
+    ],
+    ids=["moves", "assignments", "problem"],
+)
+def test_the_other_readers_stop(read, text):
+    with pytest.raises(TooHard):
+        read(text, timeout=0)
+
+
+def test_a_look_for_better_coordinates_that_was_stopped_is_owned_up_to(monkeypatch):
+    reading = Reading(Board(["1?"]))
+    read = listed_claims(reading.board, mines=[(0, 1)] * 5000)
+    assert not printed.check_printed(reading, read, Coordinates()).notes
+    monkeypatch.setattr(printed, "Deadline", lambda _: Deadline(0))
+    done = printed.check_printed(reading, read, Coordinates())
+    assert done.findings.status == "solved"
+    assert done.notes == ["There was no time to see whether the claims fit other coordinates better."]
+
+
+@pytest.mark.parametrize("kind", [{}, {"opening": True}, {"stuck": True}, {"no_guess": True}], ids=str)
+def test_generating_stops_while_it_deals(kind):
+    with ticking_clock(), pytest.raises(TooHard):
+        next(generate_layouts(width=2000, height=2000, mines=800_000, timeout=5, **kind))
+
+
+def test_only_a_large_picture_is_read_against_the_clock(tmp_path):
+    small, large = tmp_path / "small.png", tmp_path / "large.png"
+    small.write_bytes(drawn()[0])
+    Image.open(io.BytesIO(drawn()[0])).resize((1500, 1500)).save(large)
+    done = run_command("solve", str(large), str(small), "--timeout", "0", "--json")
+    stopped, read = map(json.loads, done.stdout.splitlines())
+    assert done.returncode == 3
+    assert (stopped["status"], "board" in stopped, "board" in read) == ("incomplete", False, True)
+    assert "while the picture was read" in stopped["message"]
+
+
+def test_a_replay_stops_in_a_large_opening():
+    replay = Replay(Layout(height=100, width=100, mines=frozenset()), Deadline(0))
+    with pytest.raises(TooHard):
+        list(replay.play([Step("open", (0, 0))]))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.board import FLAG, HIDDEN
+from ...core.limits import Deadline
 from .cells_blanks import look_apart, split_blanks, stray_digits
 from .cells_rules import DOUBT, Symbols, cells_of, conflicts, implied, is_clue, is_won, margins
 from .cells_seen import Ending, Seen
@@ -28,22 +29,33 @@ class Candidate(NamedTuple):
 
 
 def read_cells(
-    picture: Picture, lattice: Lattice, odds: Floats, cut_off: Set[str] | None = None, *, trim: bool = True
+    picture: Picture,
+    lattice: Lattice,
+    odds: Floats,
+    cut_off: Set[str] | None = None,
+    *,
+    trim: bool = True,
+    deadline: Deadline | None = None,
 ) -> Candidate:
     """Settle each cell from `odds`, its glyphs' probabilities.
 
     `cut_off` overrides the sides that are found cut. With `trim`, outer lines that are no part of the board go.
     """
+    deadline = deadline or Deadline()
     looks = tiles(picture, lattice, SIDE)
+    deadline.check()
     votes = voted(odds, looks)
     votes[stray_digits(first_reading(votes), looks)] = SYMBOL_OF == DOUBT
     symbols = first_reading(votes)
     lost = (symbols == MINE).sum() > 1  # a lone one may be a cursor
     symbols[symbols == MINE] = HIDDEN if lost else DOUBT
+    deadline.check()
     symbols = split_blanks(symbols, looks, open_sides(picture, lattice) if cut_off is None else cut_off)
+    deadline.check()
     if trim and (smaller := without_stray_line(symbols, looks, lattice)):
-        return read_cells(picture, smaller[0], odds[smaller[1]], cut_off)
+        return read_cells(picture, smaller[0], odds[smaller[1]], cut_off, deadline=deadline)
 
+    deadline.check()
     if cut_off is None:
         cut_off = cut_sides(checked(symbols, votes, lattice.cut_off), picture, lattice)
     misfits = int(conflicts(symbols, cut_off).sum())

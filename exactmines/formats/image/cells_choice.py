@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ...core.board import FLAG, HIDDEN
 from ...core.errors import BoardError
+from ...core.limits import Deadline
 from .cells import Candidate, read_cells
 from .cells_seen import Seen
 from .cells_sides import grown
@@ -22,21 +23,27 @@ def read_picture(
     size: tuple[int, int] | None = None,
     box: Box | None = None,
     cut_off: Iterable[str] | None = None,
+    deadline: Deadline | None = None,
 ) -> Seen:
     """Return the board in a picture.
 
     `size` and `box` guide the search for the grid, and `cut_off` names the sides past which the board goes on.
-    Raises BoardError if nothing reads as a board, or if two boards are about equally likely.
+    Raises BoardError if nothing reads as a board, or if two boards are about equally likely, and TooHard at the
+    `deadline`.
     """
     sides = None if cut_off is None else frozenset(cut_off)
-    lattices = [lattice for lattice, _ in find_lattices(picture, size=size, box=box)[:MOST_LATTICES]]
+    deadline = deadline or Deadline()
+    lattices = [lattice for lattice, _ in find_lattices(picture, size=size, box=box, deadline=deadline)[:MOST_LATTICES]]
     unguided = size is None and box is None
     advice = "crop it to the board, or give the grid's size or box" if unguided else "check the grid's size and box"
     if not lattices:
         raise BoardError(f"no grid of cells was found in the picture; {advice}")
-    candidates = [read_cells(picture, each, read_glyphs(picture, each), sides, trim=unguided) for each in lattices]
+    candidates = [
+        read_cells(picture, each, read_glyphs(picture, each, deadline), sides, trim=unguided, deadline=deadline)
+        for each in lattices
+    ]
     if unguided and sides is None:
-        candidates = [_completed(picture, candidate) for candidate in candidates]
+        candidates = [_completed(picture, candidate, deadline) for candidate in candidates]
     boards = [candidate for candidate in candidates if candidate.is_board]
     if not boards:
         cause = f"the picture has a grid ({_place(lattices[0])}), but its cells do not read as a Minesweeper board"
@@ -54,10 +61,10 @@ def read_picture(
     return best.seen
 
 
-def _completed(picture: Picture, candidate: Candidate) -> Candidate:
+def _completed(picture: Picture, candidate: Candidate, deadline: Deadline) -> Candidate:
     """Take in lines that the grid's search missed, for as long as the board seems cut and they read as more of it."""
     while (lattice := grown(picture, candidate.seen.lattice)) != candidate.seen.lattice:
-        larger = read_cells(picture, lattice, read_glyphs(picture, lattice))
+        larger = read_cells(picture, lattice, read_glyphs(picture, lattice, deadline), deadline=deadline)
         if not larger.is_board or larger.merit <= candidate.merit:
             break
         candidate = larger

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from exactmines.core.limits import Deadline
 from exactmines.formats.image.model import Lattice, tiles
 
 Floats = NDArray[np.float32]
@@ -20,10 +21,14 @@ _FAINT = 0.08  # added to a tile's contrast, so that the noise on a blank is not
 _BATCH = 512  # tiles at a time, which bounds the memory that a huge board takes
 
 
-def read_glyphs(picture: NDArray[np.uint8], lattice: Lattice) -> Floats:
+def read_glyphs(picture: NDArray[np.uint8], lattice: Lattice, deadline: Deadline | None = None) -> Floats:
     """Take an RGB picture and its lattice; return each tile's probabilities, as [row, column, glyph] over GLYPHS."""
+    deadline, batches = deadline or Deadline(), []
+    deadline.check()
     flat = tiles(picture, lattice, SIDE).reshape(-1, SIDE, SIDE, 3)
-    batches = [classify(flat[start : start + _BATCH]) for start in range(0, len(flat), _BATCH)]
+    for start in range(0, len(flat), _BATCH):
+        deadline.check()
+        batches.append(classify(flat[start : start + _BATCH]))
     return np.concatenate(batches).reshape(lattice.rows, lattice.columns, len(GLYPHS))
 
 

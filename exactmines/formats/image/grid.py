@@ -12,6 +12,7 @@ from dataclasses import replace
 import cv2
 
 from exactmines.core.errors import BoardError
+from exactmines.core.limits import Deadline
 from exactmines.formats.image.grid_extent import axes_of, lattice_of, worths
 from exactmines.formats.image.grid_growth import MIN_CELLS, grow
 from exactmines.formats.image.grid_lines import beyond
@@ -27,7 +28,9 @@ MAX_SEEDS = 40
 FRAMED_WITH = {"top": "bottom", "bottom": "left", "left": "right", "right": "left"}
 
 
-def find_lattices(picture: Picture, *, size: tuple[int, int] | None = None, box: Box | None = None) -> list[Found]:
+def find_lattices(
+    picture: Picture, *, size: tuple[int, int] | None = None, box: Box | None = None, deadline: Deadline | None = None
+) -> list[Found]:
     """Return the picture's grids, best first, each with a score: about its number of clear cells.
 
     `size` is the board's (columns, rows) and `box` its (left, top, right, bottom) in pixels,
@@ -35,12 +38,13 @@ def find_lattices(picture: Picture, *, size: tuple[int, int] | None = None, box:
     """
     if size is not None and min(size) < 1:
         raise BoardError("the grid must have at least one column and one row")
+    deadline = deadline or Deadline()
     if box is not None:
-        return _in_box(picture, box, size)
+        return _in_box(picture, box, size, deadline)
     if min(picture.shape[:2]) < MIN_CELLS * MIN_PITCH:
         return _filling(picture, size)
     sums = cv2.integral(picture)  # It may wrap round, which leaves its differences right.
-    found = _search(sums, find_seeds(picture))
+    found = _search(sums, find_seeds(picture, deadline), deadline)
     if size is not None:
         exact = [each for each in found if (each[0].columns, each[0].rows) == tuple(size)]
         resized = (each for lattice, _ in found[:1] for each in _resize(sums, lattice, size))
@@ -49,13 +53,13 @@ def find_lattices(picture: Picture, *, size: tuple[int, int] | None = None, box:
     return marked or _filling(picture, size)
 
 
-def _in_box(picture: Picture, box: Box, size: tuple[int, int] | None) -> list[Found]:
+def _in_box(picture: Picture, box: Box, size: tuple[int, int] | None, deadline: Deadline | None = None) -> list[Found]:
     left, top, right, bottom = box
     height, width = picture.shape[:2]
     if not (0 <= left < right <= width and 0 <= top < bottom <= height):
         raise BoardError(f"the box must be left, top, right, bottom within the picture's {width}x{height} pixels")
     if size is None:
-        found = find_lattices(picture[int(top) : int(bottom), int(left) : int(right)].copy())
+        found = find_lattices(picture[int(top) : int(bottom), int(left) : int(right)].copy(), deadline=deadline)
         if not found:
             return []
         inner = found[0][0]
@@ -75,7 +79,7 @@ def _filling(picture: Picture, size: tuple[int, int] | None) -> list[Found]:
     return _in_box(picture, (0, 0, width, height), size)
 
 
-def _search(sums: Array, seeds: list[Seed]) -> list[Found]:
+def _search(sums: Array, seeds: list[Seed], deadline: Deadline) -> list[Found]:
     """Grow the seeds that no earlier grid explains, and keep the best grid in each place."""
     found: list[Found] = []
     tried: list[Seed] = []
@@ -85,7 +89,7 @@ def _search(sums: Array, seeds: list[Seed]) -> list[Found]:
         if sum(_alike(seed, other) for other in tried) >= 2:
             continue
         tried.append(seed)
-        if grown := grow(sums, seed):
+        if grown := grow(sums, seed, deadline):
             found.append(grown)
         if len(tried) >= (MAX_SEEDS // 2 if any(score > 50 for _, score in found) else MAX_SEEDS):
             break

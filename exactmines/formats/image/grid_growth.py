@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from exactmines.core.limits import Deadline
 from exactmines.formats.image.grid_extent import best_rectangle, lattice_of, settled, worths
 from exactmines.formats.image.grid_flat import flooded
 from exactmines.formats.image.grid_lines import Axis, contrasts, fit, trimmed
@@ -19,17 +20,19 @@ MAX_ROUNDS = 12
 Patch = tuple[float, Axis, Axis]  # A score, columns and rows.
 
 
-def grow(sums: Array, seed: Seed) -> tuple[Lattice, float] | None:
+def grow(sums: Array, seed: Seed, deadline: Deadline) -> tuple[Lattice, float] | None:
     """Return the grid that grows from a seed and its score, if one does."""
-    patch = _spread(sums, *_sprout(sums, seed))
+    patch = _spread(sums, *_sprout(sums, seed), deadline)
     if patch is None:
         return None
+    deadline.check()
     flat = _flat(sums, *patch[1:])
+    deadline.check()
     if flat is not None and flat[0] < MIN_WORTH * flat[1].cells * flat[2].cells:
         flat = None
     if flat is None and patch[0] < MIN_WORTH * patch[1].cells * patch[2].cells:
         return None
-    score, x, y = flat or _lined(sums, *patch)
+    score, x, y = flat or _lined(sums, *patch, deadline)
     if score < MIN_SCORE or min(x.cells, y.cells) < MIN_CELLS:
         return None
     return lattice_of(x, y), score
@@ -57,11 +60,12 @@ def _middle(start: float, end: float, pitch: float) -> Axis:
     return Axis((start + end - cells * pitch) / 2, pitch, cells)
 
 
-def _spread(sums: Array, x: Axis, y: Axis) -> Patch | None:
+def _spread(sums: Array, x: Axis, y: Axis, deadline: Deadline) -> Patch | None:
     """Return the best rectangle of cells with sides, looking further until it stops changing."""
     if best_rectangle(worths(sums, x, y))[0] < 3:
         return None
     for attempt in range(MAX_ROUNDS):
+        deadline.check()
         before = x.cells, y.cells
         x = x.widened(max(3, x.cells // 2), sums.shape[1] - 1)
         y = y.widened(max(3, y.cells // 2), sums.shape[0] - 1)
@@ -107,12 +111,13 @@ def _flat(sums: Array, x: Axis, y: Axis) -> Patch | None:
     return flooded(sums, *_refit(sums, *patch[1:])) or patch
 
 
-def _lined(sums: Array, score: float, x: Axis, y: Axis) -> Patch:
+def _lined(sums: Array, score: float, x: Axis, y: Axis, deadline: Deadline) -> Patch:
     """Return the patch with its outer rows and columns corrected."""
     if score < MIN_SCORE or min(x.cells, y.cells) < MIN_CELLS:
         return score, x, y
     turned = sums.swapaxes(0, 1)
     x, y = trimmed(turned, y, x), trimmed(sums, x, y)
+    deadline.check()
     if x.cells >= MIN_CELLS:
         y = settled(sums, x, y)
     if y.cells >= MIN_CELLS:

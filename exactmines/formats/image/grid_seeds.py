@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from exactmines.core.limits import Deadline
 from exactmines.formats.image.model import Box, Picture
 
 Array = NDArray[Any]
@@ -28,13 +29,14 @@ class Seed(NamedTuple):
     pitch_y: float
 
 
-def find_seeds(picture: Picture) -> list[Seed]:
+def find_seeds(picture: Picture, deadline: Deadline) -> list[Seed]:
     """Return windows of all sizes in which edges repeat, the most regular first."""
     grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
     across, down = _upright_edges(grey), _upright_edges(cv2.transpose(grey))
     seeds: list[Seed] = []
     side = SMALLEST_WINDOW
     while True:
+        deadline.check()
         seeds.extend(_seeds_of_size(across, down, side))
         if side >= min(grey.shape):
             return sorted(seeds, reverse=True)

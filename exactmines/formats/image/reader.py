@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ...core.board import FLAG
 from ...core.errors import BoardError, Choice
+from ...core.limits import Deadline
 from ...core.phrases import counted
 from ..framing import SIDES, Framing, framing
 from ..reading import Count, Draft, LayoutReading, ReadOptions, Screenshot, Source, check_cells, how_read
@@ -23,6 +24,8 @@ _MOST_NAMED = 12
 _NO_TOTAL = "no total was read from the picture: give the number of mines with --mines"
 _ENDINGS = {"lost": "the game in the picture is lost", "won": "the game in the picture is won"}
 
+MANY_PIXELS = 2_100_000  # up to 1920x1080, a picture is read whatever the time limit
+
 
 def boards(source: Source) -> Iterator[Draft]:
     asked = framing(source.options)
@@ -30,7 +33,8 @@ def boards(source: Source) -> Iterator[Draft]:
         check_cells(asked.size[1], asked.size[0], source.max_cells)
     picture = load_picture(source.data)
     _check_fits(asked, width=picture.shape[1], height=picture.shape[0])
-    seen = read_picture(picture, size=asked.size, box=asked.box, cut_off=asked.cut_off)
+    deadline = Deadline(source.timeout if picture.shape[0] * picture.shape[1] > MANY_PIXELS else None)
+    seen = read_picture(picture, size=asked.size, box=asked.box, cut_off=asked.cut_off, deadline=deadline)
     check_cells(len(seen.rows), len(seen.rows[0]), source.max_cells)
     _check_total(seen, source.options)
     counts = _counts(picture, seen)
