@@ -6,10 +6,12 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from tempfile import TemporaryFile
+from pathlib import Path
+from tempfile import TemporaryFile, gettempdir
 from typing import BinaryIO, cast
 
 from ..core.errors import BoardError
+from ..core.files import naming
 from ..formats.source import MAX_BYTES, wide_encoding
 from .lines import Line
 
@@ -53,6 +55,11 @@ def open_source(file: BinaryIO) -> Iterator[Source]:
     with ExitStack() as stack:
         if not file.seekable():
             copy = stack.enter_context(TemporaryFile())
-            shutil.copyfileobj(file, copy)
+            # A writer of its own, since `copy` would try a failed write again as it closes, and hide this error.
+            with (
+                naming(Path(f"the copy of the input, in {gettempdir()}")),
+                open(copy.fileno(), "wb", closefd=False) as writer,
+            ):
+                shutil.copyfileobj(file, writer)
             file = cast("BinaryIO", copy)
         yield Source(file)
