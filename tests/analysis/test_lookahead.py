@@ -1,11 +1,12 @@
 """Look-ahead's quick counts against whole recounts, and its 50/50s against brute force."""
 
 import pytest
+from support.clocks import ticking_clock
 from support.oracles import layouts, scattered
 
 import exactmines as em
 from exactmines.analysis.guess import policy
-from exactmines.analysis.guess.fifty_fifty import unavoidable
+from exactmines.analysis.guess.fifty_fifty import proved, threats, unavoidable
 from exactmines.analysis.guess.fronts import indices
 from exactmines.analysis.guess.lookahead import outcomes, rank_cells
 from exactmines.analysis.guess.position import position_of
@@ -27,7 +28,7 @@ def recounted(board):
 @pytest.mark.parametrize("seed", range(15))
 def test_each_clue_is_counted_as_a_whole_recount_would(seed):
     board = scattered(seed, 5, 9, opened=0.15)
-    grid, position = position_of(board)
+    grid, position = position_of(board, Deadline())
     assert summary(grid, position) == recounted(board)
     for cell in list(board.hidden)[seed % 5 :: 5]:
         expected = []
@@ -44,7 +45,7 @@ def test_no_clue_outside_a_fifty_fifty_can_settle_it():
     found = 0
     for seed in range(400):
         board = scattered(seed, 3, 5, density=0.35, opened=0.7)
-        for cells in unavoidable(board):
+        for cells in unavoidable(board, Deadline()):
             found, fitting = found + 1, layouts(board)
             for mines in fitting:
                 twin = mines ^ set(cells)
@@ -67,7 +68,7 @@ def test_no_clue_outside_a_fifty_fifty_can_settle_it():
 )
 def test_fifty_fifties_by_shape(rows, mines, sizes):
     board = em.Board(rows, mines)
-    assert list(map(len, unavoidable(board))) == sizes
+    assert list(map(len, unavoidable(board, Deadline()))) == sizes
 
 
 def test_a_corner_is_best_on_an_empty_board():
@@ -84,11 +85,11 @@ def test_a_board_too_large_for_look_ahead_gets_a_safest_cell():
 
 def test_a_sealed_front_alone_keeps_its_probabilities():
     board = em.Board(["??F????", "??F????", "14F????", "02F????"], 9)
-    grid, position = position_of(board)
+    grid, position = position_of(board, Deadline())
     (front,) = position.fronts
     assert not policy._sealed(grid, front)  # the top two cells are in the sea
     board = em.Board(["??F????", "14F????", "03F????", "02F????"], 9)
-    grid, position = position_of(board)
+    grid, position = position_of(board, Deadline())
     (front,) = position.fronts
     assert policy._sealed(grid, front)
     odds = em.probabilities(board)
@@ -108,3 +109,13 @@ def test_safest_is_what_guess_means():
     assert play_random(**size, policy="safest").moves == play_random(**size, guess=True).moves
     with pytest.raises(em.UsageError, match="safest or best"):
         play_random(**size, policy="luckiest")
+
+
+@pytest.mark.parametrize("search", [proved, threats])
+def test_the_search_for_fifty_fifties_stops_at_the_deadline(search):
+    board = em.Board(["??F????", "14F????", "03F????", "02F????"], 9)
+    assert list(search(*position_of(board, Deadline())))
+    with ticking_clock():
+        grid, position = position_of(board, Deadline(2))
+        with pytest.raises(em.TooHard):
+            list(search(grid, position))

@@ -90,7 +90,7 @@ def _improvements(guess: Guess, odds: Odds, every_cell: bool, work: int, deadlin
         ranked = [cell for cell, _ in rank_cells(odds.board, deadline, most=MOST_CANDIDATES)]
     if guess.method == "estimate" and ranked:
         yield (guess := _moved(guess, odds, ranked[0]))
-    yield (guess := replace(guess, fifty_fifties=tuple(unavoidable(odds.board))))
+    yield (guess := replace(guess, fifty_fifties=tuple(unavoidable(odds.board, deadline))))
     for cell in _shortlist(guess, odds, ranked, safest):
         win = guess.win if cell == guess.cell else guess.wins.get(cell)
         candidate = replace(examine(odds, cell, deadline), win=win)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.board import Board, Cell
+from ...core.limits import Deadline
 from .fronts import Cells, Rule, TooLarge, indices
 from .position import Grid, Position, position_of
 
@@ -19,13 +20,13 @@ class Threat(NamedTuple):
     layouts: int
 
 
-def unavoidable(board: Board) -> list[tuple[Cell, ...]]:
+def unavoidable(board: Board, deadline: Deadline) -> list[tuple[Cell, ...]]:
     """The cells of each 50/50 that is proved: a pair, a chain or a square that no later clue can settle.
 
-    None is found on a board that is too large for look-ahead, or has no total.
+    None is found on a board that is too large for look-ahead, or has no total. Raises TooHard past the `deadline`.
     """
     try:
-        grid, position = position_of(board)
+        grid, position = position_of(board, deadline)
         return [tuple(map(grid.cell, indices(cells))) for cells in proved(grid, position)]
     except TooLarge:
         return []

@@ -46,8 +46,8 @@ def rank_cells(board: Board, deadline: Deadline, *, most: int) -> list[tuple[Cel
     On a board that is too large for look-ahead these are the safest cells, and their safety is the score.
     """
     try:
-        grid, position = position_of(board)
-        ranked = rank(grid, position, list(threats(grid, position)), deadline, most)
+        grid, position = position_of(board, deadline)
+        ranked = rank(grid, position, list(threats(grid, position)), most)
     except TooLarge:
         odds = count_board(board, None, Budget(deadline))
         cells = nsmallest(most, odds.safest, key=lambda cell: sum(map(odds.__contains__, board.neighbours(cell))))
@@ -55,14 +55,11 @@ def rank_cells(board: Board, deadline: Deadline, *, most: int) -> list[tuple[Cel
     return [(grid.cell(index), score) for score, index in ranked]
 
 
-def rank(
-    grid: Grid, position: Position, looming: Sequence[Threat], deadline: Deadline, most: int
-) -> list[tuple[float, int]]:
+def rank(grid: Grid, position: Position, looming: Sequence[Threat], most: int) -> list[tuple[float, int]]:
     """Up to `most` scores, the best first, each with its cell's index. Raises TooLarge."""
     kept = max(most, FINALISTS)
     ranked: list[tuple[float, int, float]] = []
     for index, tally, bonus in _candidates(grid, position, looming, most):
-        deadline.check()
         to_beat = ranked[-1][0] if len(ranked) == kept else 0.0
         if len(ranked) >= most:
             to_beat = max(to_beat, min(ranked[0][0] * CLOSE, ranked[most - 1][0]))
@@ -73,7 +70,6 @@ def rank(
     if len(close) > 1:
         winner, to_beat = 0, 0.0
         for place, (_, index, bonus) in enumerate(close):
-            deadline.check()
             if score := _score(grid, position, index, position.tally(index), to_beat / bonus, 0, 2):
                 winner, to_beat = place, score * bonus
         # Scores of different depths do not compare, so the winner takes the top score.

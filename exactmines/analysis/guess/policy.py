@@ -21,7 +21,7 @@ def choose_move(board: Board, deadline: Deadline) -> Cell:
     then free. Otherwise look-ahead decides.
     """
     try:
-        grid, position = position_of(board)
+        grid, position = position_of(board, deadline)
         if position.layouts <= PERFECT_LAYOUTS and (perfect := solved(board, deadline)):
             return perfect.cell
         for cells in proved(grid, position):
@@ -31,7 +31,7 @@ def choose_move(board: Board, deadline: Deadline) -> Cell:
                 return perfect.cell
         looming = list(threats(grid, position))
         index = _no_safer_later(grid, position, looming)
-        return grid.cell(rank(grid, position, looming, deadline, 1)[0][1] if index is None else index)
+        return grid.cell(rank(grid, position, looming, 1)[0][1] if index is None else index)
     except TooLarge:
         return rank_cells(board, deadline, most=1)[0][0]
 

@@ -6,6 +6,7 @@ from operator import mul
 
 from ...core.board import CLUES, FLAG, HIDDEN, SAFE, Board, Cell
 from ...core.index import cell_at, padded, stride_of
+from ...core.limits import Deadline
 from .fronts import Cells, Front, Rule, TooLarge, connected, front_of, indices, joined
 
 MAX_CELLS = 10_000
@@ -56,10 +57,14 @@ def _digits(symbols: str) -> bytes:
 
 
 class Position:
-    """Some `fronts` and the `sea` of cells in none of them, with `left` mines in all. `layouts` of them fit."""
+    """Some `fronts` and the `sea` of cells in none of them, with `left` mines in all. `layouts` of them fit.
 
-    def __init__(self, fronts: list[Front], sea: Cells, left: int) -> None:
-        self.fronts, self.sea, self.left = fronts, sea, left
+    All of look-ahead's time goes into making positions, so this is where it raises TooHard past the `deadline`.
+    """
+
+    def __init__(self, fronts: list[Front], sea: Cells, left: int, deadline: Deadline) -> None:
+        deadline.check()
+        self.fronts, self.sea, self.left, self._deadline = fronts, sea, left, deadline
         self._spare = spare = left - sum([front.low for front in fronts])
         size, span = sea.bit_count(), sum([len(front.counts) - 1 for front in fronts])
         # weights[i]: the ways to finish a layout if the earlier fronts have i mines above their least.
@@ -79,7 +84,7 @@ class Position:
         if front is None:
             return None
         others = [other for other in self.fronts if not other.cells & cells]
-        position = Position([front, *others], self.sea & ~cells, self.left)
+        position = Position([front, *others], self.sea & ~cells, self.left, self._deadline)
         return position if position.layouts else None
 
     @cached_property
@@ -105,8 +110,8 @@ class Position:
         return next(tally for tally, cells in self.tallies if cells >> index & 1)
 
 
-def position_of(board: Board) -> tuple[Grid, Position]:
-    """For a board with a total, which some layout fits. Raises TooLarge."""
+def position_of(board: Board, deadline: Deadline) -> tuple[Grid, Position]:
+    """For a board with a total, which some layout fits. Raises TooLarge, and TooHard past the `deadline`."""
     if board.total_mines is None or board.height * board.width > MAX_CELLS:
         raise TooLarge
     grid = Grid(board)
@@ -115,7 +120,7 @@ def position_of(board: Board) -> tuple[Grid, Position]:
         raise TooLarge
     fronts = [front for front in map(front_of, connected(rules)) if front is not None]
     sea = grid.hidden & ~grid.spread(grid.opened)
-    return grid, Position(fronts, sea, board.total_mines - grid.flagged.bit_count())
+    return grid, Position(fronts, sea, board.total_mines - grid.flagged.bit_count(), deadline)
 
 
 def _correlate(weights: list[int], counts: list[int]) -> list[int]:
