@@ -56,7 +56,7 @@ def count_board(board: Board, density: Fraction | None, budget: Budget, solved: 
         odds = _count_if_easy(frontier, system, density, budget) if solved is None else None
         if odds is None:
             solved = solved or _solve(board, budget)
-            odds = count_system(frontier, system, known_values(system, solved), density, budget)
+            odds = count_system(frontier, system, known_values(system, solved, budget.deadline), density, budget)
         return odds
     except Unsatisfiable:
         _solve(board, budget)  # raises the Contradiction, which names the clues that clash
@@ -111,7 +111,7 @@ def allowed_totals(board: Board, *, timeout: float | None = None) -> frozenset[i
     frontier = Frontier(board)
     frontier.apply_pairs(budget.deadline)
     system = frontier.system(budget.deadline)
-    known = known_values(system, solved)
+    known = known_values(system, solved, budget.deadline)
     fronts = count_fronts(substitute(system.constraints, known, budget.deadline), budget)
     placed, sea = frontier.mine_count() + sum(known.values()), frontier.hidden_count() - len(system.names)
     totals: list[int] = []
@@ -150,7 +150,7 @@ def _solve(board: Board, budget: Budget, level: str = "total") -> Result:
     return solve_on(SearchContext(backends.load("sat"), budget.deadline), board, level)
 
 
-def known_values(system: System, solved: Result) -> Values:
+def known_values(system: System, solved: Result, deadline: Deadline) -> Values:
     """The variables of `system` that are forced in `solved`."""
-    cells = (cell_at(solved.board, name) for name in system.names)
+    cells = (cell_at(solved.board, name) for name in deadline.paced(system.names))
     return {v: cell in solved.mines for v, cell in enumerate(cells, 1) if cell not in solved.undecided}

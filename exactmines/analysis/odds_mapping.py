@@ -1,8 +1,9 @@
 """The answer to "with what chance is each cell a mine?"."""
 
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from math import nextafter
 from operator import itemgetter
 from typing import Any
@@ -108,21 +109,18 @@ class Odds(Mapping[Cell, Fraction]):
     @cached_property
     def safest(self) -> Set[Cell]:
         """The hidden cells with the least chance of a mine."""
-        shares = [
-            ([self._indices[v - 1] for v in variables], numerator, denominator)
-            for variables, numerator, denominator in self._distribution.shares
-        ]
-        marks = bytearray(self._marks)
+        shares, marks = self._distribution.shares, bytearray(self._marks)
         for index in self._indices:
             marks[index] = 0
         chances = {UNDECIDED: self._distribution.sea, PROVED_SAFE: (0, 1), PROVED_MINE: (1, 1)}
         kinds = {mark: chance for mark, chance in chances.items() if mark in marks}
-        least = _least([*kinds.values(), *[share[1:] for share in shares]])
+        least = _least(chain(kinds.values(), (share[1:] for share in shares)))
         chosen = marks.translate(bytes(mark in kinds and _equal(kinds[mark], least) for mark in range(256)))
-        for indices, numerator, denominator in shares:
-            if _equal((numerator, denominator), least):
-                for index in indices:
-                    chosen[index] = True
+        lowest = least[0] / least[1]
+        for variables, numerator, denominator in shares:
+            if numerator / denominator == lowest and _equal((numerator, denominator), least):
+                for variable in variables:
+                    chosen[self._indices[variable - 1]] = True
         return CellSet(bytes(chosen), self._stride, True)
 
     @cached_property
@@ -152,14 +150,13 @@ def _as_float(numerator: int, denominator: int) -> float:
     return min(max(chance, _TINY), _NEARLY_ONE) if 0 < numerator < denominator else chance
 
 
-def _least(chances: list[tuple[int, int]]) -> tuple[int, int]:
+def _least(chances: Iterable[tuple[int, int]]) -> tuple[int, int]:
     """Rounding keeps order, so only the chances that tie as floats need comparing exactly."""
-    floats = [numerator / denominator for numerator, denominator in chances]
-    lowest = min(floats, default=1.0)
-    least = (1, 1)
-    for chance, rounded in zip(chances, floats):
-        if rounded == lowest and chance[0] * least[1] < least[0] * chance[1]:
-            least = chance
+    least, lowest = (1, 1), 1.0
+    for chance in chances:
+        rounded = chance[0] / chance[1]
+        if rounded < lowest or (rounded == lowest and chance[0] * least[1] < least[0] * chance[1]):
+            least, lowest = chance, rounded
     return least
 
 

@@ -46,7 +46,7 @@ def draw_layouts(board: Board, count: int, dice: Dice, budget: Budget) -> list[L
     frontier = Frontier(board)
     frontier.apply_pairs(deadline)
     system = frontier.system(deadline)
-    constraints = substitute(system.constraints, known_values(system, solved), deadline)
+    constraints = substitute(system.constraints, known_values(system, solved, deadline), deadline)
     cells = [cell_at(board, name) for name in system.names]  # variable v is cells[v - 1]
     cells += sorted(set(solved.undecided).difference(cells))
     sea = range(len(system.names) + 1, len(cells) + 1)

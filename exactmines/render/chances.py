@@ -87,8 +87,7 @@ def model(odds: Odds) -> str:
 
 def odds_remarks(answer: Answer, odds: Odds) -> Iterator[str]:
     if best := guesses(odds):
-        row, col = min(best)
-        chance = percent(odds.as_floats()[row][col] or 0, 1)
+        chance = percent(odds[min(best)], 1)
         yield f"Safest guess{'es' if len(best) > 1 else ''}, at a risk of {chance}: {cell_list(best, 4)}."
         yield "The safest cell need not win most often: `exactmines guess` looks for the one that does."
     yield model(odds)

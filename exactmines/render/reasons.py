@@ -7,7 +7,9 @@ from typing import NamedTuple
 from ..analysis.explain import Explanation, sentences
 from ..analysis.explain.answer import CellAnswer
 from ..analysis.explain.steps import Step
-from ..core.board import HIDDEN, SAFE, Cell, redrawn
+from ..core.board import FLAG, SAFE, Cell, cells_showing, redrawn
+from ..core.index import CellSet
+from ..core.layout import Layout
 from ..core.phrases import counted
 from .records import Record, board_record, sorted_pairs, stop_record
 from .words import MINE
@@ -50,8 +52,17 @@ def reason_record(why: Explanation) -> Record:
         "text": str(why),
         "steps": list(map(step_record, why.steps)),
         "steps_note": why.steps_note,
-        **{name: None if layout is None else sorted_pairs(layout.mines) for name, layout in layouts.items()},
+        **{name: None if layout is None else _in_reading_order(layout) for name, layout in layouts.items()},
     }
+
+
+def _in_reading_order(layout: Layout) -> list[Cell]:
+    """The mines. On a huge board, marking them and reading them off is several times faster than `sorted_pairs`."""
+    stride = layout.width + 1
+    marks = bytearray((layout.height + 1) * stride)
+    for row, col in layout.mines:
+        marks[(row + 1) * stride + col] = True
+    return list(CellSet(bytes(marks), stride, True))
 
 
 def step_record(step: Step) -> Record:
@@ -89,9 +100,9 @@ def pictures(why: Explanation) -> list[Picture]:
     if why.with_mine is None or why.without_mine is None:
         marks = {MINE if why.verdict == "mine" else SAFE: {why.cell}}
         return [Picture("", marks, {why.cell, *why.clues}, "the cell and its clues" if why.clues else "the cell")]
-    rows, differing = why.board.rows, why.with_mine.mines ^ why.without_mine.mines
+    flags, differing = set(cells_showing(why.board, FLAG)), why.with_mine.mines ^ why.without_mine.mines
     return [
-        Picture(title, {MINE: {(r, c) for r, c in mines if rows[r][c] == HIDDEN}}, differing, "where the two differ")
+        Picture(title, {MINE: mines - flags}, differing, "where the two differ")
         for title, mines in (
             (f"With a mine at {why.cell}:", why.with_mine.mines),
             (f"Without a mine at {why.cell}:", why.without_mine.mines),
@@ -124,6 +135,8 @@ def reason_text(why: Explanation) -> str:
 
 
 def _drawn(why: Explanation, picture: Picture) -> Iterator[str]:
-    for r, row in enumerate(redrawn(why.board, picture.marks)):
-        cells = (f"[{symbol}]" if (r, c) in picture.highlighted else f" {symbol} " for c, symbol in enumerate(row))
-        yield "".join(cells).rstrip()
+    """Each cell is three characters wide: its symbol, between spaces or brackets."""
+    lines = [bytearray(f" {'  '.join(row)} ".encode()) for row in redrawn(why.board, picture.marks)]
+    for row, col in picture.highlighted:
+        lines[row][3 * col], lines[row][3 * col + 2] = b"[]"
+    return (line.decode().rstrip() for line in lines)

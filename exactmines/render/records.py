@@ -56,9 +56,10 @@ def answer_record(answer: Answer) -> Record:
     if answer.conflict is not None:
         record["conflict"] = conflict_record(answer.conflict)
     if (result := answer.result) is not None:
+        # Tuples are written just as lists are, and a few hundred thousand lists would keep the collector busy.
         record |= {
-            "safe": sorted_pairs(result.safe),
-            "mines": sorted_pairs(result.mines),
+            "safe": sorted(result.safe),
+            "mines": sorted(result.mines),
             "undecided": len(result.undecided),
         }
         if answer.status == "incomplete":
@@ -76,7 +77,7 @@ def _odds_record(answer: Answer) -> Record:
     record: Record = {
         "density": None if density is None else f"{digits(density.numerator)}/{digits(density.denominator)}",
         "layouts": digits(odds.layouts),
-        "safest": sorted_pairs(odds.safest),
+        "safest": sorted(odds.safest),
         "allowed_totals": None if totals is None else list(map(list, totals)),
         "probabilities": odds.as_floats(),
     }
