@@ -1,13 +1,15 @@
-"""Ten times the cells: how do time and memory grow?"""
+"""Ten times the cells: how do time and memory grow? And up to what size can probabilities be had?"""
 
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
 
 import numpy as np
 
 import exactmines as em
 
 from .harness import in_fresh_process, peak_megabytes, table
+
+PATIENCE = 15  # seconds for the probabilities of one position
 
 
 def around(plane: np.ndarray) -> np.ndarray:
@@ -43,6 +45,21 @@ def row(name: str, clicked: float, flood: bool) -> list[str]:
     return [name, f"{before:.2f} s", f"{after:.2f} s", f"{after / before:.1f}x", f"{runs[0][1][1]:.0f} MB"]
 
 
+def counted(rows: list[str], mines: int | None) -> str:
+    """The processor time and the memory for every cell's probability."""
+    start = process_time()
+    try:
+        em.probabilities(em.Board.from_rows(rows, mines), timeout=PATIENCE).as_floats()
+    except em.TooHard as limit:
+        return str(limit)
+    return f"{process_time() - start:.2f} s, {peak_megabytes():.0f} MB"
+
+
+def probabilities_row(size: int) -> list[str]:
+    rows, mines = position(size, 0.1, True)
+    return [f"{size}x{size}", in_fresh_process(counted, rows, mines), in_fresh_process(counted, rows, None)]
+
+
 def main() -> None:
     kinds = [
         ("2% clicked, zeros flooded", 0.02, True),
@@ -52,4 +69,9 @@ def main() -> None:
     table(
         ["position", "316x316", "1000x1000", "growth", "peak memory"],
         (row(*kind) for kind in kinds),
+    )
+    print()
+    table(
+        ["probabilities, 10% clicked", "with the total", "without"],
+        map(probabilities_row, [100, 200, 316, 500]),
     )
