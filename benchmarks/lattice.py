@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from random import Random
+from statistics import median
 from time import process_time
 
 import exactmines as em
@@ -16,6 +17,9 @@ PATTERNS: dict[str, Pattern] = {
     "staggered": lambda row, col: row % 2 == 1 and (col + row // 2) % 2 == 1,
     "knight's move": lambda row, col: (row + 2 * col) % 5 == 0,
 }
+
+KINDS = [(15, 0.16, 15), (21, 0.12, 15), (25, 0.16, 9), (31, 0.25, 3), (41, 0.4, 1), (81, 0.12, 1), (81, 0.18, 1)]
+"""Size, density and how many boards. A sparse board is slow only if its total binds, so it takes many to meet one."""
 
 
 def position(is_clue: Pattern, size: int, density: float, seed: int) -> tuple[list[str], int]:
@@ -35,20 +39,21 @@ def cpu_seconds(rows: list[str], total: int | None) -> float:
     return process_time() - start
 
 
-def row(name: str, size: int, density: float) -> list[str]:
-    rows, total = position(PATTERNS[name], size, density, seed=size)
-    without = cpu_seconds(rows, None)
-    label = [name, f"{size}x{size}", f"{density:.0%}", f"{without:.2f} s"]
+def row(name: str, size: int, density: float, boards: int) -> list[object]:
+    positions = [position(PATTERNS[name], size, density, seed) for seed in range(size, size + boards)]
+    label = [name, f"{size}x{size}", f"{density:.0%}", boards]
     try:
-        seconds = cpu_seconds(rows, total)
+        times = [(cpu_seconds(rows, None), cpu_seconds(rows, total)) for rows, total in positions]
     except em.TooHard:
-        return [*label, "gave up", "-"]
-    return [*label, f"{seconds:.2f} s", f"{seconds / without:.1f}x"]
+        return [*label, "gave up", "-", "-", "-"]
+    ratios = [seconds / without for without, seconds in times]
+    slowest = [f"{max(column):.3f} s" for column in zip(*times)]
+    return [*label, *slowest, f"{median(ratios):.1f}x", f"{max(ratios):.1f}x"]
 
 
 def main() -> None:
-    em.solve(em.Board.from_rows(["?1?1?"]))  # loads the solver
+    cpu_seconds(*position(PATTERNS["square"], 21, 0.2, seed=7))  # loads the solver and the counter
     table(
-        ["clues", "size", "mines", "without the total", "with it", "ratio"],
-        (row(name, size, density) for name in PATTERNS for size, density in [(31, 0.25), (41, 0.4)]),
+        ["clues", "size", "mines", "boards", "slowest without the total", "with it", "median ratio", "worst"],
+        (row(name, *kind) for name in PATTERNS for kind in KINDS),
     )

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
@@ -44,6 +44,8 @@ class Front:
     A method that takes a context may search, and raises TooHard at its deadline. Unless `complete`, it skips the
     questions that turn out to be hard.
     """
+
+    is_counted = False  # see `counted.CountedFront`
 
     def __init__(self, system: System) -> None:
         self.names, self.constraints = system
@@ -126,6 +128,14 @@ class Front:
             self._examples[count] = model
             self._shown.setdefault(count, set()).update(model)
         return self._examples
+
+    def known_counts(self) -> Collection[int]:
+        """The counts that models are known to have."""
+        return self.examples()
+
+    def refute_outside(self, sums: range) -> None:
+        """Take note that every model's number of true variables is among `sums`."""
+        self._refuted.update(count for count in range(len(self.loose) + 1) if self.base + count not in sums)
 
     def unrefuted(self) -> set[int]:
         """The counts that models may yet have."""

@@ -2,7 +2,7 @@
 
 import json
 from fractions import Fraction
-from itertools import count
+from itertools import count, product
 
 import pytest
 from click.testing import CliRunner
@@ -40,8 +40,10 @@ def assert_claims_only_what_is_true(partial, safe, mines, undecided):
     assert sorted(listed) == oracles.cells(partial.board, "?")
 
 
-@pytest.mark.parametrize("route", SOLVING_ROUTES)
-@pytest.mark.parametrize("backend", BACKENDS)
+# A walk asks hundreds of questions, and each restart repeats them: too slow for CP-SAT, which starts afresh for each.
+@pytest.mark.parametrize(
+    ("backend", "route"), [pair for pair in product(BACKENDS, SOLVING_ROUTES) if pair != ("cpsat", "walks")]
+)
 def test_solving_stopped_at_any_check(backend, route):
     stops = []
     with taking(route, backend):

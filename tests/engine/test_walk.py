@@ -1,9 +1,9 @@
 """Walking supplies real models only, and enough of them that a total with no sea needs no hard search."""
 
-from random import Random
 from unittest.mock import patch
 
 import pytest
+from support.lattices import lattice, verdicts
 from support.routes import taking
 from support.small_cases import cases
 
@@ -12,28 +12,6 @@ from exactmines.engine import total
 from exactmines.engine.backends import BACKENDS
 from exactmines.engine.front import Front
 from exactmines.engine.walk import Walk
-
-
-def lattice(height, width, seed, wall=None):
-    """Rows with a clue at each odd row and column, and their total. A `wall` of safe cells cuts that column."""
-    rng = Random(seed)
-    hidden = [(r, c) for r in range(height) for c in range(width) if not r % 2 == c % 2 == 1 and c != wall]
-    mines = {cell for cell in hidden if rng.random() < 0.4}
-
-    def symbol(r, c):
-        if r % 2 == c % 2 == 1:
-            return str(sum((r + i, c + j) in mines for i in (-1, 0, 1) for j in (-1, 0, 1)))
-        return "S" if c == wall else "?"
-
-    return ["".join(symbol(r, c) for c in range(width)) for r in range(height)], len(mines)
-
-
-def verdicts(rows, mines):
-    try:
-        result = em.solve(em.Board.from_rows(rows, mines))
-    except em.Contradiction:
-        return None
-    return result.safe, result.mines
 
 
 @pytest.fixture
@@ -90,6 +68,6 @@ def test_every_total_of_a_small_lattice_gets_the_answer_of_the_search_alone(walk
 @pytest.mark.parametrize("wall", [None, 20])
 def test_a_large_lattice_needs_no_complete_search_for_counts(walked, wall):
     rows, mines = lattice(35, 41, seed=1, wall=wall)
-    with patch.object(total, "_settle_large_fronts", side_effect=AssertionError):
+    with patch.object(total, "count_or_settle", side_effect=AssertionError):
         assert verdicts(rows, mines) == verdicts(rows, None)
     assert walked

@@ -13,17 +13,36 @@ _FRONT_BY_FRONT = {
     "engine.forced.BATCH": 2,
     "engine.front.FEW_VARIABLES": 0,
 }
-_LARGE_FRONTS = _FRONT_BY_FRONT | {
-    "engine.total.SMALL_FRONT": 3,
-    "engine.backends.sat.FIRST_SLICE": 1,
-    "engine.backends.backtrack.QUICK_FAILURES": 1,
-    "engine.backends.backtrack.WISHFUL_FAILURES": 1,
+_UNCOUNTED = {"engine.stages.SMALL_FRONT": 3, "engine.stages.QUICK_STATES": 0, "engine.stages.PATIENT_STATES": 0}
+_LARGE_FRONTS = (
+    _FRONT_BY_FRONT
+    | _UNCOUNTED
+    | {
+        "engine.backends.sat.FIRST_SLICE": 1,
+        "engine.backends.backtrack.QUICK_FAILURES": 1,
+        "engine.backends.backtrack.WISHFUL_FAILURES": 1,
+    }
+)
+_WALKS = {
+    "engine.stages.WALK_ABOVE": 3,
+    "engine.stages._probe_large_fronts": lambda *_: None,  # it would leave a walk nothing to find
+    "engine.walk.WINDOW": 3,
+    "engine.walk.PATIENCE": 4,
+    "engine.sums.ROUNDS": 5,
+}
+_COUNTED = {
+    "engine.stages.SMALL_FRONT": 3,
+    "engine.stages._probe_large_fronts": lambda *_: None,
+    "engine.stages.QUICK_STATES": 60,  # so that some fronts wait for the second count
+    "engine.counting.sweep.MAX_VARIABLES": 5,
 }
 _SOLVING = {
     "as shipped": {},
     "front by front": _FRONT_BY_FRONT,
     "large fronts": _LARGE_FRONTS,
-    "hard searches": {"analysis.frontier.MAX_ROUNDS": 0, "engine.total.SMALL_FRONT": 3},
+    "hard searches": _UNCOUNTED | {"analysis.frontier.MAX_ROUNDS": 0},
+    "walks": _LARGE_FRONTS | _WALKS,
+    "counted fronts": _FRONT_BY_FRONT | _COUNTED,
 }
 _TREE = {"analysis.frontier.MAX_ROUNDS": 0, "engine.counting.sweep.MAX_VARIABLES": 0}
 _COUNTING = {
@@ -31,15 +50,8 @@ _COUNTING = {
     "tree": _TREE,
     "solved first": _FRONT_BY_FRONT | {"analysis.odds.SOLVE_FIRST_ABOVE": -1},
 }
-_WALKS = {
-    "engine.total.WALK_ABOVE": 3,
-    "engine.total._probe_large_fronts": lambda *_: None,  # it would leave a walk nothing to find
-    "engine.walk.WINDOW": 3,
-    "engine.walk.PATIENCE": 4,
-}
 _OTHER = {
     "cpsat without quick answers": _SOLVING["hard searches"] | {"engine.backends.cpsat.QUICK_SECONDS": 0},
-    "walks": _LARGE_FRONTS | _WALKS,
 }
 
 SOLVING_ROUTES, COUNTING_ROUTES = list(_SOLVING), list(_COUNTING)
