@@ -19,6 +19,11 @@ MAX_FLAG_SEARCH = 20_000
 SHRINKING_WORK = 25_000
 """For the clues that clash with a total. Most of the board often does, and then the allowed totals say more."""
 
+MAX_SUSPECTS = 8
+"""A set of clues that is not minimal is named up to this size. The first few of a longer list would mislead."""
+
+NONE_SINGLED_OUT = "A limit ended the search for the clues to blame, so none is singled out."
+
 
 def clashing_clues(
     clues: Iterable[tuple[Cell, Constraint]], given: list[Constraint], total: Total | None, context: SearchContext
@@ -44,7 +49,7 @@ def clashing_clues(
 def contradiction(board: Board, failure: Unsatisfiable, context: SearchContext) -> Contradiction:
     """Return, without raising it, the error for a `board` whose solve ended in `failure`.
 
-    The total is blamed only if the clues can hold. At the deadline, the error names more clues than it needs.
+    The total is blamed only if the clues can hold. At the deadline, the error holds more clues than it needs.
     """
     frontier = Frontier(board)
     total = frontier.total()
@@ -59,9 +64,12 @@ def contradiction(board: Board, failure: Unsatisfiable, context: SearchContext) 
     except TooHard:
         clues, minimal = frontier.live_clues(), False
     flags = _flags_beside(board, clues)
-    message = _message(board, clues, total is not None, flags)
-    if not minimal:
-        message += " A limit ended the search for fewer clues."
+    if minimal:
+        message = _message(board, clues, total is not None, flags)
+    elif len(clues) <= MAX_SUSPECTS:
+        message = f"{_message(board, clues, total is not None, flags)} A limit ended the search for fewer clues."
+    else:
+        message = f"The clues{'' if total is None else ' and the total'} cannot all hold. {NONE_SINGLED_OUT}"
     # The total is still in doubt only after a time-out, when the number of cells is all that bounds it.
     widest = [] if total is None else [(frontier.mine_count(), frontier.mine_count() + total.size)]
     return Contradiction(
@@ -84,7 +92,7 @@ def _wrong_total(board: Board, total: Total, context: SearchContext) -> Contradi
         clues, minimal = Frontier(board).live_clues(), False
     flags = _flags_beside(board, clues)
     advice = "Check the total and the flags." if flags else "Check the total."
-    detail = _message(board, clues, True, flags) if minimal else f"A limit ended the search for fewer clues. {advice}"
+    detail = _message(board, clues, True, flags) if minimal else f"{advice} {NONE_SINGLED_OUT}"
     return Contradiction(
         f"{sentence(allowed, stated)} {detail}",
         clues=clues,

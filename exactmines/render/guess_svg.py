@@ -3,6 +3,7 @@
 from ..analysis.guess.questions import GuessAnswer
 from .guess_words import guess_remarks, trouble, win_shading
 from .svg import outlined_svg, shading_svg
+from .words import blamed
 
 
 def guess_svg(answer: GuessAnswer, *, every_cell: bool) -> str:
@@ -10,7 +11,7 @@ def guess_svg(answer: GuessAnswer, *, every_cell: bool) -> str:
     guess, conflict = answer.guess, answer.conflict
     captions = list(filter(None, [trouble(answer)]))
     if guess is None:
-        clash = {*conflict.clues, *conflict.flags} if conflict else set()
+        clash = blamed(conflict) if conflict else set()
         return outlined_svg(answer.board, {"part of the contradiction": clash}, captions)
     captions += [guess.text, *guess_remarks(guess, every_cell=every_cell)]
     if guess.wins:

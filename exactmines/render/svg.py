@@ -21,7 +21,7 @@ from .drawing import NAMESPACE, Window, ground, ruler_width
 from .pens import STANDALONE
 from .scale import BLACK, WHITE, channels, ink
 from .signs import COVERED, FLAG_FILL, FONT, MINE_FILL, MUTED, OPEN, SAFE_FILL, SIGNS, tile
-from .words import MINE, all_sorted, headline, marks, printable
+from .words import MINE, all_sorted, blamed, headline, marks, printable
 
 # Past this, a browser labours over the elements, and nobody reads the labels: each cell becomes a pixel.
 MAX_LABELLED_CELLS = 10_000
@@ -104,7 +104,7 @@ def _shaded(shading: Shading, captions: Sequence[str]) -> _Figure:
 def _forced_cells(board: Board, answer: Answer) -> _Figure:
     rows = redrawn(board, marks(answer))
     if (conflict := answer.conflict) is not None:
-        clash = {"part of the contradiction": {*conflict.clues, *conflict.flags}}
+        clash = {"part of the contradiction": blamed(conflict)}
         return _Figure(board, rows, None, clash, [], {**_MEANINGS, HIDDEN: "hidden"})
     hidden = "undecided" if all_sorted(answer) else "undecided or unresolved"
     return _Figure(board, rows, None, {}, [], {**_MEANINGS, HIDDEN: hidden})

@@ -10,7 +10,7 @@ from ..core.board import Board
 from ..core.errors import Contradiction
 from ..core.phrases import counted
 from .grid import BoardView
-from .words import all_sorted, headline, marks, printable, remarks
+from .words import all_sorted, blamed, headline, marks, printable, remarks
 
 _HEADLINE_STYLES = {"solved": "bold", "incomplete": "bold yellow"}
 
@@ -28,8 +28,7 @@ def heading(name: str, board: Board, notes: Sequence[str]) -> Iterator[Text]:
 
 
 def conflict_view(board: Board, conflict: Contradiction) -> BoardView:
-    clash = {*conflict.clues, *conflict.flags}
-    return BoardView(board, highlighted=clash, meanings={"[ ]": "part of the contradiction"})
+    return BoardView(board, highlighted=blamed(conflict), meanings={"[ ]": "part of the contradiction"})
 
 
 def answer_view(name: str, answer: Answer) -> RenderableType:

@@ -5,6 +5,7 @@ from collections.abc import Sequence, Set
 
 from ..analysis.questions import Answer, Question
 from ..core.board import SAFE, Cell, count_showing
+from ..core.errors import Contradiction
 from ..core.phrases import cell_list, counted
 from ..core.result import Result
 
@@ -46,6 +47,11 @@ def headline(answer: Answer) -> str:
         proved = f"; so far {_tally(answer.result)}{_level(answer.question)}" if answer.result else ""
         return f"incomplete: {answer.message}{proved}"
     return str(answer.message)
+
+
+def blamed(conflict: Contradiction) -> set[Cell]:
+    """The cells to mark as part of `conflict`. None unless it is minimal: it may then hold most of the board."""
+    return {*conflict.clues, *conflict.flags} if conflict.minimal else set()
 
 
 def remarks(answer: Answer) -> list[str]:

@@ -70,8 +70,9 @@ function layAnswer(sheet, answer) {
   sheet.mark(guesses(answer), "safest", "safest guess");
   sheet.mark(answer.wrong_flags, "clash", "wrong");
   sheet.mark(answer.unproven_flags, "unproven", "unproven");
-  sheet.mark(answer.conflict?.clues, "clash", "part of the contradiction");
-  sheet.mark(answer.conflict?.flags, "clash", "part of the contradiction");
+  // A set that is not minimal may hold most of the board, blameless clues included.
+  const { conflict } = answer;
+  if (conflict?.minimal) sheet.mark([...conflict.clues, ...conflict.flags], "clash", "part of the contradiction");
 }
 
 /** The board with only what the steps up to `index` have found, and that step's clues and cells lit. */

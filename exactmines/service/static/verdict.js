@@ -42,9 +42,8 @@ function contradiction({ board, message, conflict }) {
   return [
     heading("This board is impossible"),
     line(message),
-    !conflict.minimal && aside("A limit ended the search, so fewer clues than these may clash."),
     conflict.flags.length && aside("If a flag may be wrong, “Check my flags” tests them all."),
-    board.some((row) => row.includes("?")) && aside("Click a hidden cell with Explain to see why."),
+    conflict.minimal && board.some((row) => row.includes("?")) && aside("Click a hidden cell with Explain to see why."),
   ];
 }
 
