@@ -6,10 +6,11 @@ from time import perf_counter, process_time
 import numpy as np
 
 import exactmines as em
+from exactmines.core import limits
 
 from .harness import in_fresh_process, peak_megabytes, table
 
-PATIENCE = 15  # seconds for the probabilities of one position
+PATIENCE = 10  # seconds of processor time for the probabilities of one position
 
 
 def around(plane: np.ndarray) -> np.ndarray:
@@ -47,6 +48,7 @@ def row(name: str, clicked: float, flood: bool) -> list[str]:
 
 def counted(rows: list[str], mines: int | None) -> str:
     """The processor time and the memory for every cell's probability."""
+    limits.monotonic = process_time  # so that a busy machine gets as far as an idle one
     start = process_time()
     try:
         em.probabilities(em.Board.from_rows(rows, mines), timeout=PATIENCE).as_floats()
