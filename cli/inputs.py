@@ -24,8 +24,9 @@ def load(file: str) -> bytes:
 
 def boards_in(file: str, options: ReadOptions) -> list[Reading]:
     """Raises TooHard if a picture is not read within the command's --timeout."""
+    context = click.get_current_context(silent=True)
     try:
-        return read_boards(load(file), options, timeout=click.get_current_context().params.get("timeout"))
+        return read_boards(load(file), options, timeout=context.params.get("timeout") if context else None)
     except TooHard as limit:
         raise TooHard(f"{limit} while the picture was read") from None
 
