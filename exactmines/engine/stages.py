@@ -20,7 +20,7 @@ BOUND_FIRST_ABOVE = 600
 SPREAD = 12
 """How far a walk goes to either side of a count that fits, so that the other fronts can vary theirs."""
 
-QUICK_STATES, PATIENT_STATES = 20_000, 300_000
+QUICK_STATES, PATIENT_STATES = 60_000, 300_000
 """A large front is counted if that takes about this many states: the first before walks, the second after them."""
 
 Stage = Callable[[list[Front], int, SearchContext], None]
