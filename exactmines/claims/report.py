@@ -55,7 +55,7 @@ def findings_record(findings: Findings) -> Record:
         **{kind: findings.total(kind) for kind in KINDS},
         "results": [{"seed": seed, **counts} for seed, counts in findings.counts.items()],
         "unsound": [_fault_record(fault, findings.unsound[fault], refuter.get(fault)) for fault in findings.faults()],
-        "counterexamples": [_mines_in_order(layout) for layout, _ in findings.counterexamples],
+        "counterexamples": findings.sorted_mines,
         "missed_cells": sorted_pairs(findings.missed),
         "beyond_cells": sorted_pairs(findings.beyond),
         "failures": [failure._asdict() | {"seeds": seeds} for failure, seeds in findings.failures.items()],
@@ -65,12 +65,6 @@ def findings_record(findings: Findings) -> Record:
 
 def _fault_record(fault: Fault, seeds: list[int], layout: int | None) -> Record:
     return {"cell": fault.cell, "claim": fault.claim, "verdict": fault.verdict, "seeds": seeds, "layout": layout}
-
-
-def _mines_in_order(layout: Layout) -> list[Cell]:
-    """There may be a million in all, after the time is up: numbers sort faster than pairs, and no cell is copied."""
-    width = layout.width
-    return sorted(layout.mines, key=lambda cell: cell[0] * width + cell[1])
 
 
 def _without_runs(record: Record) -> Record:

@@ -66,6 +66,7 @@ class Findings:
     beyond: dict[Cell, list[int]] = field(default_factory=dict)
     failures: dict[FailedRun, list[int]] = field(default_factory=dict)
     counterexamples: list[tuple[Layout, list[Fault]]] = field(default_factory=list)
+    sorted_mines: list[list[Cell]] = field(default_factory=list)  # of each counterexample
     stop: ExactMinesError | None = None
     message: str = ""
     cause: BaseException | None = None
@@ -155,7 +156,10 @@ def run_plan(reading: Reading, plan: RunPlan, wording: Wording = COMMAND_LINE) -
         findings.stop = stop
     if checker is not None:
         try:
-            findings.counterexamples.extend(checker.counterexamples(findings.faults(), Deadline(plan.timeout)))
+            for layout, refuted in checker.counterexamples(findings.faults(), Deadline(plan.timeout)):
+                findings.counterexamples.append((layout, refuted))
+                # A million cells in all take a second to sort, which must not come after the time is up.
+                findings.sorted_mines.append(sorted(layout.mines, key=lambda cell: cell[0] * board.width + cell[1]))
         except TooHard:
             findings.stop = findings.stop or TooHard("the search for counterexamples was stopped")
     if findings.stop is not None:

@@ -133,10 +133,7 @@ class Solver:
 
         Raises Contradiction if there is no solution, and TooHard after `timeout` seconds.
         """
-        return self._next_forced(Deadline(timeout))
-
-    def _next_forced(self, deadline: Deadline) -> Assignment | None:
-        self._context.deadline = deadline
+        self._context.deadline = Deadline(timeout)
         if self._changed:
             self._deduce()
         while self._untold:
@@ -144,6 +141,13 @@ class Solver:
             if variable not in self._given:
                 return Assignment(variable, self._known[variable])
         return None
+
+    def _all_forced(self, deadline: Deadline) -> list[Assignment]:
+        """What a solver that is asked for the first time would return call by call, at a fraction of the cost."""
+        self._context.deadline = deadline
+        if self._changed:
+            self._deduce()
+        return [Assignment(v, self._known[v]) for v in sorted(self._untold) if v not in self._given]
 
     def _variable(self, index: int) -> int:
         variable = _whole(index, "a variable")
@@ -231,7 +235,7 @@ def forced_values(problem: Problem, *, backend: str = "sat", timeout: float | No
             raise _clash({Assignment(variable, False), Assignment(variable, True)})
     for count, variables in deadline.paced(problem.constraints):
         solver.add(Constraint(count, variables))
-    return list(iter(partial(solver._next_forced, deadline), None))  # only the first call searches
+    return solver._all_forced(deadline)
 
 
 def sorted_clues(clues: Set[Clue]) -> tuple[list[Constraint], list[Assignment]]:

@@ -9,7 +9,7 @@ from . import Assignment, sorted_clues
 
 def forced_record(forced: Iterable[Assignment]) -> dict[str, Any]:
     """The JSON object that lists the `forced` values."""
-    return {"forced": [assignment._asdict() for assignment in forced]}
+    return {"forced": [{"var": var, "val": val} for var, val in forced]}
 
 
 def clash_record(conflict: Contradiction) -> dict[str, Any]:

@@ -31,6 +31,7 @@ class Seed(NamedTuple):
 
 def find_seeds(picture: Picture, deadline: Deadline) -> list[Seed]:
     """Return windows of all sizes in which edges repeat, the most regular first."""
+    deadline.check()
     grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
     across, down = _upright_edges(grey), _upright_edges(cv2.transpose(grey))
     seeds: list[Seed] = []
