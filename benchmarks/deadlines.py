@@ -1,32 +1,54 @@
 """How long can a command go without looking at the clock? That is how late --timeout and Ctrl-C can be.
 
 `python -m benchmarks.deadlines solve play` runs only the commands that have one of these words. Each gets
-BENCH_TIMEOUT seconds of processor time, 20 by default.
+BENCH_TIMEOUT seconds of processor time, 5 by default.
 """
 
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
+from exactmines.batch import executors
 from exactmines.core import limits
 from exactmines_cli.main import main as command_line
 
+from .deadline_inputs import write_inputs
 from .harness import in_fresh_process, table
-from .scale import position
 
-TIMEOUT = float(os.environ.get("BENCH_TIMEOUT", "20"))
+TIMEOUT = float(os.environ.get("BENCH_TIMEOUT", "5"))
 COMMANDS = [
     "solve 1000x1000 --json",
     "solve 1000x1000 --probabilities --json",
+    "solve picture.png --json",
     "explain 1000x1000 500 500 --json",
     "guess 1000x1000 --json",
     "crosscheck 316x316 --claims all-safe --json",
+    "crosscheck 316x316-open --claims all-safe --json",
+    "crosscheck 316x316 --claims one-line --json",
+    "crosscheck 316x316 --claims claims.json --json",
     "samples 316x316 --strategy sampled_endgame --json",
+    "samples 316x316 --strategy sampled_derive_rule --json",
     "play --size 2000x2000 --json",
+    "explore 1000x1000-layout --open 0,0 --json",
+    "generate --size 2000x2000 --mines 800000 --out layouts",
+    "generate --size 1000x1000 --mines 150000 --no-guess --out no-guess",
+    "generate --size 1000x1000 --mines 200000 --needs subset --out exercises",
+    "review 316x316-layout moves --json",
+    "grade class --boards boards --out grades",
+    "csp problem --json",
+    "batch line.jsonl --out - --jobs 1",
 ]
+
+
+class InOneProcess(ThreadPoolExecutor):
+    """Stands in for batch's workers, whose checks could not be seen from here."""
+
+    def close(self) -> None:
+        self.shutdown()
 
 
 def caller() -> str:
@@ -55,6 +77,7 @@ def gaps(command: str, folder: str) -> list[str]:
 
     limits.Deadline.check = recording  # type: ignore[method-assign, assignment]
     limits.monotonic = process_time  # so that a busy machine gets as far as an idle one
+    executors.ProcessPool = InOneProcess  # type: ignore[attr-defined, assignment, misc]
     sys.argv = ["exactmines", *command.split(), "--timeout", str(TIMEOUT)]
     with chdir(folder), Path(os.devnull).open("w") as sink, redirect_stdout(sink), redirect_stderr(sink):
         with suppress(SystemExit):
@@ -67,13 +90,6 @@ def gaps(command: str, folder: str) -> list[str]:
         longest[1],
         f"{end:.2f} s",
     ]
-
-
-def write_inputs(folder: Path) -> None:
-    for size in 316, 1000:
-        rows, mines = position(size, 0.1, True)
-        (folder / f"{size}x{size}").write_text("\n".join([f"mines: {mines}", *rows]))
-    (folder / "all-safe").write_text("".join(f"({r}, {c}) is safe\n" for r in range(316) for c in range(316)))
 
 
 def main(*names: str) -> None:
