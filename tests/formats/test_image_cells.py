@@ -130,7 +130,9 @@ def test_two_different_boards_are_refused(monkeypatch):
     (one, lattice, odds), (other, _, other_odds) = drawn(ROWS), drawn(ROWS[::-1])
     beside = Lattice(lattice.left + one.shape[1], lattice.top, PITCH, PITCH, lattice.columns, lattice.rows)
     monkeypatch.setattr(cells_choice, "find_lattices", lambda *_, **__: [(lattice, 48), (beside, 48)])
-    monkeypatch.setattr(cells_choice, "read_glyphs", lambda _, which: odds if which == lattice else other_odds)
+    monkeypatch.setattr(
+        cells_choice, "read_glyphs", lambda _, which, _deadline: odds if which == lattice else other_odds
+    )
     with pytest.raises(BoardError, match="two boards"):
         read_picture(np.hstack([one, other]))
 
@@ -176,7 +178,7 @@ def test_a_line_that_the_grid_missed_is_taken_in(monkeypatch):
     wide = np.pad(odds, ((2, 2), (2, 2), (0, 0)))
     wide[..., GLYPHS.index("blank")] += wide.sum(axis=-1) == 0
 
-    def glyphs(_, which):
+    def glyphs(_, which, _deadline):
         row, col = round(which.top / PITCH), round(which.left / PITCH)
         return wide[row : row + which.rows, col : col + which.columns]
 
