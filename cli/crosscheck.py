@@ -13,7 +13,7 @@ from exactmines.claims.coordinates import Coordinates
 from exactmines.claims.report import findings_record, findings_text, mark_line, verdict
 from exactmines.claims.strategy_runs import Findings, plan_runs, run_plan
 from exactmines.core.errors import BoardError, TooHard
-from exactmines.core.limits import graceful_interrupt
+from exactmines.core.limits import Deadline, graceful_interrupt
 from exactmines.core.result import DEFAULT_WINDOW, LEVELS
 from exactmines.formats import Reading, ReadOptions
 
@@ -68,8 +68,8 @@ def command(
         _refuse(["samples", "runs", "seed", "complete_at"], "--strategy")
         if len(files) > 1 or files[0] == claims == "-":
             raise click.UsageError("--claims takes one board, and only one of the two can be standard input")
-        judging = {name: asked[name] for name in ("level", "window", "timeout")}
-        sys.exit(_check_claims(files[0], read_options, claims, coordinates, as_json, **judging))
+        judging = {name: asked[name] for name in ("level", "window")}
+        sys.exit(_check_claims(files[0], read_options, claims, coordinates, as_json, asked["timeout"], **judging))
     if strategy is None or claims is not None:
         raise click.UsageError("give either --strategy or --claims")
     _refuse(["coords", "base", "origin"], "--claims")
@@ -103,7 +103,13 @@ def command(
 
 
 def _check_claims(
-    file: str, options: ReadOptions, claims: str, coordinates: Coordinates, as_json: bool, **judging: Any
+    file: str,
+    options: ReadOptions,
+    claims: str,
+    coordinates: Coordinates,
+    as_json: bool,
+    timeout: float | None,
+    **judging: Any,
 ) -> int:
     from exactmines.claims.parsing import read_claims
     from exactmines.claims.printed import check_printed, printed_notes, printed_record, stopped_in_reading
@@ -113,14 +119,16 @@ def _check_claims(
     except BoardError as error:
         return report_unreadable(file, error, as_json)
     try:
-        read = read_claims(load(claims), reading.board, timeout=judging["timeout"])
+        output = load(claims)
+        deadline = Deadline(timeout)  # a program that is piped in may take its time
+        read = read_claims(output, reading.board, timeout=timeout)
     except BoardError as error:
         return report_unreadable(claims, error, as_json)
     except TooHard as limit:
-        printed = stopped_in_reading(reading, limit, file=claims, level=judging["level"], window=judging["window"])
+        printed = stopped_in_reading(reading, limit, file=claims, **judging)
     else:
         with graceful_interrupt():
-            printed = check_printed(reading, read, coordinates, file=claims, **judging)
+            printed = check_printed(reading, read, coordinates, deadline, file=claims, **judging)
     if as_json:
         print_json({"file": file, **printed_record(printed)})
     return _conclude(file, printed.findings, printed_notes(printed), as_json)

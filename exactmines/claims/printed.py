@@ -34,22 +34,21 @@ def check_printed(
     reading: Reading,
     read: ClaimsRead,
     coordinates: Coordinates,
+    deadline: Deadline,
     *,
     file: str = "",
     level: str | None = None,
     window: int | None = None,
-    timeout: float | None = None,
     wording: Wording = COMMAND_LINE,
 ) -> PrintedCheck:
     """Judge the claims as `coordinates` declare them. `file` is where they came from, if they came from one.
 
-    Solving the board gets `timeout`, and so do the counterexamples; the look for better coordinates gets what those
-    two leave. Only an argument that makes no sense raises, with a UsageError.
+    Solving the board, the counterexamples and the look for better coordinates come in that order, until `deadline`.
+    Only an argument that makes no sense raises, with a UsageError.
     """
     claims = read.claims(coordinates)
-    plan = ready_made_plan(file, claims, level=level, window=window, timeout=timeout)
-    deadline = Deadline(None if timeout is None else 2 * timeout)
-    findings = run_plan(reading, plan, wording)
+    plan = ready_made_plan(file, claims, level=level, window=window)
+    findings = run_plan(reading, plan, wording, deadline=deadline)
     notes, better = [*reading.notes, *read.notes], None
     # It takes eight more checks, for which a search that was stopped has left no time.
     if findings.checker and findings.stop is None:
@@ -70,7 +69,7 @@ def stopped_in_reading(
     reading: Reading, limit: TooHard, *, file: str = "", level: str | None = None, window: int | None = None
 ) -> PrintedCheck:
     """The outcome when `limit` ended the reading. No claim is judged, since a later line may take one back."""
-    plan = ready_made_plan(file, Claims(), level=level, window=window, timeout=None)
+    plan = ready_made_plan(file, Claims(), level=level, window=window)
     findings = Findings(reading.board, plan, stop=limit, message=f"{limit} while the claims were read")
     return PrintedCheck(listed_claims(reading.board), findings, None, None, reading.notes)
 

@@ -133,21 +133,22 @@ def plan_runs(
     )
 
 
-def ready_made_plan(
-    name: str, claims: Claims, *, level: str | None, window: int | None, timeout: float | None
-) -> RunPlan:
-    plan = plan_runs(lambda _board: claims, level=level, window=window, timeout=timeout)
+def ready_made_plan(name: str, claims: Claims, *, level: str | None, window: int | None) -> RunPlan:
+    plan = plan_runs(lambda _board: claims, level=level, window=window)
     return plan._replace(name=name, ready_made=True)
 
 
-def run_plan(reading: Reading, plan: RunPlan, wording: Wording = COMMAND_LINE) -> Findings:
-    """The time limit applies to solving the board, to each run that takes one, and to the counterexamples."""
+def run_plan(
+    reading: Reading, plan: RunPlan, wording: Wording = COMMAND_LINE, *, deadline: Deadline | None = None
+) -> Findings:
+    """Solving the board and finding the counterexamples share `deadline`.
+
+    Without one, each gets the plan's time limit, as does every run that takes one.
+    """
     board = reading.board
     findings, checker = Findings(board, plan), None
     try:
-        checker = findings.checker = Checker(
-            board, level=plan.level, window=plan.window, timeout=plan.timeout, agent_class=plan.agent_class
-        )
+        checker = findings.checker = _checker(board, plan, deadline or Deadline(plan.timeout))
         for seed in plan.seeds:
             Deadline().check()  # a user's strategy does not notice Ctrl-C
             if (claims := _run(findings, seed)) is not None:
@@ -156,7 +157,7 @@ def run_plan(reading: Reading, plan: RunPlan, wording: Wording = COMMAND_LINE) -
         findings.stop = stop
     if checker is not None:
         try:
-            for layout, refuted in checker.counterexamples(findings.faults(), Deadline(plan.timeout)):
+            for layout, refuted in checker.counterexamples(findings.faults(), deadline or Deadline(plan.timeout)):
                 findings.counterexamples.append((layout, refuted))
                 # A million cells in all take a second to sort, which must not come after the time is up.
                 findings.sorted_mines.append(sorted(layout.mines, key=lambda cell: cell[0] * board.width + cell[1]))
@@ -165,6 +166,15 @@ def run_plan(reading: Reading, plan: RunPlan, wording: Wording = COMMAND_LINE) -
     if findings.stop is not None:
         findings.message = wording.message(findings.stop, reading)
     return findings
+
+
+def _checker(board: Board, plan: RunPlan, deadline: Deadline) -> Checker:
+    left = deadline.remaining()
+    try:
+        return Checker(board, level=plan.level, window=plan.window, timeout=left, agent_class=plan.agent_class)
+    except TooHard:
+        deadline.check()  # names the whole limit, and not what was left of it
+        raise
 
 
 def _run(findings: Findings, seed: int) -> Claims | None:

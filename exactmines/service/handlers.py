@@ -16,6 +16,7 @@ from ..claims.parsing import ClaimsRead, read_claims
 from ..claims.printed import check_printed, listed_claims, printed_record, stopped_in_reading
 from ..core.board import Board
 from ..core.errors import BoardError, TooHard, UsageError
+from ..core.limits import Deadline
 from ..formats import Reading, ReadOptions, decode, read_boards
 from ..formats.arrays import load
 from ..render.guesses import answer_guess
@@ -42,7 +43,6 @@ from .wire import JSON, Job, Reply, refusal
 REPLY_TO_REQUEST = 32
 # A search holds more layouts as its budget grows, and no request may fill a worker with them.
 MOST_WORK = 10 * DEFAULT_WORK
-LONG_CLAIMS = 100_000  # characters; fewer are read within moments
 BUSY = "the server was too busy to search for longer"
 
 
@@ -62,9 +62,9 @@ class Exchange:
         assert isinstance(asked, BoardRequest)
         return asked, board_in(given, asked, self.settings.max_cells)
 
-    def timeout(self, asked: BoardRequest, *, searches: int = 1) -> float:
-        """The seconds for each of so many searches, which start now."""
-        due = min(self.settings.timeout / searches, self.settings.timeout if asked.timeout is None else asked.timeout)
+    def timeout(self, asked: BoardRequest) -> float:
+        """The seconds for a search that starts now."""
+        due = min(self.settings.timeout, self.settings.timeout if asked.timeout is None else asked.timeout)
         if self.job.seconds < due:
             self._cut_at = monotonic() + self.job.seconds
         return min(due, self.job.seconds)
@@ -148,17 +148,16 @@ def _guess(exchange: Exchange) -> Reply:
 def _crosscheck(exchange: Exchange) -> Reply:
     asked, reading = exchange.request(CrosscheckRequest)
     coordinates = Coordinates(asked.coords, asked.base, asked.origin)
-    # One share for the forced cells, one for the counterexamples, and one for reading a long text.
-    searches = 3 if isinstance(asked.claims, str) and len(asked.claims) > LONG_CLAIMS else 2
+    timeout = exchange.timeout(asked)
+    deadline = Deadline(timeout)
     try:
-        read = _claims(asked.claims, reading.board, exchange.timeout(asked, searches=searches))
+        read = _claims(asked.claims, reading.board, timeout)
     except TooHard as limit:
         return exchange.reply(
             printed_record(stopped_in_reading(reading, limit, level=asked.level, window=asked.window))
         )
-    timeout = exchange.timeout(asked, searches=searches)
     printed = check_printed(
-        reading, read, coordinates, level=asked.level, window=asked.window, timeout=timeout, wording=REQUEST
+        reading, read, coordinates, deadline, level=asked.level, window=asked.window, wording=REQUEST
     )
     return exchange.reply(printed_record(printed))
 

@@ -15,6 +15,7 @@ from exactmines.claims.coordinates import Coordinates
 from exactmines.claims.parsing import read_assignments, read_claims, read_moves
 from exactmines.claims.parsing.peg import Grammar
 from exactmines.claims.printed import listed_claims
+from exactmines.core import limits
 from exactmines.core.layout import Layout
 from exactmines.core.limits import Deadline
 from exactmines.formats import Reading
@@ -99,12 +100,32 @@ def test_the_other_readers_stop(read, text):
         read(text, timeout=0)
 
 
+def test_all_stages_of_checking_claims_share_one_time_limit():
+    reading = Reading(Board(["1???", "????", "??2?", "????"], mines=4))
+    read = listed_claims(reading.board, safe=reading.board.hidden)
+
+    def check(deadline):
+        return printed.check_printed(reading, read, Coordinates(), deadline).findings
+
+    with ticking_clock():
+        start = limits.monotonic()
+        assert check(Deadline(10**6)).stop is None
+        needed = limits.monotonic() - start
+        for timeout in range(1, needed, 3):
+            start = limits.monotonic()
+            message = check(Deadline(timeout)).message
+            assert limits.monotonic() - start <= timeout + 10  # each look at the clock on the way out takes a second
+            assert "limit" not in message or f"limit of {timeout} s" in message
+    assert needed > 30
+
+
 def test_a_look_for_better_coordinates_that_was_stopped_is_owned_up_to(monkeypatch):
     reading = Reading(Board(["1?"]))
     read = listed_claims(reading.board, mines=[(0, 1)] * 5000)
-    assert not printed.check_printed(reading, read, Coordinates()).notes
-    monkeypatch.setattr(printed, "Deadline", lambda _: Deadline(0))
-    done = printed.check_printed(reading, read, Coordinates())
+    assert not printed.check_printed(reading, read, Coordinates(), Deadline()).notes
+    look = printed.better_fit
+    monkeypatch.setattr(printed, "better_fit", lambda *given: look(*given[:-1], Deadline(0)))
+    done = printed.check_printed(reading, read, Coordinates(), Deadline())
     assert done.findings.status == "solved"
     assert done.notes == ["There was no time to see whether the claims fit other coordinates better."]
 
