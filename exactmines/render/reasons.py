@@ -85,6 +85,11 @@ def headline(why: Explanation) -> str:
     return " ".join(filter(None, [str(why), why.steps_note]))
 
 
+def in_one_paragraph(why: Explanation) -> str:
+    """The headline and the steps, for a report that has no room for a list."""
+    return " ".join([headline(why), *(step.text for step in why.steps)])
+
+
 def step_lines(steps: Sequence[Step], width: int | None = None) -> Iterator[str]:
     """The steps, numbered, with each case indented. Given a `width`, a long step takes several lines."""
     digits = len(str(len(steps)))

@@ -82,7 +82,8 @@ def test_a_guess_has_its_risk_and_a_fault_its_reason():
     state.open(state.view.index((0, 0)), "test")
     judged = referee.judge("open", (1, 1))
     assert (judged.verdict, judged.fatal, judged.risk) == ("needless guess", True, Fraction(1, 3))
-    assert reason(judged) == str(em.explain(judged.before, judged.missed))
+    (step,) = em.explain(judged.before, judged.missed).steps
+    assert reason(judged) == f"(0, 2) is safe. {step.text}"
     assert reason(referee.judge("flag", (0, 1))) == "Nothing proved a mine at (0, 1), and there is none."
     assert reason(referee.judge("open", (0, 3))) == ""
 

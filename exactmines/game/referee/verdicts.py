@@ -61,13 +61,14 @@ def reason(judged: Judged, *, timeout: float | None = None) -> str:
     Raises TooHard after `timeout` seconds.
     """
     from ...analysis.explain import explain
+    from ...render.reasons import in_one_paragraph
 
     if judged.missed is not None:
-        return str(explain(judged.before, judged.missed, timeout=timeout))
+        return in_one_paragraph(explain(judged.before, judged.missed, timeout=timeout))
     if judged.verdict not in ("wrong flag", "unproven flag"):
         return ""
     why = explain(judged.before, judged.cell, timeout=timeout)
     if why.verdict == "safe":
-        return str(why)
+        return in_one_paragraph(why)
     truth = "there is none" if judged.verdict == "wrong flag" else "there happens to be one"
     return f"Nothing proved a mine at {judged.cell}, and {truth}."
