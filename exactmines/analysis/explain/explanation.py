@@ -71,4 +71,5 @@ class Explanation:
 def with_time_for_steps(why: Explanation, seconds: float | None) -> Explanation:
     """`why`, with so long to find its steps, unless a search for them has already run to its end."""
     chain: Chain | None = vars(why).get("_chain")
-    return replace(why, _time_for_steps=seconds) if chain is None or chain.stopped else why
+    as_it_is = why._time_for_steps == seconds if chain is None else not chain.stopped
+    return why if as_it_is else replace(why, _time_for_steps=seconds)
