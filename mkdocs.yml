@@ -39,6 +39,7 @@ nav:
       - deploy/index.md
       - Batches: deploy/batch.md
       - The service: deploy/service.md
+      - HTTPS with nginx: deploy/tls.md
   - API: api.md
   - Internals:
       - design.md

@@ -8,10 +8,9 @@ from pathlib import Path
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
-from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
 
 from .. import __version__
+from ..render.static_files import file_endpoint
 from .description import OPERATIONS, SUMMARY, described
 from .guard import GUARDED, Guard, response
 from .pool import Pool
@@ -37,26 +36,16 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_exception_handler(HTTPException, _refuse)
     for route in OPERATIONS:
         app.add_route(GUARDED + route, _endpoint(pool, route), methods=["POST"])
-    files = _Files(directory=STATIC)
 
     @app.get("/healthz", include_in_schema=False)
     async def healthz() -> Response:
         return Response(b'{"status":"ok"}', media_type=JSON)
 
-    async def page(request: Request) -> Response:
-        return await files.get_response("index.html", request.scope)
-
-    app.add_route("/", page)
-    app.mount("/static", files)
+    file = file_endpoint(STATIC, "index.html")
+    app.add_route("/", file)
+    app.add_route("/static/{path:path}", file)
     app.openapi = partial(described, app.openapi, guarded=settings.token is not None)  # type: ignore[method-assign]
     return app
-
-
-class _Files(StaticFiles):
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        found = await super().get_response(path, scope)
-        found.headers["Cache-Control"] = "no-cache"  # or an upgrade could pair a new page with an old script
-        return found
 
 
 async def _refuse(_request: Request, error: Exception) -> Response:

@@ -33,6 +33,7 @@ _CLAIMS = {
 }
 _REFUSALS = {
     "401": "The server needs a token, and this is not it.",
+    "408": "The client stalled before the request was whole.",
     "413": "Past a limit of size or memory.",
     "422": "Unreadable, or an option makes no sense.",
     "503": "The queue is full, or the worker was lost. `Retry-After` gives the seconds to wait.",
