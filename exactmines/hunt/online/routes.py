@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from starlette.requests import Request
-from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
-from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from ...render.static_files import file_endpoint
 from .connection import Connection, Site
 from .lobby import MAX_CONNECTIONS
 from .outbox import Outbox
@@ -25,12 +23,7 @@ MAX_FROM_ONE_ADDRESS = 150
 @contextmanager
 def hunt_routes(data: Path | None) -> Iterator[list[BaseRoute]]:
     """Good until the block ends. Without a folder for `data` there are no accounts, and nothing is written."""
-    files, connections = StaticFiles(directory=STATIC, check_dir=False), Counter[str]()
-
-    async def file(request: Request) -> Response:
-        found = await files.get_response(request.path_params.get("path", "hunt.html"), request.scope)
-        found.headers["Cache-Control"] = "no-cache"
-        return found
+    file, connections = file_endpoint(STATIC, "hunt.html"), Counter[str]()
 
     async def connect(socket: WebSocket) -> None:
         address = network_of(socket.client.host if socket.client else "")
