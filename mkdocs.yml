@@ -7,6 +7,7 @@ nav:
   - Start:
       - index.md
       - Installing: installing.md
+      - Find your way: commands.md
   - Analyse:
       - analyse/index.md
       - Solving: analyse/solving.md

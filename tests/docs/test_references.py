@@ -49,3 +49,8 @@ def test_named_source_files_exist(page):
 def test_each_command_is_listed_by_a_walk_through():
     listed = "".join(prose(page) for page in (ROOT / "docs").glob("*/index.md"))
     assert [command for command in COMMANDS if f"| `{command}` |" not in listed] == []
+
+
+def test_each_command_is_in_the_table_of_commands():
+    listed = re.findall(r"^\| `(\w+)` \|", prose(ROOT / "docs/commands.md"), re.MULTILINE)
+    assert sorted(listed) == sorted(COMMANDS)
