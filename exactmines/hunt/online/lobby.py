@@ -48,17 +48,16 @@ class Lobby:
             if player.match is not None:
                 self._players_changed(player.match)
 
-    def solo(self, player: Player, rules: Rules) -> None:
+    def solo(self, player: Player, rules: Rules, *, keep_queue: bool = False) -> None:
         self._free(player)
-        if player in self._waiting:
+        if player in self._waiting and not keep_queue:
             self.unqueue(player)
         self._open(Match(rules, player))
 
-    def queue(self, player: Player, role: str) -> Player | None:
+    def queue(self, player: Player, role: str, *, keep_solo: bool = False) -> Player | None:
         """The opponent, if one was waiting."""
-        if player.match is not None:
-            self._free(player)
-            player.show_game()
+        if player.match is not None and not (keep_solo and player.match.bomber is None):
+            self.dismiss(player)
         if self._waiting.get(player) != role:
             self._waiting.pop(player, None)
         other = next((other for other, wants in self._waiting.items() if wants == OTHER_ROLE[role]), None)
@@ -66,8 +65,9 @@ class Lobby:
             self._waiting[player] = role
             player.send("queued", {"role": role})
         else:
-            self.unqueue(other)
-            self.unqueue(player)
+            for paired in (other, player):
+                self.unqueue(paired)
+                self._set_aside(paired, paired)
             self._open(Match(Rules(), other, player) if role == "bomber" else Match(Rules(), player, other))
         return other
 
@@ -75,14 +75,34 @@ class Lobby:
         self._waiting.pop(player, None)
         player.send("queued", {"role": None})
 
-    def leave(self, player: Player) -> None:
-        """Give up a game that is going on, or dismiss one that is over."""
-        if player.match is not None and player.match.phase != "over":
-            player.match.give_up(player)
-            player.match.show()
+    def dismiss(self, player: Player) -> None:
+        """Go back from the player's game to the one that was set aside for it, or to none."""
+        self._free(player)
+        if player.set_aside:
+            self._open(player.set_aside.pop())
         else:
-            self._free(player)
             player.show_game()
+
+    def hand_over(self, guest: Player, player: Player) -> None:
+        """Give a guest's solo game to the account that it logs in to. The account's own game comes first."""
+        if (match := guest.match) is None:
+            return
+        if player.match is not None and player.match.bomber is None and player.match.phase == "over":
+            self._free(player)
+        if player.match is None:
+            guest.match, match.hunter, player.match = None, player, match
+        else:
+            self._set_aside(guest, player)
+        guest.show_game()
+
+    def _set_aside(self, player: Player, keeper: Player) -> None:
+        """Free the player. A solo game that is going on is paused, and waits for `keeper`."""
+        match = player.match
+        self._free(player)
+        if match is not None and match.phase != "over":
+            match.pause()
+            match.hunter = keeper
+            keeper.set_aside.append(match)
 
     def _free(self, player: Player) -> None:
         if (match := player.match) is None:
@@ -120,3 +140,4 @@ class Lobby:
         match.stop_clock()
         for player in match.players:
             player.match = None
+            player.set_aside.clear()

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections import deque
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -12,18 +13,23 @@ from ..game import Hunt
 from ..records import click_record, ending_record, rules_record
 from ..rules import Rules
 from .outbox import Outbox
+from .receipts import Receipts
+from .stopwatch import Stopwatch
 from .store import Account
 
 PLACING_SECONDS = 60
+MAX_SET_ASIDE = 4
 
 
 @dataclass(eq=False)
 class Player:
-    """An account with all its open tabs, or a guest."""
+    """An account with all its open tabs, or a guest. The solo games `set_aside` wait for `match` to be dismissed."""
 
     account: Account | None = None
     tabs: set[Outbox] = field(default_factory=set)
     match: "Match | None" = None
+    set_aside: "deque[Match]" = field(default_factory=lambda: deque(maxlen=MAX_SET_ASIDE))
+    receipts: Receipts = field(default_factory=Receipts)
 
     @property
     def name(self) -> str | None:
@@ -50,12 +56,14 @@ class Match:
     def __init__(self, rules: Rules, hunter: Player, bomber: Player | None = None) -> None:
         self.rules, self.hunter, self.bomber = rules, hunter, bomber
         self.id, self.secret = secrets.token_hex(8), None if bomber else secrets.token_urlsafe(32)
-        self.hunt = None if bomber else Hunt(rules=rules)
+        self._stopwatch = Stopwatch()
+        self.hunt = None if bomber else Hunt(rules=rules, clock=self._stopwatch.seconds)
         self.saving = False
         self._mine: Cell | None = None
         self._reason: str | None = None
+        self._gave_up: Player | None = None
         self._placing_ends = monotonic() + PLACING_SECONDS
-        self._alarm = asyncio.get_running_loop().call_later(self._seconds_left(), self._ring)
+        self._set_alarm()
 
     @property
     def phase(self) -> str:
@@ -71,6 +79,10 @@ class Match:
     def attended(self) -> bool:
         return any(player.tabs for player in self.players)
 
+    @property
+    def next_click(self) -> int:
+        return 1 if self.hunt is None else len(self.hunt.clicks) + 1
+
     def place(self, player: Player, cell: Cell) -> None:
         if player is not self.bomber or self.phase != "placing":
             raise UsageError("only the bomber places the mine, once, before the hunt")
@@ -82,13 +94,26 @@ class Match:
             raise UsageError("only the disarmer clicks")
         if self.hunt is None or self.hunt.click(cell) is None:
             raise UsageError("the game is over" if self.phase == "over" else "the mine has not been placed yet")
+        if self._stopwatch.paused:
+            self._stopwatch.resume()
+            self._set_alarm()
         return self.hunt
 
-    def give_up(self, player: Player) -> None:
+    def give_up(self, player: Player, wording: str) -> None:
+        """Unless the game is over."""
+        if self.phase == "over":
+            return
+        self._gave_up = player
         if self.bomber is not None:
-            self._reason = f"{player.name} left the game."
+            self._reason = f"{player.name} {wording}."
         if self.hunt is not None:
             self.hunt.give_up()
+        self.show()
+
+    def pause(self) -> None:
+        """A solo game, until its next click."""
+        self._stopwatch.pause()
+        self.stop_clock()
 
     def stop_clock(self) -> None:
         self._alarm.cancel()
@@ -106,10 +131,12 @@ class Match:
         mine = self._mine if player is self.bomber else hunt.mine if hunt and phase == "over" else None
         return {
             "id": self.id,
-            "role": "solo" if self.bomber is None else "bomber" if player is self.bomber else "disarmer",
+            "role": self._role(player),
             "opponent": opponent and opponent.name,
             "opponent_online": bool(opponent and opponent.match is self and opponent.tabs),
+            "opponent_left": bool(opponent and opponent.match is not self),
             "phase": phase,
+            "paused": self._stopwatch.paused,
             "rules": rules_record(self.rules),
             "placed": self._mine is not None,
             "seconds_left": 0 if phase == "over" else self._seconds_left(),
@@ -117,8 +144,13 @@ class Match:
             "mine": mine,
             "ending": ending_record(hunt) if hunt and phase == "over" else None,
             "reason": self._reason,
+            "gave_up": self._gave_up and self._role(self._gave_up),
             "rejoin": self.secret,
+            "set_aside": len(player.set_aside),
         }
+
+    def _role(self, player: Player) -> str:
+        return "solo" if self.bomber is None else "bomber" if player is self.bomber else "disarmer"
 
     def _seconds_left(self) -> float:
         return max(0.0, self._placing_ends - monotonic()) if self.hunt is None else self.hunt.seconds_left
@@ -129,4 +161,7 @@ class Match:
         if self.phase == "over":
             self.show()
         else:
-            self._alarm = asyncio.get_running_loop().call_later(self._seconds_left(), self._ring)
+            self._set_alarm()
+
+    def _set_alarm(self) -> None:
+        self._alarm = asyncio.get_running_loop().call_later(self._seconds_left(), self._ring)

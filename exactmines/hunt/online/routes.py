@@ -1,6 +1,5 @@
 """The page, its files and the WebSocket."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -10,9 +9,10 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ...render.static_files import file_endpoint
-from .connection import Connection, Site
+from .connection import Connection
+from .identity import Identity
 from .lobby import MAX_CONNECTIONS
-from .outbox import Outbox
+from .site import Site
 from .store import Store
 from .throttle import network_of
 
@@ -25,6 +25,8 @@ def hunt_routes(data: Path | None) -> Iterator[list[BaseRoute]]:
     """Good until the block ends. Without a folder for `data` there are no accounts, and nothing is written."""
     file, connections = file_endpoint(STATIC, "hunt.html"), Counter[str]()
 
+    everyone = set[Identity]()
+
     async def connect(socket: WebSocket) -> None:
         address = network_of(socket.client.host if socket.client else "")
         full = connections.total() >= MAX_CONNECTIONS or connections[address] >= MAX_FROM_ONE_ADDRESS
@@ -34,7 +36,7 @@ def hunt_routes(data: Path | None) -> Iterator[list[BaseRoute]]:
         try:
             with suppress(WebSocketDisconnect, ConnectionError):
                 await socket.accept()
-                await _converse(site, socket, address)
+                await Connection(site, socket, address, everyone).converse()
         finally:
             connections[address] -= 1
             if not connections[address]:
@@ -49,23 +51,3 @@ def _is_foreign(socket: WebSocket) -> bool:
     """Whether another site's page opened it. Only browsers send an Origin."""
     origin, host = socket.headers.get("origin"), socket.headers.get("host", "").lower()
     return origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}")
-
-
-async def _converse(site: Site, socket: WebSocket, address: str) -> None:
-    """One request at a time, and each to its end, even if the client goes meanwhile."""
-    tab = Outbox(socket)
-    connection = Connection(site, tab, address)
-    site.connections.add(connection)
-    try:
-        while True:
-            receiving = asyncio.create_task(socket.receive())
-            await asyncio.wait((receiving, tab.writer), return_when=asyncio.FIRST_COMPLETED)
-            if receiving.cancel() or (event := receiving.result())["type"] != "websocket.receive":
-                return
-            await connection.handle(event.get("text"))
-            if tab.writer.done():
-                return
-    finally:
-        site.connections.remove(connection)
-        connection.end()
-        tab.writer.cancel()

@@ -8,10 +8,21 @@ from unicodedata import category, normalize
 from ...core.board import Cell, whole_number
 from ...core.errors import UsageError
 from ...render.records import Record
-from ..rules import Rules
+from ..rules import MAX_FACTOR, MAX_STEPS, Rules
 
 FRAME = 8192  # characters: room for the longest message, were it all escapes
-LIMITS = {"name": 32, "password_min": 8, "password_max": 128, "message": 500, "side": 30, "clicks": 30, "seconds": 3600}
+REQUEST_ID = 64
+LIMITS = {
+    "name": 32,
+    "password_min": 8,
+    "password_max": 128,
+    "message": 500,
+    "side": 30,
+    "clicks": 30,
+    "seconds": 3600,
+    "steps": MAX_STEPS,
+    "factor": MAX_FACTOR,
+}
 
 # Controls, halves of surrogate pairs, line separators, and whatever changes the direction of writing.
 _NOT_TEXT = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u061c\u200e\u200f\u2066-\u2069]")
@@ -30,6 +41,17 @@ def request(frame: str | None) -> Record:
     if not isinstance(found, dict) or not isinstance(found.get("type"), str):
         raise UsageError("a request is a text frame that holds a JSON object with a 'type'")
     return found
+
+
+def request_id(request: Record) -> str | None:
+    value = request.get("request_id")
+    return None if value is None else _text(value, "request_id", 1, REQUEST_ID)
+
+
+def flag(request: Record, field: str) -> bool:
+    if not isinstance(value := request.get(field, False), bool):
+        raise UsageError(f"'{field}' must be true or false")
+    return value
 
 
 def name(value: object) -> str:

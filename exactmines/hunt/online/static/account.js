@@ -1,64 +1,68 @@
-// Logging in and out, and the queues.
+// The form for logging in, and the words for a login that has ended.
 
 import { byId } from "../../static/dom.js";
-import { sentence } from "../../static/words.js";
-import { login } from "./memory.js";
-import { on, send } from "./socket.js";
+import { dismiss, warn } from "../../static/notice.js";
+import { keepingFocus, onPress } from "./buttons.js";
+import { enter, logOut } from "./login.js";
+import { Dropped } from "./requests.js";
+import { on } from "./socket.js";
+import { isLive, state } from "./state.js";
 
-let queued = null;
-let duelling = false;
+const UNANSWERED = {
+  login: "The connection dropped before the server answered. Log in again.",
+  register: "The connection dropped before the server answered. If the name is now taken, it is yours: log in.",
+};
+let accountsAreOn = false;
 
-function showQueue() {
-  byId("roles").hidden = Boolean(queued) || duelling;
-  byId("waiting").hidden = !queued;
-  byId("waiting-for").textContent = queued ? `Waiting for a ${queued === "bomber" ? "disarmer" : "bomber"}…` : "";
-}
-
-function refuse(message) {
+function explain(message) {
   byId("refusal").hidden = !message;
   byId("refusal").textContent = message;
 }
 
-byId("sign-in").onsubmit = (event) => {
-  event.preventDefault();
-  refuse("");
-  send(event.submitter?.id ?? "login", { name: byId("name").value.trim(), password: byId("password").value });
-};
-for (const type of ["logout", "unqueue"]) byId(type).onclick = () => send(type);
-for (const role of ["bomber", "disarmer"]) byId(role).onclick = () => send("queue", { role });
+async function signIn(how) {
+  explain("");
+  try {
+    await enter(how, byId("name").value.trim(), byId("password").value);
+  } catch (error) {
+    explain(error instanceof Dropped ? UNANSWERED[how] : error.message);
+  }
+}
+
+function showAccount() {
+  byId("sign-in").hidden = !accountsAreOn || Boolean(state.name);
+  byId("lobby").hidden = !state.name;
+  byId("me").textContent = state.name;
+}
+
+function expiryNotice() {
+  if (isLive(state.game)) return "Your login has expired. Log in again to return to your game: its clock runs on.";
+  return "Your login has expired. Log in again.";
+}
+
+for (const how of ["login", "register"]) onPress(byId(how), () => signIn(how));
+// It works without a connection too.
+onPress(byId("logout"), logOut, { offline: true });
 
 on("hello", ({ accounts, limits }) => {
+  accountsAreOn = accounts;
   byId("no-accounts").hidden = accounts;
-  byId("sign-in").hidden = !accounts || Boolean(login.get());
-  byId("lobby").hidden = true;
   byId("name").maxLength = limits.name;
   byId("password-rule").textContent = `A new password needs at least ${limits.password_min} characters.`;
-  [queued, duelling] = [null, false];
-  showQueue();
 });
 
-on("account", ({ name, token }) => {
-  login.set(name ? token : null);
-  byId("sign-in").hidden = Boolean(name);
-  byId("lobby").hidden = !name;
-  byId("me").textContent = name;
-  byId("password").value = "";
-  if (!name) [queued, duelling] = [null, false];
-  showQueue();
+on("login ended", ({ reason }) => {
+  if (reason === "logged out") return;
+  const message = reason === "expired" ? expiryNotice() : "You have logged out in another tab.";
+  explain(message);
+  warn(message);
+  if (reason === "expired") byId("name").value = state.name ?? "";
 });
 
-on("queued", ({ role }) => {
-  queued = role;
-  showQueue();
-});
-
-on("game", ({ game }) => {
-  duelling = Boolean(game?.opponent) && game.phase !== "over";
-  if (duelling) queued = null;
-  showQueue();
-});
-
-on("error", ({ request, message }) => {
-  if (request === "login" || request === "register") refuse(sentence(message));
-  if (request === "resume") byId("sign-in").hidden = false;
+on("state", (before) => {
+  keepingFocus(showAccount, () => byId(state.name ? "me" : "login"));
+  if (state.name && state.name !== before.name) {
+    byId("password").value = "";
+    if (byId("refusal").textContent === byId("notice-text").textContent) dismiss();
+    explain("");
+  }
 });

@@ -1,60 +1,62 @@
 // The conversation with the opponent.
 
 import { byId, element } from "../../static/dom.js";
-import { on, send } from "./socket.js";
+import { keepingFocus } from "./buttons.js";
+import { on } from "./socket.js";
+import { state } from "./state.js";
+import { presence } from "./status.js";
+import { clearUnread, noteUnread } from "./unread.js";
+import { say } from "./unsent.js";
 
 const log = byId("messages");
 const input = byId("message");
-let me = null;
-let sent = "";
+let shown = [];
+// Whose draft the input holds.
+let writer = null;
 
 function bubble({ from, text }) {
   const parts = [element("b", {}, from), element("span", { dir: "auto" }, text)];
-  return element("p", { className: from === me ? "own" : "" }, ...parts);
+  return element("p", { className: from === state.name ? "own" : "" }, ...parts);
 }
 
-function add(messages) {
-  log.append(...messages.map(bubble));
-  log.scrollTop = log.scrollHeight;
+/** Where it can, it only adds to the log, so that a screen reader reads out the new messages alone. */
+function showMessages(messages) {
+  const continues = shown.every(({ at }, index) => at === messages[index]?.at);
+  if (!continues) log.replaceChildren();
+  const added = messages.slice(log.children.length);
+  log.append(...added.map(bubble));
+  if (added.length) log.scrollTop = log.scrollHeight;
+  shown = messages;
 }
 
-function start(partner, messages) {
-  byId("partner").textContent = partner;
-  log.replaceChildren();
-  add(messages);
+function showPartner() {
+  const partner = state.game?.opponent;
+  byId("with").hidden = byId("say").hidden = log.hidden = !partner;
+  byId("partner").textContent = partner ?? "";
+  const words = partner ? presence(state.game) : "";
+  if (byId("presence").textContent !== words) byId("presence").textContent = words;
 }
 
 byId("say").onsubmit = (event) => {
   event.preventDefault();
-  [sent, input.value] = [input.value, ""];
-  send("say", { text: sent });
+  if (input.value.trim()) say(input.value);
+  input.value = "";
 };
 
 on("hello", ({ limits }) => {
   input.maxLength = limits.message;
-  byId("chat").hidden = true;
 });
 
-on("account", ({ name }) => {
-  // The next person at this browser must not find the last one's conversation.
-  if (name !== me) {
-    byId("chat").hidden = true;
-    start("", []);
-    input.value = "";
-  }
-  me = name;
+// The next person at this browser must not find the last one's draft.
+on("login ended", ({ reason }) => {
+  if (reason !== "expired") input.value = "";
 });
 
-on("game", ({ game }) => {
-  const opening = byId("chat").hidden;
-  byId("chat").hidden = !game?.opponent;
-  if (game?.opponent && game.opponent !== byId("partner").textContent) start(game.opponent, []);
-  if (opening) log.scrollTop = log.scrollHeight;
-});
-
-on("chat", ({ with: partner, messages }) => start(partner, messages));
-on("said", (message) => add([message]));
-
-on("error", ({ request }) => {
-  if (request === "say") input.value ||= sent;
+on("state", (before) => {
+  if (state.name && state.name !== writer) [writer, input.value] = [state.name, ""];
+  keepingFocus(showPartner, () => byId("headline"));
+  showMessages(state.chat?.messages ?? []);
+  if (!state.chat || state.chat.partner !== before.chat?.partner) return clearUnread();
+  const last = before.chat.messages.at(-1)?.at ?? 0;
+  noteUnread(state.chat.messages.filter(({ from, at }) => from !== state.name && at > last));
 });

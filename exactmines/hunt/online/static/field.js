@@ -10,6 +10,9 @@ let rows = [];
 let choose;
 let lastChosen;
 
+/** The one in the tab order. */
+export const currentCell = () => field.querySelector("[tabindex='0']");
+
 export function onChoice(listener) {
   choose = listener;
 }
@@ -23,12 +26,10 @@ function cellButton(row, col) {
   };
   cell.setAttribute("role", "gridcell");
   cell.onfocus = () => {
-    field.querySelector("[tabindex='0']").tabIndex = -1;
+    currentCell().tabIndex = -1;
     cell.tabIndex = 0;
   };
   cell.onkeydown = (event) => {
-    // A held key would spend every click on one cell.
-    if (event.repeat && event.key === "Enter") event.preventDefault();
     const arrow = ARROWS[event.key];
     if (!arrow) return;
     event.preventDefault();
@@ -45,18 +46,23 @@ function build({ width, height }) {
   field.style.setProperty("--rows", height);
 }
 
-export function drawField({ rules, clicks, mine }, playable) {
+/** It is `playable` on the player's turn, and `awake` while it takes clicks at all. The `pending` cell is marked. */
+export function drawField({ rules, clicks, mine }, { playable, awake, pending }) {
   if (rows.length !== rules.height || rows[0].length !== rules.width) build(rules);
   field.setAttribute("aria-readonly", !playable);
+  field.setAttribute("aria-disabled", !awake);
   const readings = new Map(clicks.map((click) => [place(click.cell), click]));
   const draw = (cell, name) => {
     const click = readings.get(name);
     const mined = mine && place(mine) === name;
     const shade = click && !mined && `shade-${Math.min(SHADES - 1, Math.floor((SHADES * click.signal) / rules.steps))}`;
-    const classes = [shade, mined && "mine", click?.hit && "found", click && click === clicks.at(-1) && "latest"];
+    const sent = pending && place(pending) === name;
+    const latest = click && click === clicks.at(-1);
+    const classes = [shade, mined && "mine", click?.hit && "found", latest && "latest", sent && "pending"];
     cell.className = classes.filter(Boolean).join(" ");
-    cell.textContent = shade ? click.signal : "";
-    cell.setAttribute("aria-label", name + (mined ? ", the mine" : click ? `, signal ${click.signal}` : ""));
+    cell.textContent = shade ? click.signal : sent && !mined ? "…" : "";
+    const content = mined ? ", the mine" : click ? `, signal ${click.signal}` : "";
+    cell.setAttribute("aria-label", name + content + (sent ? ", waiting for the server" : ""));
   };
   rows.forEach((cells, row) => cells.forEach((cell, col) => draw(cell, place([row, col]))));
 }

@@ -1,86 +1,103 @@
 // The game on show, and the player's moves. The server decides everything; this only asks and draws.
 
 import { byId } from "../../static/dom.js";
-import { dismiss, warn } from "../../static/notice.js";
+import { attempt, dismiss, mention } from "../../static/notice.js";
+import { place } from "../../static/words.js";
+import { DOUBLE_CLICK_MS, keepingFocus, onPress } from "./buttons.js";
 import { showChances } from "./chances.js";
-import { drawField, onChoice } from "./field.js";
+import { currentCell, drawField, onChoice } from "./field.js";
 import { showGauges } from "./gauges.js";
-import { soloSecret } from "./memory.js";
+import { insist } from "./requests.js";
 import { showReview } from "./review.js";
-import { chosenRules, lockSettings, onSettings, settingsAreValid } from "./settings.js";
-import { on, send } from "./socket.js";
+import { chosenRules, onSettings, settingsAreValid, showSettings } from "./settings.js";
+import { on } from "./socket.js";
+import { isDuelling, isLive, state } from "./state.js";
 import { status } from "./status.js";
 
-const LOST = "The server no longer has your last game.";
-let game = null;
-// A solo game is asked for at its first click, so that the clock does not run while the player reads.
-let firstClick = null;
-// Whether the connection dropped during a two-player game. A solo game learns its fate from `rejoin`.
-let interrupted = false;
+// The cell that was chosen and awaits its answer. There is one at a time, as the next choice depends on that answer.
+let pending = null;
+// A click just after pairing was aimed at the game before.
+let justPaired = false;
 
+/** A solo game is asked for at its first click, so that the clock does not run while the player reads. */
 function unstarted() {
   const rules = chosenRules();
   return { role: "solo", phase: "ready", rules, seconds_left: rules.seconds, clicks: [], mine: null, ending: null };
 }
 
-/** The request that choosing a cell makes now, if any. */
-function move() {
-  if (!game) return "solo";
-  if (game.role === "bomber") return game.phase === "placing" ? "place" : null;
-  return game.phase === "hunting" ? "click" : null;
+const isMyTurn = (game) => !game || game.phase === (game.role === "bomber" ? "placing" : "hunting");
+const isAwake = () => state.known && !justPaired;
+
+/** Each request names the game that it is meant for, so that a late one cannot land in another. */
+const inGame = (type, fields) => insist(type, { game_id: state.game?.id ?? null, ...fields });
+
+async function play(cell) {
+  if (state.game?.role === "bomber") return inGame("place", { cell });
+  if (!state.game) {
+    await inGame("solo", { rules: chosenRules(), keep_queue: true });
+    if (state.game?.role !== "solo" || state.game.clicks.length) return;
+  }
+  await inGame("click", { cell, click_number: state.game.clicks.length + 1 });
 }
 
-function show(next) {
-  game = next;
+function leaveLabel(game) {
+  if (isLive(game)) return "Give up";
+  if (game?.set_aside) return "Back to solo";
+  return game?.opponent ? "Leave" : "New game";
+}
+
+function draw() {
+  showSettings(state.game);
+  const { game } = state;
   const shown = game ?? unstarted();
-  const over = shown.phase === "over";
-  [byId("headline").textContent, byId("detail").textContent] = status(shown);
-  Object.assign(byId("leave"), {
-    hidden: !game,
-    className: over ? "primary" : "",
-    textContent: !over ? "Give up" : shown.role === "solo" ? "New game" : "Leave",
-  });
+  const [headline, detail] = status(shown);
+  // A screen reader reads these out whenever they are written.
+  if (byId("headline").textContent !== headline) byId("headline").textContent = headline;
+  if (byId("detail").textContent !== detail) byId("detail").textContent = detail;
+  Object.assign(byId("leave"), { hidden: !game, className: isLive(game) ? "" : "primary" });
+  byId("leave").textContent = leaveLabel(game);
+  byId("set-aside").hidden = !game?.set_aside;
   byId("game").dataset.phase = shown.phase;
-  lockSettings(Boolean(game) && !(over && game.role === "solo"));
-  drawField(shown, Boolean(move()));
+  drawField(shown, { playable: isMyTurn(game), awake: isAwake(), pending });
   showGauges(shown);
   showChances(shown);
   showReview(shown);
 }
 
-onChoice((cell) => {
+const show = () => keepingFocus(draw, currentCell);
+
+function greetOpponent() {
+  justPaired = true;
+  setTimeout(() => {
+    justPaired = false;
+    show();
+  }, DOUBLE_CLICK_MS);
+  show();
+  byId("game").scrollIntoView({ block: "nearest" });
+  if (document.activeElement !== byId("message")) currentCell().focus({ preventScroll: true });
+}
+
+onChoice(async (cell) => {
+  if (!isAwake() || !isMyTurn(state.game)) return;
+  if (pending) {
+    if (place(pending) !== place(cell)) mention(`One click at a time: ${place(pending)} has no answer yet.`);
+    return;
+  }
+  if (!state.game && !settingsAreValid()) return;
   dismiss();
-  if (game) {
-    if (move()) send(move(), { cell });
-  } else if (!firstClick && settingsAreValid()) {
-    firstClick = cell;
-    send("solo", { rules: chosenRules() });
-  }
+  pending = cell;
+  show();
+  await attempt(() => play(cell));
+  pending = null;
+  show();
 });
 
-onSettings(() => (game ? send("leave") : show(null)));
-byId("leave").onclick = () => send("leave");
+// Settings are open to change only before a solo game, and after it.
+onSettings(() => (state.game ? attempt(() => inGame("leave")) : show()));
+onPress(byId("leave"), () => inGame(isLive(state.game) ? "give_up" : "leave"));
 
-on("hello", () => {
-  firstClick = null;
-  interrupted = Boolean(game?.opponent) && game.phase !== "over";
-  show(null);
-});
-
-on("game", ({ game: next }) => {
-  if (interrupted && !next) warn(LOST);
-  interrupted = false;
-  if (next || game) soloSecret.set(next?.rejoin ?? null);
-  if (next?.opponent && next.id !== game?.id) byId("game").scrollIntoView({ block: "nearest" });
-  if (firstClick && next?.role === "solo") send("click", { cell: firstClick });
-  if (next) firstClick = null;
-  show(next);
-});
-
-on("error", ({ request }) => {
-  firstClick = null;
-  if (request === "rejoin") {
-    soloSecret.set(null);
-    if (!game) warn(LOST);
-  }
+on("state", (before) => {
+  if (!chosenRules()) return;
+  if (isDuelling(state) && state.game.id !== before.game?.id) greetOpponent();
+  else show();
 });

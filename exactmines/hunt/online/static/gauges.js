@@ -12,13 +12,12 @@ function showSignal(signal, steps) {
   byId("bar").replaceChildren(...Array.from({ length: steps }, step));
 }
 
-function showClock({ phase, seconds_left: seconds }) {
+function showClock({ phase, paused, seconds_left: seconds, received }) {
   clearInterval(ticking);
   const timed = phase !== "over" && seconds !== null;
-  const running = timed && phase !== "ready";
-  const since = performance.now();
+  const running = timed && phase !== "ready" && !paused;
   const tick = () => {
-    const left = Math.max(0, Math.ceil(seconds - (performance.now() - since) / 1000));
+    const left = Math.max(0, Math.ceil(seconds - (running ? performance.now() - received : 0) / 1000));
     byId("clock").textContent = timed ? left : "–";
     byId("clock").classList.toggle("hurry", running && left <= HURRY_SECONDS);
   };

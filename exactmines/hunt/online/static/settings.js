@@ -1,15 +1,27 @@
-// The rules of the next solo game.
+// The rules for playing alone: those of the solo game on show, or else of the next.
 
 import { byId } from "../../static/dom.js";
+import { soloRules } from "./memory.js";
 import { on } from "./socket.js";
+import { isLive } from "./state.js";
 
 const form = byId("rules");
 const inputs = [...form.querySelectorAll("input")];
-let rules;
+let rules = null;
+let shownGame;
 
 const read = (property) => Object.fromEntries(inputs.map((input) => [input.name, Number(input[property])]));
 
-/** The last settings that were valid. */
+function choose(next) {
+  rules = next;
+  soloRules.set(next);
+}
+
+function fill() {
+  for (const input of inputs) input.value = rules[input.name];
+}
+
+/** The last settings that were valid, or null before the server has named the defaults. */
 export const chosenRules = () => rules;
 
 export function settingsAreValid() {
@@ -17,13 +29,19 @@ export function settingsAreValid() {
   return form.reportValidity();
 }
 
-export function lockSettings(locked) {
-  for (const control of form.elements) control.disabled = locked;
+export function showSettings(game) {
+  const solo = game?.role === "solo";
+  if (solo && game.id !== shownGame) {
+    choose(game.rules);
+    fill();
+  }
+  shownGame = game?.id;
+  for (const control of form.elements) control.disabled = solo ? isLive(game) : Boolean(game);
 }
 
 export function onSettings(changed) {
   const adopt = (next) => {
-    rules = next;
+    choose(next);
     changed();
   };
   form.onchange = () => form.reportValidity() && adopt(read("value"));
@@ -31,8 +49,11 @@ export function onSettings(changed) {
 }
 
 on("hello", ({ rules: defaults, limits }) => {
-  for (const input of inputs) input.defaultValue = defaults[input.name];
-  form.elements.width.max = form.elements.height.max = limits.side;
-  for (const name of ["clicks", "seconds"]) form.elements[name].max = limits[name];
-  rules ??= defaults;
+  for (const input of inputs) {
+    input.defaultValue = defaults[input.name];
+    input.max = limits[input.name] ?? limits.side;
+  }
+  if (rules) return;
+  rules = soloRules.get() ?? defaults;
+  fill();
 });
