@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.board import FLAG, HIDDEN
 from ...core.limits import Deadline
-from .cells_blanks import look_apart, split_blanks, stray_digits
+from .cells_blanks import look_apart, split_blanks, stray_digits, stray_flags
 from .cells_rules import DOUBT, Symbols, cells_of, conflicts, implied, is_clue, is_won, margins
 from .cells_seen import Ending, Seen
 from .cells_sides import cut_sides, open_sides, without_stray_line
@@ -51,6 +51,7 @@ def read_cells(
     symbols[symbols == MINE] = HIDDEN if lost else DOUBT
     deadline.check()
     symbols = split_blanks(symbols, looks, open_sides(picture, lattice) if cut_off is None else cut_off)
+    symbols[stray_flags(symbols, looks)] = DOUBT
     deadline.check()
     if trim and (smaller := without_stray_line(symbols, looks, lattice)):
         return read_cells(picture, smaller[0], odds[smaller[1]], cut_off, deadline=deadline)
@@ -59,7 +60,7 @@ def read_cells(
     if cut_off is None:
         cut_off = cut_sides(checked(symbols, votes, lattice.cut_off), picture, lattice)
     misfits = int(conflicts(symbols, cut_off).sum())
-    symbols = settled(checked(symbols, votes, cut_off), votes, cut_off)
+    symbols = settled(checked(symbols, votes, cut_off), votes, looks, cut_off)
     marked = votes[..., np.isin(SYMBOL_OF, [FLAG, HIDDEN])].sum(axis=-1) > 0.5
     symbols = implied(symbols, (symbols == DOUBT) & ~marked, cut_off)
 

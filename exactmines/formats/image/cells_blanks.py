@@ -95,6 +95,16 @@ def stray_digits(symbols: Symbols, tiles: Floats) -> Mask:
     return stray
 
 
+def stray_flags(symbols: Symbols, tiles: Floats) -> Mask:
+    """The flags on tiles that look open, unlike any other flag's: a cursor on a 1 has much the shape of a flag."""
+    flag, covered = symbols == FLAG, np.isin(symbols, [FLAG, HIDDEN])
+    if not flag.any():
+        return np.zeros(symbols.shape, dtype=bool)
+    looks = Looks(tiles)
+    stray: Mask = flag & (_openness(looks.gap(covered), looks.gap(is_clue(symbols))) > PLAINLY_OPEN)
+    return stray
+
+
 def look_apart(symbols: Symbols, tiles: Floats) -> bool:
     """Whether hidden tiles look unlike the clues' tiles, as in every game and no spreadsheet."""
     hidden, clue = symbols == HIDDEN, is_clue(symbols)

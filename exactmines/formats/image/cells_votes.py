@@ -5,7 +5,7 @@ from collections.abc import Set
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.board import FLAG, HIDDEN
+from ...core.board import FLAG, HIDDEN, Cell
 from .cells_rules import BLANK, DOUBT, Symbols, around, cells_of, conflicts, is_clue
 from .glyphs import GLYPHS
 
@@ -20,6 +20,7 @@ CLEAR_ALONE = 0.93  # or this probable, if it is rare and has few tiles to vote 
 BEYOND_DOUBT = 0.97  # and one this probable stands even where the clues do not fit
 POSSIBLE = 0.03
 TWINS = 0.25  # two glyphs' inks differ by less than this share, if they are one glyph
+FAR = 2  # a symbol at this many times the nearest one's squared distance is not what a tile shows
 FAINT = 0.04  # ink weaker than this is noise or shading
 GHOST = 0.15  # and so is ink with less than this share of a digit's strength
 RARITY = np.array([1, 1, 1, 1, 0.5, 0.12, 0.05, 0.02])  # of the digits 1 to 8, milder than in play
@@ -97,18 +98,33 @@ def checked(symbols: Symbols, odds: Floats, beyond: Set[str]) -> Symbols:
     return np.where(near & is_clue(symbols) & (symbols != "0") & shaky, DOUBT, symbols)
 
 
-def settled(symbols: Symbols, odds: Floats, beyond: Set[str]) -> Symbols:
-    """Read a doubtful tile as a clue if it surely shows a digit, and only one of its possible digits fits."""
-    symbols, digit = symbols.copy(), is_clue(SYMBOL_OF)
+def settled(symbols: Symbols, odds: Floats, tiles: Floats, beyond: Set[str]) -> Symbols:
+    """Read a doubtful tile as a clue if it surely shows a digit, and all but one of its possible digits are ruled out.
+
+    The clues around it rule digits out, and so does the way that the picture draws them elsewhere.
+    """
+    result, digit = symbols.copy(), is_clue(SYMBOL_OF)
     for cell in cells_of((symbols == DOUBT) & (odds[..., digit].sum(axis=-1) >= CLEAR))[:MOST_SETTLED]:
-        fitting = [
-            glyph
-            for glyph in np.flatnonzero(digit & (odds[cell] >= POSSIBLE))
-            if _fits(symbols, *cell, SYMBOL_OF[glyph], beyond)
-        ]
-        if len(fitting) == 1 and odds[cell][fitting[0]] >= 1 - CLEAR:
-            symbols[cell] = SYMBOL_OF[fitting[0]]
-    return symbols
+        possible = SYMBOL_OF[digit & (odds[cell] >= POSSIBLE)]
+        fitting = [clue for clue in possible if _fits(result, *cell, clue, beyond)]
+        if len(fitting) > 1:
+            fitting = _by_likeness(fitting, cell, symbols, tiles)
+        if len(fitting) == 1 and odds[cell][GLYPHS.index(fitting[0])] >= 1 - CLEAR:
+            result[cell] = fitting[0]
+    return result
+
+
+def _by_likeness(digits: list[str], cell: Cell, symbols: Symbols, tiles: Floats) -> list[str]:
+    """The one of `digits` that the tile is far more like than any other symbol in the picture, or else them all.
+
+    A cursor on a digit keeps the tile from having twins, but adds about as much to its distance from every symbol.
+    Nothing speaks against a digit that the picture shows nowhere else, so with one of those the doubt stays.
+    """
+    marks = ink(tiles)
+    distances = ((marks - marks[cell]) ** 2).mean(axis=-1)
+    gaps = {symbol: distances[symbols == symbol].min() for symbol in np.unique(symbols[symbols != DOUBT])}
+    near = [symbol for symbol, gap in gaps.items() if gap <= FAR * min(gaps.values())]
+    return near if len(near) == 1 and set(near) <= set(digits) <= gaps.keys() else digits
 
 
 def _fits(symbols: Symbols, row: int, col: int, clue: str, beyond: Set[str]) -> bool:
