@@ -9,9 +9,11 @@ from typing import Any, BinaryIO
 import click
 
 from exactmines.analysis.questions import Question, check_question
-from exactmines.batch.executors import ClusterWorkers, LocalWorkers, Workers
+from exactmines.batch.ahead import Ahead
+from exactmines.batch.executors import LocalWorkers, Workers
 from exactmines.batch.keys import named_keys
 from exactmines.batch.lines import Asked, Guessing
+from exactmines.batch.output import Output
 from exactmines.batch.resuming import open_output
 from exactmines.batch.running import answers
 from exactmines.batch.source import open_source
@@ -97,20 +99,19 @@ def command(
         workers = stack.enter_context(closing(_workers(jobs, scheduler)))
         lines = source.lines()
         if out == "-" or (Path(out).exists() and not Path(out).is_file()):  # a stream, which cannot be resumed
-            output, tally = stack.enter_context(click.open_file(out, "wb")), BatchTally()
+            stream, ahead = stack.enter_context(click.open_file(out, "wb")), stack.enter_context(closing(Ahead()))
+            output = Output(stream, ahead, BatchTally())
         else:
-            output, tally = stack.enter_context(open_output(Path(out), source.digest, asked, lines))
-        statuses = tally.statuses
+            output = stack.enter_context(open_output(Path(out), source.digest, asked, lines))
+        tally, statuses = output.tally, output.tally.statuses
         if statuses:
             complain(f"resuming after {counted(statuses.total(), 'line')}")
         try:
             with progress("solving", source.length, hidden=out == "-" and sys.stdout.isatty()) as advance:
                 advance(statuses.total())
-                for answered in answers(lines, source.length - statuses.total(), asked, workers):
-                    output.write(answered.data)
-                    output.flush()
-                    tally.add(answered.tally)
-                    advance(answered.tally.statuses.total())
+                for start, answered in answers(output.unanswered(lines), asked, workers):
+                    output.save(start, answered)
+                    advance(answered.length)
         except KeyboardInterrupt:
             complain(f"interrupted after {statuses.total()} of {source.length} lines: the same command resumes")
             sys.exit(EXIT_CODES["incomplete"])
@@ -125,4 +126,6 @@ def _workers(jobs: int | None, scheduler: str | None) -> Workers:
         return LocalWorkers(jobs or usable_cores())
     logging.disable()  # Dask logs a traceback for each broken connection, which we report in a sentence
     with needs_extra("cluster", "--scheduler"):
-        return ClusterWorkers(scheduler)
+        from exactmines.batch.cluster import ClusterWorkers
+
+    return ClusterWorkers(scheduler, complain)

@@ -30,7 +30,7 @@ _ONLY_NUMBERS = re.compile(r"[-0-9,\s()\[\]{}]*+")
 _AS_JSON = str.maketrans("(){}", "[][]")
 
 
-def read_labels(record: Any, keys: Keys, board: Board) -> Labels:
+def read_labels(record: Any, keys: Keys, board: Board, deadline: Deadline) -> Labels:
     labels: Labels = {}
     for role, path in ("mines", keys.mines), ("safe", keys.safe), ("claims", keys.claims):
         if path is None:
@@ -38,16 +38,17 @@ def read_labels(record: Any, keys: Keys, board: Board) -> Labels:
         value = decoded(value_at(record, path))
         by_kind = role == "claims" and isinstance(value, dict) and value and value.keys() <= _KINDS
         try:
-            labels |= {kind: _read(item, kind, board) for kind, item in (value if by_kind else {role: value}).items()}
+            for kind, item in (value if by_kind else {role: value}).items():
+                labels[kind] = _read(item, kind, board, deadline)
         except BoardError as error:
             raise BoardError(f"the key {quoted(path)}: {worded(error, None)}") from None
     return labels
 
 
-def _read(value: Any, role: str, board: Board) -> ClaimsRead:
+def _read(value: Any, role: str, board: Board, deadline: Deadline) -> ClaimsRead:
     pairs = _bare_pairs(value)
     if pairs is None:
-        return read_claims(_as_text(value, role), board)
+        return read_claims(_as_text(value, role), board, timeout=deadline.remaining())
     if pairs and role == "claims":
         raise BoardError("bare pairs do not say what they claim; name it with --key mines= or --key safe=")
     return listed_claims(board, safe=pairs) if role == "safe" else listed_claims(board, mines=pairs)
@@ -73,25 +74,34 @@ def _as_text(value: Any, role: str) -> str:
 
 
 def checked_record(
+    value: Any, reading: Reading, answer: Answer, keys: Keys, coordinates: Coordinates, deadline: Deadline
+) -> Record:
+    """The answer's record, with verdicts on the claims in the line's `value`. Only one that is solved has them."""
+    try:
+        labels = read_labels(value, keys, reading.board, deadline)  # in any case, since a bad label is an error
+        if answer.status == "solved":
+            return _with_verdicts(reading, answer, labels, coordinates, deadline)
+    except TooHard as limit:
+        if answer.status == "solved":
+            answer = answer._replace(status=status_of(limit), message="cross-checking stopped at a limit")
+    return answer_record(answer)
+
+
+def _with_verdicts(
     reading: Reading, answer: Answer, labels: Labels, coordinates: Coordinates, deadline: Deadline
 ) -> Record:
-    """The answer's record. Only one that is solved has verdicts."""
-    if answer.status != "solved":
-        return answer_record(answer)
     question = answer.question
     try:
         checker = Checker(reading.board, level=question.level, window=question.window, timeout=deadline.remaining())
     except Contradiction as conflict:  # which a lower level need not notice
         failed = Answer(status_of(conflict), question, answer.board, None, conflict, reading.cautioned(conflict))
         return answer_record(failed._replace(notes=answer.notes))
-    except TooHard as limit:
-        return answer_record(answer._replace(status=status_of(limit), message="cross-checking stopped at a limit"))
     read = _joined(labels)
-    check = checker.check(read.claims(coordinates))
+    check = checker.check(read.claims(coordinates, deadline))
     cells = {verdict: getattr(check, verdict) for verdict in VERDICTS}
     if "claims" not in labels:
         cells["missed"] = check.missed & {cell for kind in labels for cell in getattr(answer.result, kind)}
-    better = better_fit(read, checker, coordinates)
+    better = better_fit(read, checker, coordinates, deadline)
     notes = [*answer.notes, *_reading_notes(labels)]
     if better:
         notes.append(better_fit_note(better))
@@ -99,7 +109,7 @@ def checked_record(
         **{verdict: len(cells[verdict]) for verdict in VERDICTS},
         **{f"{verdict}_cells": sorted_pairs(cells[verdict]) for verdict in VERDICTS},
         "better_fit": better and better._asdict(),
-        "sound_with": _sound_with(read, checker, coordinates) if check.wrong or check.unproven else [],
+        "sound_with": _sound_with(read, checker, coordinates, deadline) if check.wrong or check.unproven else [],
     }
 
 
@@ -124,7 +134,7 @@ def _reading_notes(labels: Labels) -> list[str]:
     return notes
 
 
-def _sound_with(read: ClaimsRead, checker: Checker, declared: Coordinates) -> list[Record]:
+def _sound_with(read: ClaimsRead, checker: Checker, declared: Coordinates, deadline: Deadline) -> list[Record]:
     """Other conventions that would make the claims sound. On one line that may be chance; on most lines it is not."""
-    checks = {other: checker.check(read.claims(other)) for other in declared.others()}
+    checks = {other: checker.check(read.claims(other, deadline)) for other in declared.others()}
     return [other._asdict() for other, check in checks.items() if check.correct and not (check.wrong or check.unproven)]

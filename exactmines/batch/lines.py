@@ -1,14 +1,12 @@
-"""One line in, one line out. This is all that runs on a worker."""
+"""One line in, one line out."""
 
 import json
-from collections import Counter
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..analysis.questions import Question, answer_board
 from ..claims.coordinates import Coordinates
 from ..core.board import MAX_CELLS
-from ..core.errors import BoardError, Choice, worded
+from ..core.errors import BoardError, Choice, TooHard, worded
 from ..core.limits import Deadline
 from ..formats import Reading, ReadOptions, board_from_json
 from ..formats.arrays import load, plain_reading
@@ -48,13 +46,13 @@ class Answered(NamedTuple):
     data: bytes
     tally: BatchTally
 
-
-def answer_lines(lines: Sequence[Line], asked: Asked) -> Answered:
-    return _answered([_record(line, asked) for line in lines], asked.keys)
+    @property
+    def length(self) -> int:
+        return self.tally.statuses.total()
 
 
 def given_up(line: Line, keys: Keys, message: str) -> Answered:
-    return _answered([_error(line, keys, message)], keys)
+    return answered([_error(line, keys, message)], keys)
 
 
 def opening(line: Line, keys: Keys) -> bytes:
@@ -62,16 +60,14 @@ def opening(line: Line, keys: Keys) -> bytes:
     return json.dumps({"id": _id_of(line, keys)})[:-1].encode() + b","
 
 
-def _answered(records: list[Record], keys: Keys) -> Answered:
-    tally = BatchTally(Counter([record["status"] for record in records]))
-    if keys.has_claims:
-        for record in records:
-            if record["status"] == "solved":
-                tally.count_check(record)
+def answered(records: list[Record], keys: Keys) -> Answered:
+    tally, checked = BatchTally(), keys.has_claims
+    for record in records:
+        tally.count(record, checked=checked)
     return Answered("".join([json.dumps(record) + "\n" for record in records]).encode(), tally)
 
 
-def _record(line: Line, asked: Asked) -> Record:
+def line_record(line: Line, asked: Asked) -> Record:
     try:
         value, name = _parsed(line, asked.keys)
         record = _answer(value, asked)
@@ -88,25 +84,32 @@ def _record(line: Line, asked: Asked) -> Record:
 def _answer(value: Any, asked: Asked) -> Record:
     options, keys = asked.read_options, asked.keys
     reading = _reading(value, options) if keys == _NO_KEYS else keyed_reading(value, keys, options)
-    if not asked.guessing.guess:
-        return _solved(value, reading, asked)
+    deadline = Deadline(asked.question.timeout)
+    record = _solved(value, reading, asked, deadline)
+    return record | _guessed(record, reading, asked, deadline) if asked.guessing.guess else record
+
+
+def _solved(value: Any, reading: Reading, asked: Asked, deadline: Deadline) -> Record:
+    answer = answer_board(reading, asked.question)
+    if not asked.keys.has_claims:
+        return answer_record(answer)
+    from .labels import checked_record  # the reader of claims would slow every worker's start
+
+    return checked_record(value, reading, answer, asked.keys, asked.coordinates, deadline)
+
+
+def _guessed(record: Record, reading: Reading, asked: Asked, deadline: Deadline) -> Record:
+    if record["status"] != "solved":
+        return {"guess": None}
     from ..render.guesses import answer_guess
 
-    record = _solved(value, reading, asked)
-    if record["status"] != "solved":
-        return record | {"guess": None}
-    guessed = answer_guess(reading, work=asked.guessing.work, timeout=asked.question.timeout)
-    return record | {key: guessed[key] for key in ("status", "message", "conflict", "guess") if key in guessed}
-
-
-def _solved(value: Any, reading: Reading, asked: Asked) -> Record:
-    question, keys = asked.question, asked.keys
-    if not keys.has_claims:
-        return answer_record(answer_board(reading, question))
-    from .labels import checked_record, read_labels  # the reader of claims would slow every worker's start
-
-    labels, deadline = read_labels(value, keys, reading.board), Deadline(question.timeout)
-    return checked_record(reading, answer_board(reading, question), labels, asked.coordinates, deadline)
+    guessed = answer_guess(reading, work=asked.guessing.work, timeout=deadline.remaining())
+    if guessed["status"] == "incomplete":
+        try:
+            deadline.check()
+        except TooHard as limit:  # it names the whole limit, and not what was left of it
+            guessed["message"] = str(limit) + ("" if guessed["guess"] else " before any move was found")
+    return {key: guessed[key] for key in ("status", "message", "conflict", "guess") if key in guessed}
 
 
 def _reading(value: Any, options: ReadOptions) -> Reading:

@@ -1,20 +1,23 @@
 """The output, which is also the record of progress.
 
 Answers are appended in the order of the input, so whenever a run is killed, the whole lines of the output answer
-the first lines of the input. All that must be noted beside it is which input and which options those were.
+the first lines of the input. All that must be noted beside it is which input and which options those were. Answers
+that are finished out of turn wait in a file of their own, which saves work but is never needed.
 """
 
 import errno
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from ..core.errors import UsageError
 from ..core.files import lock, write_whole
+from .ahead import Ahead
 from .keys import Keys
 from .lines import Asked, Line, opening
+from .output import Output
 from .tally import BatchTally
 
 VERSION = 1
@@ -22,17 +25,21 @@ _ADVICE = "remove it to start again, or choose another --out"
 
 
 @contextmanager
-def open_output(path: Path, digest: str, asked: Asked, lines: Iterator[Line]) -> Iterator[tuple[BinaryIO, BatchTally]]:
-    """The file to append to, and the tally of the answers in it. Their lines are taken from `lines`."""
+def open_output(path: Path, digest: str, asked: Asked, lines: Iterator[Line]) -> Iterator[Output]:
+    """The output, with all that earlier runs have saved. The lines that its file answers are taken from `lines`."""
     note, expected = path.with_name(f"{path.name}.resume"), _note(digest, asked)
     path.parent.mkdir(parents=True, exist_ok=True)
+    fresh = not path.exists()  # an empty one may be waiting for a slow first line
     with _naming_failed_writes(path), path.open("a+b") as file:
         lock(file.fileno(), f"another batch is writing {path}")  # two runs would answer lines twice
         if file.tell():
             _check_note(path, note, expected)
         else:
             write_whole(note, f"{json.dumps(expected)}\n".encode())
-        yield file, _keep_whole_lines(file, path, lines, asked.keys)
+        with closing(Ahead(path.with_name(f"{path.name}.ahead"), json.dumps(expected))) as ahead:
+            output = Output(file, ahead, _keep_whole_lines(file, path, lines, asked.keys))
+            output.resume(fresh=fresh, checked=asked.keys.has_claims)
+            yield output
 
 
 @contextmanager

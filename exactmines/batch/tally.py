@@ -24,6 +24,12 @@ class BatchTally:
     fit_far_better: Counter[Coordinates] = field(default_factory=Counter)
     fit_better: Counter[Coordinates] = field(default_factory=Counter)
 
+    def count(self, record: Record, *, checked: bool) -> None:
+        """Add a line, with its verdicts if the batch is one whose claims are `checked`."""
+        self.statuses[record["status"]] += 1
+        if checked and record["status"] == "solved":
+            self.count_check(record)
+
     def count_check(self, record: Record) -> None:
         """Add the verdicts of a line that was cross-checked."""
         for verdict in VERDICTS:
@@ -56,11 +62,15 @@ class BatchTally:
 
     def _advice(self) -> list[str]:
         """Another convention, if it mends most unsound lines and more lines than it could spoil, or one line by far."""
-        for best in sorted(self.fit_better, key=lambda other: (-self.fit_better[other], other))[:1]:
-            votes = self.fit_better[best]
+        for best, votes in _most_common(self.fit_better):
             if votes >= _FEWEST_VOTES and 2 * votes > self.lines["unsound"] and votes > self.lines["sound"]:
                 return [_fits(best, votes)]
-        return [_fits(best, votes) for best, votes in self.fit_far_better.most_common(1)]
+        return [_fits(best, votes) for best, votes in _most_common(self.fit_far_better)]
+
+
+def _most_common(votes: Counter[Coordinates]) -> list[tuple[Coordinates, int]]:
+    """The winner, if there is one. A tie must not go by the order in which answers happened to come."""
+    return sorted(votes.items(), key=lambda item: (-item[1], item[0]))[:1]
 
 
 def _fits(coordinates: Coordinates, lines: int) -> str:

@@ -1,89 +1,17 @@
 import json
-import os
 import signal
-import socket
 import subprocess
-import sys
-import time
-from collections import Counter
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psutil
 import pytest
-from support.oracles import positions
+from support.batches import OUT, assert_all_answered_once, batch, posix, records, under_way, until, write_input
 from support.running import ENV
-
-from exactmines.analysis.questions import Question
-from exactmines.batch import running
-from exactmines.batch.lines import Asked, Line, answer_lines
-from exactmines.core.workers.protocol import WorkerDied
-from exactmines.formats import ReadOptions
-
-ASKED = Asked(Question(), ReadOptions())
-COMMAND = ["exactmines", "batch", "in.jsonl", "--out", "out.jsonl"]
-OUT = Path("out.jsonl")
-EXPERT = [record for _, record in positions("expert")]
-posix = pytest.mark.skipif(os.name != "posix", reason="it sends signals")
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def write_input(length):
-    cases = (EXPERT[n % len(EXPERT)] for n in range(length))
-    lines = [json.dumps({"id": n, "board": c["rows"], "total_mines": c["mines"]}) for n, c in enumerate(cases)]
-    Path("in.jsonl").write_text("\n".join(lines))
-
-
-def batch(*options, **given):
-    return subprocess.run([*COMMAND, *options], env=ENV, capture_output=True, text=True, timeout=120, **given)
-
-
-def records():
-    return [json.loads(line) for line in OUT.read_text().splitlines()]
-
-
-def assert_all_answered_once(length):
-    answers = records()
-    assert [answer["id"] for answer in answers] == list(range(length))
-    for n in range(0, length, 37):
-        verdict = EXPERT[n % len(EXPERT)]["verdict"]
-        assert answers[n]["safe"] == [[r, c] for r, row in enumerate(verdict) for c, x in enumerate(row) if x == "S"]
-
-
-def until(condition):
-    give_up = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < give_up
-        time.sleep(0.005)
-
-
-@contextmanager
-def started(command):
-    # A shell's background job ignores SIGINT, and its children inherit that. A handler is not inherited.
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        process = subprocess.Popen(command, env=ENV, stderr=subprocess.PIPE, text=True)
-    finally:
-        signal.signal(signal.SIGINT, previous)
-    with process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-@contextmanager
-def under_way(*options):
-    """A batch that has written something new."""
-    before = OUT.stat().st_size if OUT.exists() else 0
-    with started([*COMMAND, *options]) as process:
-        until(lambda: OUT.exists() and OUT.stat().st_size > before)
-        yield process
 
 
 def workers_of(process):
@@ -218,97 +146,3 @@ def test_a_dead_worker_loses_nothing_and_a_second_run_is_turned_away():
         process.send_signal(signal.SIGCONT)
         assert process.wait(100) == 0
     assert_all_answered_once(4000)
-
-
-class Fragile:
-    """Workers that die of one line, and that count what is under way."""
-
-    size = 1
-
-    def __init__(self, poison):
-        self.poison, self.under_way, self.most = poison, 0, 0
-
-    def submit(self, lines, asked):
-        self.under_way += len(lines)
-        self.most = max(self.most, self.under_way)
-        future = Future()
-        future.set_result(lines)
-        return future
-
-    def result(self, future):
-        self.under_way -= len(future.result())
-        if any(line.number == self.poison for line in future.result()):
-            raise WorkerDied
-        return answer_lines(future.result(), ASKED)
-
-
-def many_lines(length):
-    return (Line(n, f'{{"id": {n}, "board": ["1?"]}}') for n in range(length))
-
-
-def test_a_line_that_kills_its_worker_costs_only_itself():
-    data = b"".join(answered.data for answered in running.answers(many_lines(500), 500, ASKED, Fragile(123)))
-    answers = [json.loads(line) for line in data.splitlines()]
-    assert [answer["id"] for answer in answers] == list(range(500))
-    assert [answer["id"] for answer in answers if answer["status"] != "solved"] == [123]
-
-
-def test_only_so_many_lines_are_under_way():
-    workers = Fragile(None)
-    statuses = sum(
-        (answered.tally.statuses for answered in running.answers(many_lines(5000), 5000, ASKED, workers)), Counter()
-    )
-    assert (statuses, workers.most) == ({"solved": 5000}, running.AHEAD * running.CHUNK_LINES)
-
-
-@contextmanager
-def cluster():
-    """A scheduler and two workers on loopback, each a process of its own."""
-    from distributed import Client
-
-    dask, quiet = (
-        [sys.executable, "-m", "dask"],
-        ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
-    )
-    with ExitStack() as stack:
-
-        def start(*arguments):
-            process = stack.enter_context(subprocess.Popen([*dask, *arguments, *quiet], stderr=subprocess.DEVNULL))
-            stack.callback(process.kill)
-            return process
-
-        scheduler = start("scheduler", "--port", "0", "--scheduler-file", "cluster.json")
-        workers = [start("worker", "--scheduler-file", "cluster.json", "--nthreads", "1", "--no-nanny") for _ in "12"]
-        with Client(scheduler_file="cluster.json", timeout=60) as client:
-            client.wait_for_workers(2, timeout=60)
-            address = client.scheduler.address
-        yield address, scheduler, workers
-
-
-def test_a_dask_cluster_survives_a_worker_and_a_lost_scheduler_is_resumed():
-    write_input(5000)
-    with cluster() as (address, scheduler, workers):
-        with under_way("--scheduler", address) as process:
-            workers[0].kill()
-            assert OUT.read_bytes().count(b"\n") < 5000
-            assert process.wait(100) == 0
-        assert_all_answered_once(5000)
-        whole = OUT.read_bytes()
-        OUT.unlink()
-        with under_way("--scheduler", address) as process:
-            scheduler.kill()
-            assert process.wait(60) == 2
-            assert "scheduler was lost" in (errors := process.stderr.read())
-            assert "Traceback" not in errors
-    assert batch().returncode == 0
-    assert OUT.read_bytes() == whole
-
-
-def test_no_scheduler_is_a_clear_error(monkeypatch):
-    from exactmines.batch import executors
-
-    monkeypatch.setattr(executors, "CONNECT_SECONDS", 0.2)
-    with socket.socket() as unanswered:
-        unanswered.bind(("127.0.0.1", 0))
-        with pytest.raises(ValueError, match="no Dask scheduler answers"):
-            executors.ClusterWorkers(f"127.0.0.1:{unanswered.getsockname()[1]}")

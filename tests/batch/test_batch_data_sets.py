@@ -10,7 +10,7 @@ from support.running import ROOT, run_command
 from exactmines.analysis.questions import Question
 from exactmines.batch import labels
 from exactmines.batch.keys import Keys
-from exactmines.batch.lines import Asked, Line, answer_lines
+from exactmines.batch.lines import Asked, Line, line_record
 from exactmines.core.errors import TooHard
 from exactmines.formats import ReadOptions
 
@@ -26,7 +26,7 @@ def folder(tmp_path, monkeypatch):
 
 def answer(record, level="total", timeout=None, **keys):
     asked = Asked(Question(level=level, timeout=timeout), ReadOptions(), Keys(**keys))
-    return json.loads(answer_lines([Line(1, json.dumps(record))], asked).data)
+    return json.loads(json.dumps(line_record(Line(1, json.dumps(record)), asked)))
 
 
 def counts(record):
