@@ -26,11 +26,11 @@ def folder(tmp_path, monkeypatch):
 
 @posix
 def test_what_is_finished_around_a_slow_line_outlives_a_kill():
-    write_input(2000, slow={250})
-    for jobs, finished in ("1", 250), ("2", 1999):  # one job gets up to the slow line, and a second does all the rest
+    write_input(2000, slow={25})
+    for jobs, finished in ("1", 25), ("2", 1999):  # one job gets up to the slow line, and a second does all the rest
         with started([*COMMAND, "--jobs", jobs, "--timeout", "600"]):
             until(lambda finished=finished: saved() >= finished)
-        assert OUT.read_bytes().count(b"\n") == 250
+        assert OUT.read_bytes().count(b"\n") == 25
     done = batch("--timeout", "1")
     assert done.stderr.splitlines()[1] == "exactmines: 2000 lines: 1999 solved, 1 incomplete"
     assert int(done.stderr.split()[3]) > 1700  # "resuming after", less a chunk that the kill may have caught
@@ -41,7 +41,7 @@ def test_what_is_finished_around_a_slow_line_outlives_a_kill():
 def without_the_slow_line(output):
     """How much of it was proved depends on the machine."""
     answers = output.splitlines()
-    assert answers.pop(250).startswith('{"id": 250, "status": "incomplete"')
+    assert answers.pop(25).startswith('{"id": 25, "status": "incomplete"')
     return answers
 
 
