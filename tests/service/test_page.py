@@ -5,6 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from support.analysis_page import answered, choose, enter, fragment, guessed, marked, paste, says, shown
 from support.browsing import DESKTOP, PHONE, browser, visit  # noqa: F401
 from support.serving import running_server
 
@@ -17,9 +18,6 @@ EXPERT = em.read(BOARDS / "expert.txt")
 ONE_TWO_ONE = em.read(BOARDS / "one-two-one.txt")
 COIN_TOSS = em.read(BOARDS / "fifty-fifty.txt")
 
-SHOWN_ROWS = """() => [...document.querySelectorAll("[role=row]")].map((row) =>
-    [...row.querySelectorAll(".cell")].map((cell) =>
-        cell.matches(".flag") ? "F" : /^[0-8S]$/.test(cell.textContent) ? cell.textContent : "?").join(""))"""
 DROP = """(bytes) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([new Uint8Array(bytes)], "board"));
@@ -45,52 +43,13 @@ def guarded(visit):  # noqa: F811
         yield visit(server.url, refusals=[401])
 
 
-def fragment(board):
-    total = "" if board.total_mines is None else f"&mines={board.total_mines}"
-    return f"#size={board.width}x{board.height}{total}&cells={''.join(board.rows).replace('?', 'h')}"
-
-
 def blank(width, height):
     return em.Board(["?" * width] * height)
-
-
-def answered(page):
-    page.wait_for_selector("#verdict[data-busy=false]")
-    return page
-
-
-def says(page, where, text):
-    page.locator(where, has_text=text).wait_for()
-
-
-def shown(page):
-    total = page.input_value("#total")
-    return em.Board(page.evaluate(SHOWN_ROWS), int(total) if total else None)
-
-
-def marked(page, kind):
-    names = page.eval_on_selector_all(f"#board .{kind}", "(cells) => cells.map((cell) => cell.id)")
-    return {tuple(map(int, name.split("-")[1:])) for name in names}
 
 
 def centre(page, row, col):
     box = page.locator(f"#cell-{row}-{col}").bounding_box()
     return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-
-
-def choose(page, menu, entry):
-    page.locator("summary", has_text=menu).click()
-    page.locator(".menu[open] button", has_text=entry).click()
-
-
-def paste(page, text):
-    page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
-    page.keyboard.press("ControlOrMeta+v")
-
-
-def enter(page, field, value):
-    page.fill(field, str(value))
-    page.press(field, "Enter")
 
 
 def hold(page, wanted):
@@ -123,8 +82,13 @@ def test_every_cell_shows_what_the_library_says(show):
 def test_the_scale_is_that_of_the_pictures(show):
     chances = [1e-300, 0.004, 0.996, 1 - 1e-15, *(n / 200 for n in range(1, 200))]
     script = """async (chances) => {
-        const { percent, shade } = await import("./static/scale.js");
-        return chances.map((chance) => [percent(chance), shade(chance).fill, shade(chance).ink]);
+        const [{ percent }, { shade }] = [await import("./static/scale.js"), await import("./static/shades.js")];
+        const drawn = (colour) => {
+            document.body.style.color = colour;
+            const channels = getComputedStyle(document.body).color.match(/\\d+/g);
+            return "#" + channels.map((value) => Number(value).toString(16).padStart(2, "0")).join("");
+        };
+        return chances.map((chance) => [percent(chance), drawn(shade(chance).fill), drawn(shade(chance).ink)]);
     }"""
     fills = [heat(round(100 * chance)) for chance in chances]
     assert show().evaluate(script, chances) == [[percent(c), fill, ink(fill)] for c, fill in zip(chances, fills)]
@@ -340,10 +304,11 @@ def test_a_bad_link_says_why_and_costs_nothing(show, url):
     }
     for link, why in links.items():
         page.goto(url + link)
-        says(page, "#notice", why)
-        assert shown(page) == COIN_TOSS
-    page.reload()
-    says(page, "#notice", "This link cannot be opened")
+        says(page, "#bad-link", why)
+        assert page.is_hidden("#board")
+    page.get_by_role("button", name="Back to the last board").click()
+    assert page.is_visible("#board")
+    assert shown(page) == COIN_TOSS
 
 
 def test_forced_cells_do_not_wait_for_counting(show):
@@ -360,12 +325,12 @@ def test_forced_cells_do_not_wait_for_counting(show):
     assert marked(answered(page), "chance") == em.solve(EXPERT).undecided
 
 
-def test_a_late_answer_is_dropped_and_the_old_one_fades(show):
+def test_a_late_answer_is_dropped(show):
     page = show(COIN_TOSS)
     held = hold(page, lambda body: body["board"][0] == "F?")
-    page.click("#cell-0-0", button="right")
-    page.wait_for_selector("#board.stale")
-    assert marked(page, "chance") == {(0, 1)}
+    with page.expect_request("**/v1/solve"):
+        page.click("#cell-0-0", button="right")
+    assert not marked(page, "chance")
     with page.expect_event("requestfailed"):
         page.keyboard.type("S")
     answered(page)
@@ -433,11 +398,6 @@ def test_the_largest_board_and_one_too_large(show):
     assert marked(answered(page), "safe") == {(0, 98), (1, 98), (1, 99)}
     paste(page, str(blank(101, 100)))
     says(page, "#trouble", "101\N{MULTIPLICATION SIGN}100 is past the 10,000 cells that this page can draw")
-
-
-def guessed(page):
-    answered(page).wait_for_selector("#guess[data-busy=false]")
-    return page
 
 
 @pytest.mark.parametrize(

@@ -1,47 +1,56 @@
-// Keeps an answer coming for the newest position: first the forced cells, then the chances.
+// The answer for the present position: first the forced cells, then the chances.
 
-import { solve } from "./api.js";
+import { pause, solve } from "./api.js";
+import { QUICK_S, retryButton } from "./retry.js";
+import { Slot } from "./slot.js";
+import { showVerdict } from "./verdict.js";
 
-const DEBOUNCE_MS = 120;
+const DEBOUNCE_S = 0.12;
 // Chances that come this soon are drawn with the forced cells, in one step.
 const GRACE_MS = 250;
-// After this long, the last answer must no longer pass for the present one.
-const STALE_MS = 600;
 
 export class Analysis {
-  #listener;
-  #run = new AbortController();
+  #slot = new Slot((state) => this.#show(state));
+  #changed;
+  #retry;
 
-  /** `listener` has `answered(answer, counting)`, `failed(message)` and `overdue()`. */
-  constructor(listener) {
-    this.#listener = listener;
+  /** `changed` is given each new state of the slot. */
+  constructor(changed) {
+    this.#changed = changed;
   }
 
-  /** Drop whatever was asked before, and ask about `position` once the edits pause. */
-  request(position, options) {
-    this.#run.abort();
-    this.#run = new AbortController();
-    const { signal } = this.#run;
-    const later = (delay, action) => setTimeout(() => signal.aborted || action(), delay);
-    const overdue = later(STALE_MS, this.#listener.overdue);
-    const report = (event, ...details) => {
-      clearTimeout(overdue);
-      if (!signal.aborted) this.#listener[event](...details);
-    };
-    later(DEBOUNCE_MS, () =>
-      ask(position, options, signal, (...details) => report("answered", ...details)).catch((error) =>
-        report("failed", error.message),
-      ),
-    );
+  /** As much of the answer as has come, or null. */
+  get answer() {
+    return this.#slot.state.reply;
+  }
+
+  /** Ask about `position` once the edits pause. */
+  request(position, options, timeout = QUICK_S) {
+    const proved = this.answer?.status === "incomplete" && this.answer;
+    this.#retry = (trouble) => retryButton("retry", trouble, timeout, (next) => this.request(position, options, next));
+    this.#slot.ask(async (signal, meanwhile) => {
+      if (proved) meanwhile(proved); // What one try has proved stays on the board during the next.
+      await pause(DEBOUNCE_S);
+      return inTwoSteps(position, { ...options, timeout }, signal, meanwhile);
+    });
+  }
+
+  #show(state) {
+    const { waiting, reply, error } = state;
+    if (!(waiting || reply || error)) return; // A new position, whose request follows at once.
+    const trouble = error ?? (!waiting && reply.status === "incomplete" && reply);
+    showVerdict(state, trouble && this.#retry(trouble));
+    this.#changed(state);
   }
 }
 
-async function ask(position, { probabilities, timeout }, signal, deliver) {
+async function inTwoSteps(position, { probabilities, timeout }, signal, meanwhile) {
   const forced = await solve(position, { timeout }, signal);
-  if (!probabilities || forced.status !== "solved") return deliver(forced, false);
-  const grace = setTimeout(() => deliver(forced, true), GRACE_MS);
-  const counted = await solve(position, { probabilities, timeout }, signal).catch(({ message }) => ({ message }));
+  if (!probabilities || forced.status !== "solved") return forced;
+  const grace = setTimeout(() => meanwhile(forced), GRACE_MS);
+  const counted = await solve(position, { probabilities, timeout }, signal).catch((failure) => failure);
   clearTimeout(grace);
+  if (counted.probabilities) return counted;
   // Whatever becomes of the counting, the forced cells stand.
-  deliver(counted.probabilities ? counted : { ...forced, status: "incomplete", message: counted.message }, false);
+  return { ...forced, status: "incomplete", message: counted.message, kind: counted.kind };
 }

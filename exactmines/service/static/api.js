@@ -1,68 +1,111 @@
-// Requests to the server. Each gives its answer, or throws an error whose message is for the user.
-// A refusal that an option would settle also has `choices`, and a `cause` to show beside them.
+// Requests to the server. Each gives its answer or throws a `Failure`, and none waits for ever.
 
 import { askForToken, currentToken } from "./token.js";
 
 const RETRIES_WHEN_BUSY = 2;
 const LONGEST_WAIT_S = 5;
+// What a reply may take beyond its search. By default a busy server queues for 10 s, and allows an overrun of 3 s.
+const MARGIN_S = 15;
+const READING_S = 10;
+const SLOW_UPLOAD_BYTES_PER_S = 50_000;
 
-const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
-
-async function send(path, body, type, signal) {
-  const token = currentToken();
-  const headers = { "Content-Type": type, ...(token && { Authorization: `Bearer ${token}` }) };
-  try {
-    return await fetch(`v1/${path}`, { method: "POST", headers, body, signal });
-  } catch {
-    throw new Error("The server cannot be reached. Is it still running?");
+/**
+ * The message is for the user. `kind` is "unreachable", "token" or "refused".
+ * A refusal that an option would settle also has `choices`, and a `cause` to show beside them.
+ */
+class Failure extends Error {
+  constructor(kind, message, { cause, choices = [] } = {}) {
+    super(message, { cause });
+    Object.assign(this, { kind, choices });
   }
 }
 
-async function post(path, body, type, signal) {
+export const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+
+/** One exchange, to the last byte of the reply. Time in the token's dialog is thus not held against the server. */
+async function send(path, { body, type, seconds }, signal) {
+  signal.throwIfAborted();
+  const token = currentToken();
+  const headers = { "Content-Type": type, ...(token && { Authorization: `Bearer ${token}` }) };
+  const patience = Math.round(seconds + MARGIN_S + (body.size ?? body.length) / SLOW_UPLOAD_BYTES_PER_S);
+  const exchange = new AbortController();
+  const abort = () => exchange.abort();
+  const timer = setTimeout(abort, 1000 * patience);
+  signal.addEventListener("abort", abort);
+  try {
+    const response = await fetch(`v1/${path}`, { method: "POST", headers, body, signal: exchange.signal });
+    return { response, text: await response.text() };
+  } catch {
+    const fault = exchange.signal.aborted ? `has not answered in ${patience} seconds` : "cannot be reached";
+    throw new Failure("unreachable", `The server ${fault}. Is it still running?`);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** The text of the reply. `request` has a `body`, its `type`, and the `seconds` that the server may work on it. */
+async function post(path, request, signal) {
   let retries = RETRIES_WHEN_BUSY;
   for (;;) {
-    const response = await send(path, body, type, signal);
-    if (response.ok) return response;
-    if (response.status === 503 && retries-- > 0) {
+    const { response, text } = await send(path, request, signal);
+    if (response.ok) return text;
+    if (response.status === 401) {
+      if (!(await askForToken())) throw new Failure("token", "This server answers only with its token.");
+    } else if (response.status === 503 && retries-- > 0) {
       await pause(Math.min(Number(response.headers.get("Retry-After")) || 1, LONGEST_WAIT_S));
-    } else if (response.status !== 401 || !(await askForToken())) {
-      // A proxy's error page is not JSON.
-      const { message, cause, choices = [] } = await response.json().catch(() => ({}));
-      const error = new Error(message ?? `The server answered with status ${response.status}.`, { cause });
-      throw Object.assign(error, { choices });
+    } else {
+      throw refusal(response.status, text);
     }
   }
 }
 
-const postJson = (path, body, signal) => post(path, JSON.stringify(body), "application/json", signal);
+function refusal(status, text) {
+  try {
+    const { message, ...advice } = JSON.parse(text);
+    if (message) return new Failure("refused", message, advice);
+  } catch {
+    // A proxy's error page is not JSON.
+  }
+  if (status >= 502 && status <= 504) {
+    return new Failure("unreachable", `The server cannot be reached: its proxy answered with status ${status}.`);
+  }
+  return new Failure("refused", `The server answered with status ${status}.`);
+}
+
+function postJson(path, fields, signal) {
+  return post(path, { body: JSON.stringify(fields), type: "application/json", seconds: fields.timeout }, signal);
+}
 
 function question({ rows, total, checkFlags }, options) {
   return { board: rows, total_mines: total, ignore_flags: checkFlags, ...options };
 }
 
-export async function solve(position, options, signal) {
-  return (await postJson("solve", question(position, options), signal)).json();
-}
-
-export async function picture(position, options) {
-  return (await postJson("svg", question(position, options))).blob();
-}
-
 /** For the routes that have no `ignore_flags`: flags that are being checked count as hidden cells. */
-function trusted({ rows, total, checkFlags }) {
-  return { board: checkFlags ? rows.map((row) => row.replaceAll("F", "?")) : rows, total_mines: total };
+function trusted({ rows, total, checkFlags }, options) {
+  return { board: checkFlags ? rows.map((row) => row.replaceAll("F", "?")) : rows, total_mines: total, ...options };
 }
 
-export async function explain(position, cell, signal) {
-  return (await postJson("explain", { ...trusted(position), cell }, signal)).json();
+// The `options` of these four have a `timeout`, in seconds.
+
+export async function solve(position, options, signal) {
+  return JSON.parse(await postJson("solve", question(position, options), signal));
+}
+
+export async function picture(position, options, signal) {
+  return new Blob([await postJson("svg", question(position, options), signal)], { type: "image/svg+xml" });
+}
+
+export async function explain(position, options, signal) {
+  return JSON.parse(await postJson("explain", trusted(position, options), signal));
 }
 
 export async function guess(position, options, signal) {
-  return (await postJson("guess", { ...trusted(position), ...options }, signal)).json();
+  return JSON.parse(await postJson("guess", trusted(position, options), signal));
 }
 
 /** `source` is a file or a text. Options that are empty are left to the server. */
-export async function read(source, options) {
+export async function read(source, options, signal) {
   const query = new URLSearchParams(Object.entries(options).filter(([, value]) => value));
-  return (await post(`read?${query}`, source, "application/octet-stream")).json();
+  const request = { body: source, type: "application/octet-stream", seconds: READING_S };
+  return JSON.parse(await post(`read?${query}`, request, signal));
 }

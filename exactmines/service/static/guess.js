@@ -3,7 +3,10 @@
 import { guess } from "./api.js";
 import { byId, element } from "./dom.js";
 import { guesses } from "./looks.js";
+import { QUICK_S, retryButton } from "./retry.js";
 import { percent } from "./scale.js";
+import { Slot } from "./slot.js";
+import { holdHeight, stillWaiting } from "./waiting.js";
 import { place, places, sentence, unbroken } from "./words.js";
 
 const MOST_FIFTY_FIFTIES = 3;
@@ -13,57 +16,56 @@ const line = (text, className = "") => element("p", { className }, unbroken(text
 const figure = (chance) => (chance === 0 || chance === 1 ? `${100 * chance}%` : percent(chance, 1));
 
 export class BestGuess {
-  /** The server's guess for the present position, or null. */
-  found = null;
+  #slot = new Slot((state) => this.#show(state));
   #redraw;
-  #run = new AbortController();
+  #retry;
 
   constructor(redraw) {
     this.#redraw = redraw;
   }
 
-  /** End the search, which frees the server's worker. An open card keeps its height, so nothing below it jumps. */
-  forget() {
-    this.#run.abort();
-    this.found = null;
-    if (!byId("guess").hidden) wait();
+  /** The server's guess for the present position, if it has come. */
+  get found() {
+    return this.#slot.state.reply?.guess;
   }
 
-  close() {
-    this.forget();
-    byId("guess").hidden = true;
+  /** Keep up with the answer's slot, and look for the best guess once its reply calls for one. */
+  follow(position, { waiting, reply }) {
+    this.#slot.clear();
+    if (waiting) return;
+    if (!reply || !guesses(reply).length) byId("guess").hidden = true;
+    else if (position.total !== null) this.#seek(position, QUICK_S);
+    else fill([heading("Best guess"), line("It depends on the total. Fill in “Total mines” to see it.")]);
   }
 
-  /** Look for the best guess, if `answer` says that `position` calls for one. */
-  async follow(position, answer, timeout) {
-    if (!guesses(answer).length) return this.close();
-    this.forget();
-    if (position.total === null) {
-      return fill([heading("Best guess"), line("It depends on the total. Fill in “Total mines” to see it.")]);
+  #seek(position, timeout) {
+    this.#retry = (trouble) => retryButton("retry-guess", trouble, timeout, (next) => this.#seek(position, next));
+    this.#slot.ask((signal) => guess(position, { timeout }, signal));
+  }
+
+  #show({ waiting, reply, error }) {
+    const outcome = reply ?? error;
+    if (outcome) {
+      const parts = this.found ? described(this.found) : [heading("No best guess")];
+      const message = outcome.message && line(sentence(outcome.message));
+      fill([...parts, message, outcome.status !== "solved" && this.#retry(outcome)]);
+      this.#redraw();
+    } else if (waiting) {
+      fill([line("Looking for the best guess…", "muted"), stillWaiting()], { busy: true });
+      this.#redraw();
+    } else if (!byId("guess").hidden) {
+      fill([line("The best guess follows the answer.", "muted")], { busy: true });
     }
-    this.#run = new AbortController();
-    const { signal } = this.#run;
-    wait();
-    this.#redraw();
-    const reply = await guess(position, { timeout }, signal).catch(({ message }) => ({ message }));
-    if (signal.aborted) return;
-    this.found = reply.guess ?? null;
-    const parts = this.found ? described(this.found) : [heading("No best guess")];
-    fill([...parts, reply.message && line(sentence(reply.message))], { retry: reply.status !== "solved" });
-    this.#redraw();
   }
 }
 
-function fill(parts, { retry = false, busy = false } = {}) {
+function fill(parts, { busy = false } = {}) {
   const card = byId("guess");
-  card.style.minHeight = busy ? `${card.offsetHeight}px` : "";
+  holdHeight(card, busy);
   card.dataset.busy = busy;
   card.hidden = false;
   byId("guess-body").replaceChildren(...parts.filter(Boolean));
-  byId("retry-guess").hidden = !retry;
 }
-
-const wait = () => fill([line("Looking for the best guess…", "muted")], { busy: true });
 
 function described({ cell, method, text, candidates, fifty_fifties: fiftyFifties, dead }) {
   const exact = method === "perfect";

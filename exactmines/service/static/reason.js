@@ -3,12 +3,16 @@
 import { explain } from "./api.js";
 import { byId, element } from "./dom.js";
 import { layoutLooks } from "./looks.js";
+import { retryButton } from "./retry.js";
+import { Slot } from "./slot.js";
 import { walk } from "./steps.js";
+import { holdHeight, stillWaiting } from "./waiting.js";
 import { place, sentence, unbroken } from "./words.js";
 
 const VERDICTS = { safe: "is safe", mine: "is a mine", undecided: "can go either way" };
 const LAYOUTS = { with_mine: "With a mine", without_mine: "Without" };
 const EXCERPT = 7;
+const REASON_S = 10;
 
 const line = (text, className = "") => element("p", { className }, text);
 
@@ -32,45 +36,56 @@ function reveal({ clues, safe, mines }) {
 }
 
 export class Reason {
-  /** The server's explanation, the name of the layout that is to cover the board, and the step on show. Or null. */
-  why = null;
-  layout = null;
-  step = null;
+  #slot = new Slot((state) => this.#show(state));
   #redraw;
-  #run = new AbortController();
+  #cell;
+  #retry;
+  #layout = null;
+  #step = null;
 
   constructor(redraw) {
     this.#redraw = redraw;
   }
 
-  /** Close without redrawing the board. */
-  forget() {
-    this.#run.abort();
-    this.why = this.layout = this.step = null;
-    byId("reason").hidden = true;
+  /** What the board is to show: the explanation, and the name of the chosen layout or the chosen step, if any. */
+  get shown() {
+    const { reply } = this.#slot.state;
+    return reply ? { why: reply.verdict && reply, layout: this.#layout, step: this.#step } : {};
   }
 
-  async open(position, cell) {
-    this.#run.abort();
-    this.#run = new AbortController();
-    const { signal } = this.#run;
-    if (byId("reason").hidden) this.#fill(`Looking at ${place(cell)}…`);
-    const why = await explain(position, cell, signal).catch(({ message }) => ({ message }));
-    if (signal.aborted) return;
-    this.why = why.verdict ? why : null;
-    this.layout = this.step = null;
-    if (this.why) this.#describe(why);
-    else if (why.steps?.length) this.#fill("Why this board is impossible", ...this.#steps(why));
-    else this.#fill(`No reason for ${place(cell)}`, line(sentence(why.message)));
+  open(position, cell, timeout = REASON_S) {
+    this.#cell = cell;
+    this.#retry = (trouble) => retryButton("retry-reason", trouble, timeout, (next) => this.open(position, cell, next));
+    this.#slot.ask((signal) => explain(position, { cell, timeout }, signal));
+  }
+
+  close() {
+    this.#slot.clear();
+  }
+
+  #show({ waiting, reply, error }) {
+    const card = byId("reason");
+    this.#layout = this.#step = null;
+    holdHeight(card, waiting);
+    card.hidden = !(waiting || reply || error);
+    if (waiting) this.#fill(`Looking at ${place(this.#cell)}…`, stillWaiting());
+    else if (reply?.verdict) this.#describe(reply);
+    else if (reply?.steps?.length) this.#fill("Why this board is impossible", ...this.#steps(reply));
+    else if (reply || error) this.#excuse(reply ?? error);
     this.#redraw();
+    if (card.hidden) return;
     // On a phone there may be no room for both, and then the cell comes first.
-    byId("reason").scrollIntoView({ block: "nearest" });
-    byId("board").querySelector(".asked")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    card.scrollIntoView({ block: "nearest" });
+    byId(`cell-${this.#cell.join("-")}`).scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   #fill(title, ...parts) {
-    byId("reason").hidden = false;
-    byId("reason-body").replaceChildren(element("h2", {}, title), ...parts);
+    byId("reason-body").replaceChildren(element("h2", {}, title), ...parts.filter(Boolean));
+  }
+
+  #excuse(trouble) {
+    const retry = !trouble.conflict && this.#retry(trouble);
+    this.#fill(`No reason for ${place(this.#cell)}`, line(sentence(trouble.message)), retry);
   }
 
   #describe(why) {
@@ -86,9 +101,9 @@ export class Reason {
 
   #steps({ board, cell, steps }) {
     const show = (index) => {
-      this.step = index === null ? null : { board, cell, steps, index };
+      this.#step = index === null ? null : { board, cell, steps, index };
       this.#redraw();
-      if (this.step) reveal(steps[index]);
+      if (this.#step) reveal(steps[index]);
     };
     const supposes = steps.some((step) => step.kind === "suppose");
     return [...walk(steps, show), ...(supposes ? [line("Dashed cells hold only while we suppose.", "muted")] : [])];
@@ -96,8 +111,8 @@ export class Reason {
 
   #layouts(why) {
     const choose = (name) => {
-      this.layout = this.layout === name ? null : name;
-      for (const button of buttons) button.ariaPressed = button.name === this.layout;
+      this.#layout = this.#layout === name ? null : name;
+      for (const button of buttons) button.ariaPressed = button.name === this.#layout;
       this.#redraw();
     };
     const buttons = Object.entries(LAYOUTS).map(([name, title]) => {

@@ -3,8 +3,12 @@
 import { picture } from "./api.js";
 import { byId, element } from "./dom.js";
 import { toFragment } from "./link.js";
-import { attempt, mention } from "./notice.js";
-import { asText } from "./position.js";
+import { mention, warn } from "./notice.js";
+import { PATIENT_S, retryLabel } from "./retry.js";
+import { Slot } from "./slot.js";
+import { toText } from "./textfile.js";
+import { Banner } from "./waiting.js";
+import { sentence } from "./words.js";
 
 const KEEP_DOWNLOAD_MS = 60_000;
 
@@ -27,9 +31,29 @@ async function copyLink(position) {
   }
 }
 
+function saveText(position) {
+  download("board.txt", new Blob([toText(position)], { type: "text/plain" }));
+  if (position.checkFlags) {
+    warn("The file keeps “Check my flags” in a comment that only this page reads. Commands need --ignore-flags.");
+  }
+}
+
+function watchPicture(position, options) {
+  const banner = new Banner(() => slot.clear());
+  const save = () => slot.ask((signal) => picture(position(), { ...options(), timeout: PATIENT_S }, signal));
+  const slot = new Slot(({ waiting, reply, error, dropped }) => {
+    if (waiting) banner.wait("Drawing the SVG…");
+    else if (error) banner.offer(`No SVG was saved. ${sentence(error.message)}`, retryLabel(error), save);
+    else if (dropped) banner.offer("No SVG was saved, as the board has changed.", "Save this board", save);
+    else banner.hide();
+    if (reply) download("board.svg", reply);
+  });
+  byId("save-svg").onclick = save;
+}
+
 /** `position` and `options` are functions that give the present ones. */
 export function watchSharing(position, options) {
   byId("share").onclick = () => copyLink(position());
-  byId("save-text").onclick = () => download("board.txt", new Blob([asText(position())], { type: "text/plain" }));
-  byId("save-svg").onclick = () => attempt(async () => download("board.svg", await picture(position(), options())));
+  byId("save-text").onclick = () => saveText(position());
+  watchPicture(position, options);
 }

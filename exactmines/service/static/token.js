@@ -1,18 +1,11 @@
 // The server's bearer token. It lives in this tab's session storage, and never in a URL.
 
 import { byId } from "./dom.js";
+import { recall, remember } from "./storage.js";
 
 const KEY = "exactmines-token";
-let token = withStorage((storage) => storage.getItem(KEY));
+let token = recall(KEY);
 let asking = null;
-
-function withStorage(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return null; // Storage is switched off: the token lasts until the page is left.
-  }
-}
 
 export const currentToken = () => token;
 
@@ -29,7 +22,7 @@ export function askForToken() {
       const given = dialog.returnValue === "use";
       if (given) {
         token = byId("token").value.trim();
-        withStorage((storage) => storage.setItem(KEY, token));
+        remember(KEY, token);
       }
       asking = null;
       resolve(given);

@@ -3,6 +3,7 @@
 import { byId, element } from "./dom.js";
 import { guesses } from "./looks.js";
 import { percent } from "./scale.js";
+import { holdHeight, stillWaiting } from "./waiting.js";
 import { counted, places, sentence, unbroken } from "./words.js";
 
 const MOST_DIGITS = 15;
@@ -11,22 +12,23 @@ const heading = (text) => element("h2", {}, text);
 const line = (text) => element("p", {}, text);
 const aside = (text) => element("p", { className: "muted" }, text);
 
-function fill(parts, { warning = false, retry = false } = {}) {
-  byId("verdict-body").replaceChildren(...parts.filter(Boolean));
-  byId("verdict").classList.toggle("warning", warning);
-  byId("retry").hidden = !retry;
+/** Show the state of the answer's slot. `retry` is a button, or null. */
+export function showVerdict({ waiting, reply, error }, retry) {
+  const card = byId("verdict");
+  const solving = waiting && reply?.status !== "solved";
+  holdHeight(card, solving);
+  card.dataset.busy = waiting;
+  card.classList.toggle("warning", Boolean(retry || reply?.conflict));
+  let parts;
+  if (solving) parts = [heading("Solving…"), stillWaiting()];
+  else if (error) parts = [heading("No answer"), line(sentence(error.message))];
+  else parts = reply.conflict ? contradiction(reply) : findings(reply, waiting);
+  byId("verdict-body").replaceChildren(...[...parts, retry].filter(Boolean));
 }
 
-export const showWaiting = () => fill([heading("Solving…")]);
-
-export function showFailure(message) {
-  fill([heading("No answer"), line(sentence(message))], { warning: true, retry: true });
-}
-
-export function showVerdict(answer, counting) {
-  if (answer.conflict) return fill(contradiction(answer), { warning: true });
+function findings(answer, counting) {
   const incomplete = answer.status === "incomplete";
-  const parts = [
+  return [
     heading(incomplete ? "Incomplete answer" : nextMove(answer)),
     incomplete && line(`${sentence(answer.message)} ${whatStands(answer)}`),
     answer.safe && tally(answer),
@@ -34,8 +36,8 @@ export function showVerdict(answer, counting) {
     safestGuesses(answer),
     ...(answer.wrong_flags ? flagLines(answer) : []),
     counting ? aside("Counting the layouts…") : answer.layouts && aside(model(answer)),
+    counting && stillWaiting(),
   ];
-  fill(parts, { warning: incomplete, retry: incomplete });
 }
 
 function contradiction({ board, message, conflict }) {

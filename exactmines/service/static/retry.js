@@ -1,0 +1,18 @@
+// How long a search may take, and the way to try again that suits each cause of failure.
+
+import { button } from "./dom.js";
+
+export const QUICK_S = 5;
+export const PATIENT_S = 60;
+
+const LABELS = { unreachable: "Try the server again", token: "Enter the token" };
+
+export const retryLabel = ({ kind }) => LABELS[kind] ?? "Try again";
+
+/** `trouble` is a failure or an incomplete reply, after a search of `timeout` seconds. `again` is given the next. */
+export function retryButton(id, trouble, timeout, again) {
+  const longer = timeout < PATIENT_S && /time limit/.test(trouble.message);
+  const label = longer ? "Try again, for longer" : retryLabel(trouble);
+  const retry = button(label, () => again(longer ? PATIENT_S : timeout));
+  return Object.assign(retry, { id, className: "retry" });
+}
