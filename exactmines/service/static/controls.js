@@ -5,7 +5,6 @@ import { EXAMPLES, NEW_BOARDS } from "./examples.js";
 import { PLAIN } from "./looks.js";
 import { warn } from "./notice.js";
 import { blank, resized, sizeOf, totalFrom } from "./position.js";
-import { STOPS } from "./scale.js";
 
 const ZOOM_STEP = 1.25;
 
@@ -14,8 +13,8 @@ export const brush = () => byId("brushes").querySelector(":checked").value;
 
 export function showFields(position) {
   const { width, height } = sizeOf(position);
-  byId("width").value = width;
-  byId("height").value = height;
+  Object.assign(byId("width"), { value: width, defaultValue: width });
+  Object.assign(byId("height"), { value: height, defaultValue: height });
   byId("total").value = position.total ?? "";
   byId("check-flags").checked = position.checkFlags;
 }
@@ -33,7 +32,10 @@ export function watchControls(grid, editor) {
   byId("zoom-in").onclick = () => grid.zoom(ZOOM_STEP);
   byId("zoom-out").onclick = () => grid.zoom(1 / ZOOM_STEP);
   byId("zoom-fit").onclick = () => grid.fit();
-  byId("ramp").style.background = `linear-gradient(to right, ${STOPS})`;
+  // Typing goes on after a click on one of these, since the focus stays on the board.
+  for (const id of ["undo", "redo", "zoom-in", "zoom-out", "zoom-fit"]) {
+    byId(id).onmousedown = (event) => document.activeElement === grid.root && event.preventDefault();
+  }
 }
 
 function fillMenus({ load, position }) {
@@ -71,6 +73,10 @@ function watchFields({ change, position }) {
 
   byId("width").onchange = byId("height").onchange = () =>
     apply((now) => resized(now, byId("width").valueAsNumber, byId("height").valueAsNumber));
+  // A size counts only once it is entered. Until then, Ctrl-Z is the field's and not the board's.
+  byId("width").onkeydown = byId("height").onkeydown = (event) => {
+    if (event.target.value !== event.target.defaultValue && (event.ctrlKey || event.metaKey)) event.stopPropagation();
+  };
   byId("check-flags").onchange = ({ target }) => apply((now) => ({ ...now, checkFlags: target.checked }));
 
   let visit; // All that is typed in one visit to the field is one step to undo.

@@ -14,6 +14,8 @@ export class Grid {
   width = 0;
   height = 0;
   cursor = [0, 0];
+  // Typing has filled the last cell. The cursor is drawn there for want of a next one, but stands after it.
+  #pastEnd = false;
   #cells = [];
   #looks = [];
   #side = COMFORTABLE;
@@ -39,10 +41,37 @@ export class Grid {
   }
 
   moveTo([row, col]) {
+    this.#pastEnd = false;
     this.#at(this.cursor)?.classList.remove("cursor");
     this.cursor = [clamp(row, 0, this.height - 1), clamp(col, 0, this.width - 1)];
     this.#at(this.cursor).classList.add("cursor");
     this.root.setAttribute("aria-activedescendant", this.#at(this.cursor).id);
+  }
+
+  /** Move on in reading order, so that one row runs into the next. */
+  advance() {
+    const [row, col] = this.cursor;
+    if (col + 1 < this.width) this.moveTo([row, col + 1]);
+    else if (row + 1 < this.height) this.moveTo([row + 1, 0]);
+    else this.#pastEnd = true;
+  }
+
+  /** The cell that `advance` comes from, or null at the start of the board. */
+  get previous() {
+    const [row, col] = this.cursor;
+    if (this.#pastEnd) return this.cursor;
+    if (col > 0) return [row, col - 1];
+    return row > 0 ? [row - 1, this.width - 1] : null;
+  }
+
+  bookmark() {
+    return { cursor: this.cursor, pastEnd: this.#pastEnd };
+  }
+
+  returnTo({ cursor, pastEnd }) {
+    this.moveTo(cursor);
+    this.#pastEnd = pastEnd;
+    if (document.activeElement === this.root) this.revealCursor();
   }
 
   revealCursor() {

@@ -1,5 +1,7 @@
 // Editing by keyboard.
 
+import { mention } from "./notice.js";
+
 const ALIASES = { "/": "?", H: "?" };
 const PAGE = 10;
 const MOVES = {
@@ -13,29 +15,32 @@ const MOVES = {
   End: [0, Infinity],
 };
 
-export function watchKeyboard(grid, { brush, paint, explain, closeReason, undo, redo }) {
-  /** Move in reading order, so that one row runs on into the next. */
-  function advance(step) {
-    const { width, height, cursor } = grid;
-    const index = cursor[0] * width + cursor[1] + step;
-    if (index >= 0 && index < width * height) grid.moveTo([Math.floor(index / width), index % width]);
+export function watchKeyboard(grid, { brush, paint, type, explain, closeReason, undo, redo }) {
+  function backspace() {
+    const cell = grid.previous;
+    if (!cell) return;
+    type(cell, "?");
+    grid.moveTo(cell);
   }
 
   /** Whether the key means something on the board. */
   function press(key) {
     const symbol = ALIASES[key.toUpperCase()] ?? key.toUpperCase();
     if (/^[0-8?FS]$/.test(symbol)) {
-      paint([grid.cursor], symbol);
-      advance(1);
+      type(grid.cursor, symbol);
+      grid.advance();
     } else if (key in MOVES) {
       grid.moveTo(grid.cursor.map((at, axis) => at + MOVES[key][axis]));
-    } else if (key === "Backspace" || key === "Delete") {
-      if (key === "Backspace") advance(-1);
-      paint([grid.cursor], "?");
+    } else if (key === "Backspace") {
+      backspace();
+    } else if (key === "Delete") {
+      type(grid.cursor, "?");
     } else if (key === "Enter" || key === " ") {
       if (brush()) paint([grid.cursor], brush());
       else explain(grid.cursor);
     } else {
+      // To someone who copies a board without looking up, a key that is dropped shifts every later cell.
+      if (key.length === 1) mention(`“${key}” was skipped. A cell is one of 0–8, ?, F and S.`);
       return false;
     }
     return true;

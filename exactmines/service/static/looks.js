@@ -1,7 +1,8 @@
 // What each cell shows. A look is { kind, text, label, fill?, ink? }: CSS classes, writing, spoken name and colours.
 
 import { unsureCells } from "./position.js";
-import { percent, shade } from "./scale.js";
+import { percent } from "./scale.js";
+import { shade } from "./shades.js";
 import { knownAfter } from "./steps.js";
 
 const SAFE = { kind: "safe", text: "", label: "safe" };

@@ -44,7 +44,8 @@ export function watchPointer(grid, { brush, paint, retract, toggleFlag, explain 
   });
 
   grid.root.addEventListener("contextmenu", (event) => {
-    const cell = grid.cellAt(event);
+    // The Menu key aims at the board as a whole, and its coordinates are those of no chosen cell.
+    const cell = event.target === grid.root ? grid.cursor : grid.cellAt(event);
     if (!cell) return;
     event.preventDefault();
     if (stroke) return; // A finger that rests while it paints is not a long press.

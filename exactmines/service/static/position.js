@@ -51,6 +51,12 @@ export function painted(position, cells, symbol) {
   return { ...position, rows };
 }
 
+/** With a flag set or cleared. An open cell takes none, since clearing it would not bring the clue back. */
+export function flagToggled(position, cell) {
+  const symbol = { "?": "F", F: "?" }[symbolAt(position, cell)];
+  return symbol ? painted(position, [cell], symbol) : position;
+}
+
 export function resized(position, width, height) {
   checkSize(width, height);
   const whole = Array.from({ length: Math.max(position.rows.length, position.offcuts.length) }, (_, index) => {

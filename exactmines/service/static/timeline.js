@@ -1,4 +1,4 @@
-// Undo and redo, over values that never change.
+// Undo and redo, over values that never change. Each step also keeps where the user was, so that work goes on there.
 
 const MOST_STEPS = 2000;
 
@@ -6,9 +6,12 @@ export class Timeline {
   #past = [];
   #future = [];
   #gesture = null;
+  #bookmark;
 
-  constructor(present) {
+  /** `bookmark()` says where the user is now. `undo` and `redo` return what it said, or null if there is no step. */
+  constructor(present, bookmark) {
     this.present = present;
+    this.#bookmark = bookmark;
   }
 
   get canUndo() {
@@ -21,7 +24,7 @@ export class Timeline {
 
   /** Changes in a row that name the same `gesture`, such as one drag, are undone together. */
   record(value, gesture = null) {
-    if (gesture === null || gesture !== this.#gesture) this.#past.push(this.present);
+    if (gesture === null || gesture !== this.#gesture) this.#past.push(this.#moment());
     if (this.#past.length > MOST_STEPS) this.#past.shift();
     this.present = value;
     this.#future = [];
@@ -34,17 +37,23 @@ export class Timeline {
   }
 
   undo() {
-    this.#step(this.#past, this.#future);
+    return this.#step(this.#past, this.#future);
   }
 
   redo() {
-    this.#step(this.#future, this.#past);
+    return this.#step(this.#future, this.#past);
+  }
+
+  #moment() {
+    return { value: this.present, bookmark: this.#bookmark() };
   }
 
   #step(from, to) {
-    if (!from.length) return;
-    to.push(this.present);
-    this.present = from.pop();
+    if (!from.length) return null;
+    to.push(this.#moment());
+    const { value, bookmark } = from.pop();
+    this.present = value;
     this.#gesture = null;
+    return bookmark;
   }
 }
