@@ -1,8 +1,12 @@
-"""Headless Chromium for the tests of pages. A test module imports the fixtures `browser` and `visit`."""
+"""Headless browsers for the tests of pages. A test module imports the fixtures `browser` and `visit`.
+
+A test runs in Chromium, and with `@in_both_browsers` in Firefox too. EXACTMINES_BROWSER=firefox tries any test there.
+"""
 
 import os
 import re
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,7 +14,16 @@ import pytest
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True}
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# None is what an unmarked test asks for, so both kinds share one running browser.
+in_both_browsers = pytest.mark.parametrize("browser", [None, "firefox"], ids=["default", "firefox"], indirect=True)
+
+_FIREFOX_SETTINGS = {
+    # With no proxy and no look-up of names, none of Firefox's own services can call home. Tests use 127.0.0.1.
+    "network.proxy.type": 0,
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,
+    "dom.events.testing.asyncClipboard": True,  # Firefox has no permission for the clipboard to grant
+}
 _REFUSAL = re.compile(r"Failed to load resource: the server responded with a status of (\d+)")
 
 
@@ -20,21 +33,54 @@ def _do_without(reason):
     pytest.skip(reason)
 
 
+def _on_path(*names):
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def _chromium(playwright):
+    if Path(playwright.chromium.executable_path).exists():
+        return playwright.chromium.launch()
+    if not (path := _on_path("chromium", "chromium-browser", "google-chrome")):
+        _do_without("there is no Chromium: run 'playwright install chromium', or put one on PATH")
+    return playwright.chromium.launch(executable_path=path)
+
+
+def _firefox(playwright):
+    """The Firefox that users have, not Playwright's patched one. This channel drives it by WebDriver BiDi."""
+    if not (path := _on_path("firefox-esr", "firefox")):
+        _do_without("there is no Firefox on PATH")
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=_FIREFOX_SETTINGS)
+
+
 @pytest.fixture(scope="module")
-def browser():
+def browser(request):
     """One a module, since Playwright keeps an event loop running that would break other tests' `asyncio.run`."""
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
         _do_without("Playwright is not installed")
-    with sync_playwright() as playwright:
-        options = {}
-        if not Path(playwright.chromium.executable_path).exists():
-            options["executable_path"] = next(filter(None, map(shutil.which, _NAMES)), None)
-            if options["executable_path"] is None:
-                _do_without("there is no Chromium: run 'playwright install chromium', or put one on PATH")
-        with playwright.chromium.launch(**options) as launched:
-            yield launched
+    name = getattr(request, "param", None) or os.environ.get("EXACTMINES_BROWSER", "chromium")
+    launch = {"chromium": _chromium, "firefox": _firefox}[name]
+    with sync_playwright() as playwright, launch(playwright) as launched:
+        yield launched
+
+
+def _fill_by_keys(page, field, text):
+    """Over BiDi, Playwright fills a field by script, and no `change` follows as it would after typing."""
+    page.locator(field).select_text()
+    page.keyboard.press("Delete")
+    page.keyboard.type(text)
+
+
+def _new_page(browser, device):
+    if browser.browser_type.name == "firefox":
+        page = browser.new_context(**device).new_page()
+        page.fill = partial(_fill_by_keys, page)
+        page.set_default_timeout(45_000)  # each profile gets a window of its own, which is slow to open
+    else:
+        page = browser.new_context(**device, permissions=["clipboard-read", "clipboard-write"]).new_page()
+        page.set_default_timeout(15_000)
+    return page
 
 
 @pytest.fixture
@@ -51,9 +97,8 @@ def visit(browser):
             if message.type == "error" and not (refusal and int(refusal[1]) in refusals):
                 errors.append(message.text)
 
-        contexts.append(browser.new_context(**device, permissions=["clipboard-read", "clipboard-write"]))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(15_000)
+        page = _new_page(browser, device)
+        contexts.append(page.context)
         page.on("console", heard)
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.goto(url)
@@ -62,4 +107,4 @@ def visit(browser):
     yield open_page
     for context in contexts:
         context.close()
-    assert not errors
+    assert not errors, errors
