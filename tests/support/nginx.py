@@ -57,6 +57,13 @@ def _site(folder, port, upstream, speed):
     return site if speed == 1 else re.sub(r"(\d+)s;", lambda time: f"{int(time[1]) * 1000 // speed}ms;", site)
 
 
+def _trusting(certificate):
+    context = ssl.create_default_context(cafile=certificate)
+    # The threaded WebSocket client hangs in about one handshake in a hundred with TLS 1.3. The browser tests cover 1.3.
+    context.maximum_version = ssl.TLSVersion.TLSv1_2
+    return context
+
+
 def _until_listening(process, port):
     while process.poll() is None:
         with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
@@ -78,6 +85,6 @@ def nginx_before(upstream, folder, *, speed=1):
     with subprocess.Popen([program, "-p", folder, "-c", folder / "nginx.conf"]) as process:
         try:
             _until_listening(process, port)
-            yield Nginx(f"https://127.0.0.1:{port}", ssl.create_default_context(cafile=folder / "exactmines.pem"))
+            yield Nginx(f"https://127.0.0.1:{port}", _trusting(folder / "exactmines.pem"))
         finally:
             process.kill()
