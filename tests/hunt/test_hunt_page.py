@@ -6,19 +6,15 @@ from urllib.parse import urlsplit
 
 import pytest
 from support.browsing import PHONE, browser, visit  # noqa: F401
+from support.hunt_page import cell, clicks_shown, connected, conversation, hunt_url, meet, say, says, settle, sign_in
 from support.serving import running_server
 
 from exactmines.hunt import Hunt, Rules
 from exactmines.render.chances import percent
 
-PASSWORD = "not a real password"
 TIMES = "\N{MULTIPLICATION SIGN}"
 HOSTILE = "<img src=x onerror=alert(1)> &amp; '); DROP TABLE messages;--"
 SEND = "async ([type, fields]) => (await import('/hunt/static/socket.js')).send(type, fields)"
-
-
-def hunt_url(server):
-    return server.url.rstrip("/") + "/hunt"
 
 
 @pytest.fixture(scope="module")
@@ -49,56 +45,6 @@ def player(visit):  # noqa: F811
 
     yield register
     assert [error for error in errors if not error.startswith("WebSocket connection to")] == []
-
-
-def connected(page):
-    page.wait_for_selector("main:not([inert])")
-    return page
-
-
-def says(page, where, text):
-    page.locator(where, has_text=text).wait_for()
-
-
-def cell(page, row, col):
-    return page.locator("#field [role=row]").nth(row).locator("button").nth(col)
-
-
-def clicks_shown(page, count):
-    page.locator("#clicks tr").nth(count - 1).wait_for()
-    return [row.locator("td").all_inner_texts() for row in page.locator("#clicks tr").all()]
-
-
-def settle(page, **rules):
-    page.click("#settings summary")
-    for name, value in rules.items():
-        page.fill(f"[name={name}]", str(value))
-        page.keyboard.press("Tab")
-
-
-def sign_in(page, button, name, password=PASSWORD):
-    page.fill("#name", name)
-    page.fill("#password", password)
-    page.click(button)
-
-
-def meet(bomber, disarmer):
-    bomber.click("#bomber")
-    says(bomber, "#waiting", "Waiting for a disarmer")
-    disarmer.click("#disarmer")
-    says(bomber, "#headline", "Place the mine")
-    says(disarmer, "#headline", "is placing the mine")
-
-
-def say(page, text):
-    page.fill("#message", text)
-    page.keyboard.press("Enter")
-    says(page, "#messages", text)
-
-
-def conversation(page, count):
-    page.locator("#messages p").nth(count - 1).wait_for()
-    return list(zip(*(page.locator(f"#messages {part}").all_text_contents() for part in ("b", "span"))))
 
 
 def test_a_solo_game_shows_what_the_library_works_out(solo):

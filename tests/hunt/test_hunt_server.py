@@ -1,18 +1,16 @@
 """The hunt's protocol, spoken to the real server."""
 
 import asyncio
-import json
 import sqlite3
-from contextlib import ExitStack, closing
-from itertools import count
+from contextlib import closing
 from time import time
 from types import SimpleNamespace
 
 import httpx
 import pytest
+from support.hunt_client import PASSWORD, match, place
 from support.serving import running_server
 from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from exactmines.hunt import Hunt, Rules
 from exactmines.hunt.online import lobby
@@ -22,80 +20,10 @@ from exactmines.hunt.online.routes import MAX_FROM_ONE_ADDRESS
 from exactmines.hunt.online.store import FILE
 from exactmines.hunt.records import click_record
 
-PASSWORD = "made-up password"
-NUMBERS = count()
-
-
-class Client:
-    def __init__(self, socket):
-        self.socket, self.heard = socket, []
-        self.hello = self.hear("hello")
-
-    def hear(self, kind, **wanted):
-        """The next message of this type with these fields. For a game, the game itself."""
-        while True:
-            self.heard.append(message := json.loads(self.socket.recv(20)))
-            assert message["type"] != "error" or kind == "error", message
-            found = message.get("game") or {} if kind == "game" else message
-            if message["type"] == kind and wanted.items() <= found.items():
-                return found
-
-    def ask(self, kind, answer, /, **fields):
-        self.socket.send(json.dumps({"type": kind} | fields))
-        return self.hear(answer)
-
-    def refused(self, kind, **fields):
-        error = self.ask(kind, "error", **fields)
-        assert error["request"] == kind
-        return error["message"]
-
-    def catch_up(self):
-        return self.ask("scores", "scores")["scores"]
-
-    def enter(self, kind, **fields):
-        account = self.ask(kind, "account", **fields)
-        self.name, self.token, self.game = account["name"], account["token"], self.hear("game")
-        return self
-
-    def register(self):
-        return self.enter("register", name=f"Player {next(NUMBERS)}", password=PASSWORD)
-
-
-@pytest.fixture(scope="module")
-def data(tmp_path_factory):
-    return tmp_path_factory.mktemp("hunt") / "data"
-
-
-@pytest.fixture(scope="module")
-def server(data):
-    with running_server("--workers", 1, "--data", data) as server:
-        yield server
-        assert server.errors() == ""
-
 
 @pytest.fixture
-def visit(server):
-    with ExitStack() as stack:
-
-        def visit(url=server.url, **options):
-            return Client(stack.enter_context(connect(f"ws{url[4:]}/hunt/ws", proxy=None, max_queue=None, **options)))
-
-        yield visit
-
-
-def match(bomber, disarmer):
-    """The chat that they find."""
-    bomber.ask("queue", "queued", role="bomber")
-    disarmer.ask("queue", "queued", role="disarmer")
-    assert bomber.hear("game", phase="placing")["opponent"] == disarmer.name
-    history = bomber.hear("chat")["messages"]
-    assert disarmer.hear("chat") == {"type": "chat", "with": bomber.name, "messages": history}
-    return history
-
-
-def place(bomber, disarmer, cell):
-    assert bomber.ask("place", "game", cell=cell)["mine"] == cell
-    assert disarmer.hear("game", phase="hunting")["mine"] is None
+def visit(new_client):
+    return new_client
 
 
 def test_the_page_and_its_files_are_served(server):

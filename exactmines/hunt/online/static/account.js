@@ -35,8 +35,8 @@ function showAccount() {
 }
 
 function expiryNotice() {
-  if (isLive(state.game)) return "Your login has expired. Log in again to return to your game: its clock runs on.";
-  return "Your login has expired. Log in again.";
+  if (!isLive(state.game)) return "Your login has expired. Log in again.";
+  return `Your login has expired. Log in again to return to your game${state.game.paused ? "" : ": its clock runs on"}.`;
 }
 
 for (const how of ["login", "register"]) onPress(byId(how), () => signIn(how));
