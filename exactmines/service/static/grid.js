@@ -5,6 +5,7 @@ import { element } from "./dom.js";
 // The side of a cell, in pixels. Below LEGIBLE, a percentage no longer fits.
 const SMALLEST = 4, LEGIBLE = 24, COMFORTABLE = 28, ROOMY = 56, LARGEST = 80;
 const RULER = 24;
+const MOST_ANIMATED = 1000; // cells: a transition on each of many more would stall the page
 
 const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 const range = (length) => Array.from({ length }, (_, index) => index);
@@ -107,6 +108,7 @@ export class Grid {
     this.#looks = [];
     this.root.replaceChildren();
     this.root.style.setProperty("--columns", width);
+    this.root.classList.toggle("vast", width * height > MOST_ANIMATED);
     this.root.ariaLabel = `Board, ${width} wide and ${height} high`;
     this.fit(COMFORTABLE);
     this.#cells = range(height).map((row) =>
