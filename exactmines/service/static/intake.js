@@ -10,7 +10,8 @@ function contents(transfer) {
 
 function belongsToField({ target }, source) {
   if (source instanceof Blob) return false;
-  return target.closest?.("dialog") || (target.matches?.(".fields input") && /^\s*\d*\s*$/.test(source));
+  // Firefox aims a paste at the last selection, which may lie in a dialog that has closed since.
+  return target.closest?.("dialog[open]") || (target.matches?.(".fields input") && /^\s*\d*\s*$/.test(source));
 }
 
 export function watchIntake(take) {
