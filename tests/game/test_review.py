@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 from click.testing import CliRunner
-from support.browsing import PHONE, browser, visit  # noqa: F401
+from support.browsing import PHONE, browser, in_both_browsers, visit  # noqa: F401
 
 from exactmines.claims.coordinates import Coordinates
 from exactmines.core.board import neighbours
@@ -194,6 +194,7 @@ def test_the_page_of_a_large_game_is_small():
     assert len(review_page(found, "large")) < 200_000
 
 
+@in_both_browsers
 def test_the_page_steps_through_the_game(visit, tmp_path):  # noqa: F811
     markup = "</script><img src=x>"
     recording = from_log(parse_layout(FIELD), b"open 1 1\nflag 2 3\nopen 0 0\n", Coordinates())

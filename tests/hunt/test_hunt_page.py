@@ -5,7 +5,7 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from support.browsing import PHONE, browser, visit  # noqa: F401
+from support.browsing import PHONE, browser, in_both_browsers, visit  # noqa: F401
 from support.hunt_page import cell, clicks_shown, connected, conversation, hunt_url, meet, say, says, settle, sign_in
 from support.serving import running_server
 
@@ -47,6 +47,7 @@ def player(visit):  # noqa: F811
     assert [error for error in errors if not error.startswith("WebSocket connection to")] == []
 
 
+@in_both_browsers
 def test_a_solo_game_shows_what_the_library_works_out(solo):
     page, rules, played = solo(), Rules(), []
     says(page, "#no-accounts", "--data")
@@ -81,6 +82,7 @@ def test_a_solo_game_shows_what_the_library_works_out(solo):
     assert page.is_hidden("#chances")
 
 
+@in_both_browsers
 def test_the_keyboard_plays_by_the_chosen_settings(solo):
     page = solo()
     settle(page, width=2, height=1, clicks=3)

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 from support.analysis_page import answered, choose, enter, fragment, guessed, marked, paste, says, shown
-from support.browsing import DESKTOP, PHONE, browser, visit  # noqa: F401
+from support.browsing import DESKTOP, PHONE, browser, in_both_browsers, visit  # noqa: F401
 from support.serving import running_server
 
 import exactmines as em
@@ -66,6 +66,7 @@ def hold(page, wanted):
     return held
 
 
+@in_both_browsers
 def test_every_cell_shows_what_the_library_says(show):
     page, odds, result = show(EXPERT), em.probabilities(EXPERT), em.solve(EXPERT)
     assert shown(page) == EXPERT
@@ -104,6 +105,7 @@ def test_the_examples_are_the_boards_of_the_repository(show):
     assert seen <= boards
 
 
+@in_both_browsers
 def test_typing_runs_on_from_row_to_row(show):
     page = show()
     choose(page, "New", "Another size")
@@ -170,6 +172,7 @@ def test_a_reason_lights_its_clues(show):
     assert not marked(page, "lit")
 
 
+@in_both_browsers
 def test_the_steps_are_walked_through(show):
     page = show(ONE_TWO_ONE)
     page.click("#cell-0-2")
@@ -222,6 +225,7 @@ def test_an_impossible_board_is_walked_through_to_its_clash(show, device):
     assert marked(page, "clash") == {(1, 0), (1, 1), (0, 2)}
 
 
+@in_both_browsers
 def test_paste_drop_and_open(show):
     page = show()
     paste(page, "<img src=x> my game\nmines: 1\n⬜⬜\n11\n00")
@@ -254,6 +258,7 @@ def test_an_ambiguous_or_faulty_text_is_settled_on_the_spot(show):
     assert shown(page).rows == ("1??", "???", "???")
 
 
+@in_both_browsers
 def test_a_total_in_doubt_is_settled_by_a_button(show):
     page = show(COIN_TOSS, refusals=[422])
     for label, total in ("The total is 2", 2), ("Use no total", None):

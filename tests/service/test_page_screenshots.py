@@ -2,7 +2,7 @@
 
 import httpx
 import pytest
-from support.browsing import DESKTOP, PHONE, browser, visit  # noqa: F401
+from support.browsing import DESKTOP, PHONE, browser, in_both_browsers, visit  # noqa: F401
 from support.serving import running_server
 from support.shots import BLOTTED, MINES, ROWS, drawn
 
@@ -66,6 +66,7 @@ def test_a_picture_is_pasted_or_dropped(visit, url, way, in_dialog):  # noqa: F8
     assert page.input_value("#total") == str(MINES)
 
 
+@in_both_browsers
 def test_the_dialog_has_a_pictures_options(visit, url):  # noqa: F811
     page = visit(url, refusals=[422])
     choose(page, drawn()[0][:200])
