@@ -184,3 +184,33 @@ def test_a_line_that_the_grid_missed_is_taken_in(monkeypatch):
 
     monkeypatch.setattr(cells_choice, "read_glyphs", glyphs)
     assert read_picture(picture).rows == rows
+
+
+@pytest.mark.parametrize("shares", [{"1": 1}, {"1": 0.7, "4": 0.15, "other": 0.15}], ids=["clear", "doubtful"])
+@pytest.mark.parametrize("cells", [[(0, 4)], [(0, 4), (5, 3)]], ids=["one", "two"])
+def test_smudges_beside_the_clues_are_doubts(cells, shares):
+    rows = ROWS
+    for cell in cells:
+        rows = changed(rows, *cell, "Q")
+    picture, lattice, odds = drawn(rows)
+    for cell in cells:
+        read_as(odds, cell, shares)
+    seen = read_cells(picture, lattice, odds).seen
+    assert (seen.rows, seen.unsure) == (ROWS, cells)
+
+
+@pytest.mark.parametrize("glyph", ["question", "flag"])
+@pytest.mark.parametrize("cells", [[(1, 3)], [(0, 3), (1, 3)]], ids=["one", "two"])
+def test_clues_taken_for_marks_do_not_hide_the_opening_beside_them(cells, glyph):
+    picture, lattice, odds = drawn(ROWS, tint=150)
+    rows = ROWS
+    for cell in cells:
+        read_as(odds, cell, {glyph: 1})
+        rows = changed(rows, *cell, "?")
+    seen = read_cells(picture, lattice, odds).seen
+    assert (seen.rows, seen.unsure) == (rows, cells)
+
+
+def test_a_wrong_flag_does_not_hide_an_opening_among_tinted_clues():
+    rows = changed(ROWS, 0, 0, "F")
+    assert read_cells(*drawn(rows, tint=150)).seen.rows == rows

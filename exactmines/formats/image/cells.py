@@ -8,10 +8,11 @@ import numpy as np
 
 from ...core.board import FLAG, HIDDEN
 from ...core.limits import Deadline
-from .cells_blanks import look_apart, split_blanks, stray_digits, stray_flags
+from .cells_blanks import look_apart, split_blanks
 from .cells_rules import DOUBT, Symbols, cells_of, conflicts, implied, is_clue, is_won, margins
 from .cells_seen import Ending, Seen
 from .cells_sides import cut_sides, open_sides, without_stray_line
+from .cells_strays import lone_digits, misplaced
 from .cells_votes import MINE, SYMBOL_OF, Floats, checked, first_reading, settled, voted
 from .model import Lattice, Picture, tiles
 
@@ -45,13 +46,16 @@ def read_cells(
     looks = tiles(picture, lattice, SIDE)
     deadline.check()
     votes = voted(odds, looks)
-    votes[stray_digits(first_reading(votes), looks)] = SYMBOL_OF == DOUBT
+    votes[lone_digits(first_reading(votes), looks)] = SYMBOL_OF == DOUBT
     symbols = first_reading(votes)
     lost = (symbols == MINE).sum() > 1  # a lone one may be a cursor
     symbols[symbols == MINE] = HIDDEN if lost else DOUBT
     deadline.check()
-    symbols = split_blanks(symbols, looks, open_sides(picture, lattice) if cut_off is None else cut_off)
-    symbols[stray_flags(symbols, looks)] = DOUBT
+    beyond = open_sides(picture, lattice) if cut_off is None else cut_off
+    unsplit, symbols = symbols, split_blanks(symbols, looks, beyond)
+    if (stray := misplaced(symbols, votes, looks)).any():
+        votes[stray & is_clue(SYMBOL_OF[votes.argmax(axis=-1)])] = SYMBOL_OF == DOUBT
+        symbols = split_blanks(np.where(stray, DOUBT, unsplit), looks, beyond)  # the first split relied on them
     deadline.check()
     if trim and (smaller := without_stray_line(symbols, looks, lattice)):
         return read_cells(picture, smaller[0], odds[smaller[1]], cut_off, deadline=deadline)

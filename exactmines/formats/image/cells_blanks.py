@@ -17,7 +17,7 @@ NOISE = 0.004  # the least that two looks are taken to differ, on a scale of 0 t
 UNLIKE = 0.25  # the difference from a look of which the picture has no example
 MOST_EXAMPLES = 400
 LARGE = 4  # the rules seldom fail to prove that a hidden region of this many cells is hidden
-OPEN, PLAINLY_OPEN, COVERED, PLAINLY_COVERED = 0.58, 0.72, 0.42, 0.25  # on the scale of `_openness`
+OPEN, PLAINLY_OPEN, COVERED, PLAINLY_COVERED = 0.58, 0.72, 0.42, 0.25  # on the scale of `openness_of`
 
 
 class Looks:
@@ -62,13 +62,13 @@ def split_blanks(symbols: Symbols, tiles: Floats, beyond: Set[str]) -> Symbols:
     looks = Looks(tiles)
     free = [region for region in regions(blank) if _may_be_open(region, symbols, beyond)]
     to_hidden = looks.gap(_hidden_examples(blank & ~_union(free, blank), symbols, looks))
-    free = _without_rivals(free, _openness(to_hidden, looks.gap(clue)), symbols, beyond)
+    free = _without_rivals(free, openness_of(to_hidden, looks.gap(clue)), symbols, beyond)
 
     covered = blank & ~_union(free, blank)
     examples = _hidden_examples(covered, symbols, looks)
     to_hidden = looks.gap(examples)
     strange = to_hidden > 2.5 * (np.median(to_hidden[examples]) if examples.any() else 0) + NOISE
-    openness = _openness(to_hidden, looks.gap(clue | _union(_open_examples(free, to_hidden, strange), blank)))
+    openness = openness_of(to_hidden, looks.gap(clue | _union(_open_examples(free, to_hidden, strange), blank)))
 
     for region in free:
         vote = np.median(openness[region])
@@ -84,27 +84,6 @@ def split_blanks(symbols: Symbols, tiles: Floats, beyond: Set[str]) -> Symbols:
     return np.where(_marked(result == "0", tiles), DOUBT, result)
 
 
-def stray_digits(symbols: Symbols, tiles: Floats) -> Mask:
-    """The digits on tiles that look like the blanks all round them and like no other clue: cursors and smudges."""
-    clue, blank = is_clue(symbols), symbols == BLANK
-    alone = clue & (around(clue) == 0)
-    if not alone.any() or clue.sum() < LARGE:
-        return np.zeros_like(clue)
-    looks = Looks(tiles)
-    stray: Mask = alone & (_openness(looks.gap(blank & (around(alone) > 0)), looks.gap(clue)) < COVERED)
-    return stray
-
-
-def stray_flags(symbols: Symbols, tiles: Floats) -> Mask:
-    """The flags on tiles that look open, unlike any other flag's: a cursor on a 1 has much the shape of a flag."""
-    flag, covered = symbols == FLAG, np.isin(symbols, [FLAG, HIDDEN])
-    if not flag.any():
-        return np.zeros(symbols.shape, dtype=bool)
-    looks = Looks(tiles)
-    stray: Mask = flag & (_openness(looks.gap(covered), looks.gap(is_clue(symbols))) > PLAINLY_OPEN)
-    return stray
-
-
 def look_apart(symbols: Symbols, tiles: Floats) -> bool:
     """Whether hidden tiles look unlike the clues' tiles, as in every game and no spreadsheet."""
     hidden, clue = symbols == HIDDEN, is_clue(symbols)
@@ -113,7 +92,7 @@ def look_apart(symbols: Symbols, tiles: Floats) -> bool:
     return bool(np.median(Looks(tiles).gap(clue)[hidden]) > 4 * NOISE)
 
 
-def _openness(to_hidden: Floats, to_open: Floats) -> Floats:
+def openness_of(to_hidden: Floats, to_open: Floats) -> Floats:
     """0 for a tile just like a hidden one, and 1 for a tile just like an open one."""
     return to_hidden / (to_hidden + to_open)
 
@@ -125,11 +104,10 @@ def _needed(region: Mask, symbols: Symbols, beyond: Set[str]) -> bool:
 
 
 def _may_be_open(region: Mask, symbols: Symbols, beyond: Set[str]) -> bool:
-    border = (around(region) > 0) & ~region
-    known_covered = ~is_clue(symbols) & (symbols != DOUBT)
-    return bool(is_clue(symbols)[border].any() and not known_covered[border].any()) and not _needed(
-        region, symbols, beyond
-    )
+    """Whether the rules let `region` be an opening. One mark may be misread, so it does not rule out a large one."""
+    border = symbols[(around(region) > 0) & ~region]
+    marks, allowed = (~is_clue(border) & (border != DOUBT)).sum(), int(region.sum() >= LARGE)
+    return bool(is_clue(border).any() and marks <= allowed) and not _needed(region, symbols, beyond)
 
 
 def _union(masks: list[Mask], like: Mask) -> Mask:

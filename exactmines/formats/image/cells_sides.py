@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .cells_blanks import Looks
-from .cells_rules import DOUBT, Symbols, conflicts, values
+from ...core.board import HIDDEN
+from .cells_blanks import LARGE, Looks
+from .cells_rules import DOUBT, Mask, Symbols, conflicts, values
 from .cells_votes import Floats
 from .model import SIDES, Lattice, Picture
 
@@ -48,16 +49,30 @@ def without_stray_line(symbols: Symbols, tiles: Floats, lattice: Lattice) -> tup
         rows, columns = symbols[inner].shape
         if min(rows, columns) < FEWEST_LINES:
             continue
+        if (symbols[~rest] == "0").any() and not (symbols[rest] == "0").any():
+            continue  # where the clues' tiles are tinted, the board's only 0s look like nothing else
         gaps = looks.gap(rest)
         foreign = np.quantile(gaps[~rest], 0.25) > FOREIGN + 3 * np.median(gaps[rest])
         # A frame's shadow changes a real line's rims too, so its faces must also be strange or unreadable.
         unlike = np.abs(faces[~rest][:, None] - faces[rest]).max(axis=-1).min(axis=1) > 3 * FOREIGN
         foreign &= (unlike | (symbols[~rest] == DOUBT)).mean() > 0.3
+        foreign |= _lacks_sides(symbols, tiles, ~rest, upright=side in ("top", "bottom"))
         has_clues = (values(symbols[~rest]) > 0).mean() > 0.25
         if foreign and not has_clues and conflicts(symbols[inner]).sum() <= conflicts(symbols).sum():
             left, top = lattice.box(int(side == "top"), int(side == "left"))[:2]
             return replace(lattice, left=left, top=top, rows=rows, columns=columns), inner
     return None
+
+
+def _lacks_sides(symbols: Symbols, tiles: Floats, line: Mask, *, upright: bool) -> bool:
+    """Whether a `line` that reads as hidden is one smooth strip, in a skin whose hidden tiles have clear sides."""
+    others = (symbols == HIDDEN) & ~line
+    if others.sum() < LARGE or not np.isin(symbols[line], [HIDDEN, DOUBT]).all():
+        return False
+    profiles = tiles[:, :, 4:-4].mean(axis=2) if upright else tiles[:, :, :, 4:-4].mean(axis=3)
+    relief = np.ptp(profiles, axis=2).max(axis=-1)
+    usual = np.median(relief[others])
+    return bool(usual > 3 * FOREIGN and np.median(relief[line]) < usual / 4)
 
 
 def grown(picture: Picture, lattice: Lattice) -> Lattice:

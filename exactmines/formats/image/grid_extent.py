@@ -56,11 +56,12 @@ def settled(sums: Array, x: Axis, y: Axis) -> Axis:
     closed = seen_lines(sums.swapaxes(0, 1), wide, x).mean(axis=0) > 0.7
     inked = np.ptp(looks.reshape(*looks.shape[:2], -1, 3), axis=2).max(axis=(1, 2)) > 5 * ALIKE
     lined = seen_lines(sums, x, wide)[:, 1:-1].mean(axis=1) > 0.3
+    boxed = worths(sums, x, wide).mean(axis=1) > 0.8  # A row of digits may have been trimmed as texture.
 
     def furthest(row: int, step: int) -> int:
         reached = row
         while 0 <= (row := row + step) < wide.cells:
-            sided = kept <= row < kept + y.cells
+            sided = kept <= row < kept + y.cells or boxed[row]
             alike = _distances(looks[row], known) < ALIKE * (1.5 if sided else 1)
             if alike.mean() < (0.5 if sided else 0.75):
                 break
