@@ -70,7 +70,7 @@ def speed() -> None:
     table(["Expert on a desktop of", "median", "worst", "all skins, to the smaller's"], rows)
 
 
-def main(first_seed: int = 1_000_000, each: int = 20) -> None:
+def main(first_seed: int = 52_600_000, each: int = 20) -> None:
     accuracy(first_seed, each)
     speed()
 
