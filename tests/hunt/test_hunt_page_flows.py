@@ -50,6 +50,7 @@ def test_an_expired_login_says_so_and_leads_back_to_the_match(new_tab, new_clien
     proxy.cut()  # the server reads the time when a login is resumed
     for where in ("#notice", "#refusal"):
         says(page, where, "Your login has expired. Log in again to return to your game")
+    has_focus(page, "#password")
     page.fill("#password", PASSWORD)
     page.click("#login")
     says(page, "#detail", "hid it")

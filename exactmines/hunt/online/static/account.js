@@ -13,6 +13,7 @@ const UNANSWERED = {
   register: "The connection dropped before the server answered. If the name is now taken, it is yours: log in.",
 };
 let accountsAreOn = false;
+let expiredInGame = false;
 
 function explain(message) {
   byId("refusal").hidden = !message;
@@ -39,6 +40,12 @@ function expiryNotice() {
   return `Your login has expired. Log in again to return to your game${state.game.paused ? "" : ": its clock runs on"}.`;
 }
 
+/** On a phone the form is far below the field, where the next tap would start a guest's game and dismiss the notice. */
+function leadToForm() {
+  byId("password").focus({ preventScroll: true });
+  byId("sign-in").scrollIntoView({ block: "center" });
+}
+
 for (const how of ["login", "register"]) onPress(byId(how), () => signIn(how));
 // It works without a connection too.
 onPress(byId("logout"), logOut, { offline: true });
@@ -51,6 +58,7 @@ on("hello", ({ accounts, limits }) => {
 });
 
 on("login ended", ({ reason }) => {
+  expiredInGame = reason === "expired" && isLive(state.game);
   if (reason === "logged out") return;
   const message = reason === "expired" ? expiryNotice() : "You have logged out in another tab.";
   explain(message);
@@ -60,6 +68,8 @@ on("login ended", ({ reason }) => {
 
 on("state", (before) => {
   keepingFocus(showAccount, () => byId(state.name ? "me" : "login"));
+  if (expiredInGame) leadToForm();
+  expiredInGame = false;
   if (state.name && state.name !== before.name) {
     byId("password").value = "";
     if (byId("refusal").textContent === byId("notice-text").textContent) dismiss();
