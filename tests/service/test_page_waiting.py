@@ -82,6 +82,7 @@ def test_a_silent_server_is_waited_for_and_then_given_up(stalled, proxy):
         page.click("#cell-0-1", button="right")
     wait_in_vain(page, "#verdict")
     retry(page, proxy, "#verdict")
+    assert page.evaluate("document.activeElement.id") == "verdict"
     assert marked(answered(page), "safe") == em.solve(shown(page)).safe
 
 

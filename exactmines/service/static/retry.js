@@ -13,6 +13,10 @@ export const retryLabel = ({ kind }) => LABELS[kind] ?? "Try again";
 export function retryButton(id, trouble, timeout, again) {
   const longer = timeout < PATIENT_S && /time limit/.test(trouble.message);
   const label = longer ? "Try again, for longer" : retryLabel(trouble);
-  const retry = button(label, () => again(longer ? PATIENT_S : timeout));
+  const retry = button(label, () => {
+    // The button is about to go, and would take a keyboard's place on the page with it.
+    Object.assign(retry.closest(".card"), { tabIndex: -1 }).focus({ preventScroll: true });
+    again(longer ? PATIENT_S : timeout);
+  });
   return Object.assign(retry, { id, className: "retry" });
 }
