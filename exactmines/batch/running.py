@@ -32,7 +32,9 @@ def answers(lines: Iterable[tuple[int, Line]], asked: Asked, workers: Workers) -
             under_way[workers.submit(job.chunk.lines, asked)] = job
         if not under_way:
             return
-        for future in wait(under_way, CHECK_SECONDS, FIRST_COMPLETED).done:
+        done = wait(under_way, CHECK_SECONDS, FIRST_COMPLETED).done
+        # Earliest first, since an answer that comes out of turn is written twice.
+        for future in sorted(done, key=lambda future: under_way[future].chunk.start):
             job = under_way.pop(future)
             if (answered := _outcome(job, future, asked, workers, backlog)) and answered.length:
                 yield job.chunk.start, answered
