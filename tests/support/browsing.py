@@ -72,15 +72,18 @@ def _fill_by_keys(page, field, text):
     page.keyboard.type(text)
 
 
-def _new_page(browser, device):
-    if browser.browser_type.name == "firefox":
-        page = browser.new_context(**device).new_page()
+def new_tab(context):
+    page = context.new_page()
+    if context.browser.browser_type.name == "firefox":
         page.fill = partial(_fill_by_keys, page)
         page.set_default_timeout(45_000)  # each profile gets a window of its own, which is slow to open
-    else:
-        page = browser.new_context(**device, permissions=["clipboard-read", "clipboard-write"]).new_page()
-        page.set_default_timeout(15_000)
     return page
+
+
+def _new_profile(browser, device):
+    if browser.browser_type.name == "firefox":
+        return browser.new_context(**device)
+    return browser.new_context(**device, permissions=["clipboard-read", "clipboard-write"])
 
 
 @pytest.fixture
@@ -97,8 +100,8 @@ def visit(browser):
             if message.type == "error" and not (refusal and int(refusal[1]) in refusals):
                 errors.append(message.text)
 
-        page = _new_page(browser, device)
-        contexts.append(page.context)
+        contexts.append(_new_profile(browser, device))
+        page = new_tab(contexts[-1])
         page.on("console", heard)
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.goto(url)

@@ -1,5 +1,6 @@
 """Steps on the hunt's page."""
 
+from support.browsing import new_tab
 from support.hunt_client import NUMBERS, PASSWORD
 
 
@@ -64,8 +65,7 @@ def open_tab(context, url, errors):
         if message.type == "error" and not message.text.startswith("WebSocket connection to"):
             errors.append(message.text)
 
-    page = context.new_page()
-    page.set_default_timeout(30_000)
+    page = new_tab(context)
     page.on("console", heard)
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.clock.install()
