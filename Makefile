@@ -1,7 +1,7 @@
 # Every target sets up what it needs in .venv. To choose the interpreter: make test PYTHON=python3.12
 PYTHON ?= python3
 VENV ?= .venv
-JOBS ?= 2
+JOBS ?= 3
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
@@ -10,8 +10,11 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 demo: $(VENV)/has-core
 	$(BIN)/exactmines solve boards/expert.txt
 
+# The tests start Python hundreds of times, and where PYTHONDONTWRITEBYTECODE is set, each start would compile anew.
+# A file's tests share a server and a browser, so they stay together. They often wait, so there are more jobs than cores.
 test: $(VENV)/has-extra-test
-	$(BIN)/python -m pytest -n $(JOBS) $(ARGS)
+	$(BIN)/python -m compileall -q exactmines cli
+	$(BIN)/python -m pytest -n $(JOBS) --dist loadfile $(ARGS)
 
 # The page's tests use this browser or a Chromium on the PATH, and are skipped if there is neither.
 browser: $(VENV)/has-extra-test
