@@ -3,18 +3,21 @@ PYTHON ?= python3
 VENV ?= .venv
 JOBS ?= 3
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --editable
 
-.PHONY: demo test browser lint docs bench clean
+# Modules are compiled when first used, and kept: most never are, and the tests start Python hundreds of times.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test tools browser lint docs bench clean
 
 demo: $(VENV)/has-core
 	$(BIN)/exactmines solve boards/expert.txt
 
-# The tests start Python hundreds of times, and where PYTHONDONTWRITEBYTECODE is set, each start would compile anew.
 # A file's tests share a server and a browser, so they stay together. They often wait, so there are more jobs than cores.
 test: $(VENV)/has-extra-test
-	$(BIN)/python -m compileall -q exactmines cli
 	$(BIN)/python -m pytest -n $(JOBS) --dist loadfile $(ARGS)
+
+tools: $(VENV)/has-extra-test $(VENV)/has-extra-lint $(VENV)/has-extra-docs
 
 # The page's tests use this browser or a Chromium on the PATH, and are skipped if there is neither.
 browser: $(VENV)/has-extra-test

@@ -40,7 +40,7 @@ def _on_path(*names):
 def _chromium(playwright):
     if Path(playwright.chromium.executable_path).exists():
         return playwright.chromium.launch()
-    if not (path := _on_path("chromium", "chromium-browser", "google-chrome")):
+    if not (path := _on_path("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")):
         _do_without("there is no Chromium: run 'playwright install chromium', or put one on PATH")
     return playwright.chromium.launch(executable_path=path)
 
