@@ -139,7 +139,8 @@ def _least_known_first(stuck: Board, undecided: Set[Cell], random: Random, deadl
     """Cells in the order in which to change them. Under no clue, a change cannot spoil the game so far."""
     sea = [cell for cell in deadline.paced(sorted(undecided)) if not touching(stuck, cell, CLUES)]
     random.shuffle(sea)
-    yield from sea
-    rest = sorted(set(product(range(stuck.height), range(stuck.width))).difference(sea))
+    yield from deadline.paced(sea)
+    cells, offered = product(range(stuck.height), range(stuck.width)), set(sea)
+    rest = [cell for cell in deadline.paced_stream(cells) if cell not in offered]
     random.shuffle(rest)
-    yield from rest
+    yield from deadline.paced(rest)
