@@ -92,7 +92,7 @@ def _with_verdicts(
 ) -> Record:
     question = answer.question
     try:
-        checker = Checker(reading.board, level=question.level, window=question.window, timeout=deadline.remaining())
+        checker = Checker(reading.board, level=question.level, window=question.window, deadline=deadline)
     except Contradiction as conflict:  # which a lower level need not notice
         failed = Answer(status_of(conflict), question, answer.board, None, conflict, reading.cautioned(conflict))
         return answer_record(failed._replace(notes=answer.notes))

@@ -109,10 +109,10 @@ def crosscheck(
     """
     if is_cs50_class(claims):
         deadline = Deadline(timeout)
-        checker = Checker(board, level=level, window=window, timeout=timeout, agent_class=claims)
+        checker = Checker(board, level=level, window=window, deadline=deadline, agent_class=claims)
         return checker.check(informed_agent(claims, board, timeout=deadline.remaining()))
     given = as_claims(claims)
-    return Checker(board, level=level, window=window, timeout=timeout).check(given)
+    return Checker(board, level=level, window=window, deadline=Deadline(timeout)).check(given)
 
 
 class Checker:
@@ -127,14 +127,14 @@ class Checker:
         *,
         level: str = "total",
         window: int = DEFAULT_WINDOW,
-        timeout: float | None = None,
+        deadline: Deadline | None = None,
         agent_class: type | None = None,
     ) -> None:
         check_level(level, window)
-        deadline = Deadline(timeout)
-        truth = solve(board, timeout=timeout)
-        told = board if agent_class is None else as_told(agent_class, board)
+        deadline = deadline or Deadline()
         try:
+            truth = solve(board, timeout=deadline.remaining())
+            told = board if agent_class is None else as_told(agent_class, board)
             same = level == "total" and told == board
             asked = truth if same else solve(told, level=level, window=window, timeout=deadline.remaining())
         except TooHard:

@@ -148,7 +148,10 @@ def run_plan(
     board = reading.board
     findings, checker = Findings(board, plan), None
     try:
-        checker = findings.checker = _checker(board, plan, deadline or Deadline(plan.timeout))
+        solving = deadline or Deadline(plan.timeout)
+        checker = findings.checker = Checker(
+            board, level=plan.level, window=plan.window, deadline=solving, agent_class=plan.agent_class
+        )
         for seed in plan.seeds:
             Deadline().check()  # a user's strategy does not notice Ctrl-C
             if (claims := _run(findings, seed)) is not None:
@@ -166,15 +169,6 @@ def run_plan(
     if findings.stop is not None:
         findings.message = wording.message(findings.stop, reading)
     return findings
-
-
-def _checker(board: Board, plan: RunPlan, deadline: Deadline) -> Checker:
-    left = deadline.remaining()
-    try:
-        return Checker(board, level=plan.level, window=plan.window, timeout=left, agent_class=plan.agent_class)
-    except TooHard:
-        deadline.check()  # names the whole limit, and not what was left of it
-        raise
 
 
 def _run(findings: Findings, seed: int) -> Claims | None:

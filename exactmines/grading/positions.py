@@ -32,7 +32,9 @@ class PositionTask:
     def __init__(self, board: Board, timeout: float | None, caution: str | None = None) -> None:
         """`caution` tells how `x` or `*` in the board's file were read."""
         self._board, self._timeout, self._caution = board, timeout, caution
-        self._checker = cache(lambda level, window: Checker(board, level=level, window=window, timeout=timeout))
+        self._checker = cache(
+            lambda level, window: Checker(board, level=level, window=window, deadline=Deadline(timeout))
+        )
         self._signatures = cache(lambda checker: Signatures(checker, timeout))
         self._sampler = cache(self._make_sampler)
         # Students share their mistakes, so each remark is made once.

@@ -108,7 +108,7 @@ def _trap(board: Board, sought: Collection[Fault], terms: Terms, deadline: Deadl
     level, window = terms.level, terms.window
     answer = solve(board, level=level, window=window, timeout=deadline.remaining())
     case = Case(board, level, window, Answer(frozenset(answer.safe), frozenset(answer.mines)), deadline)
-    checker = Checker(board, level=level, window=window, timeout=deadline.remaining())
+    checker = Checker(board, level=level, window=window, deadline=deadline)
 
     def catches(fault: Fault) -> bool:
         checks = map(checker.check, fault.answers(case))
