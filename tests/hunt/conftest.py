@@ -4,7 +4,6 @@ import pytest
 from support.browsing import DESKTOP
 from support.hunt_client import clients_of
 from support.hunt_page import open_tab
-from support.network import proxy_to
 from support.serving import running_server
 
 
@@ -24,12 +23,6 @@ def server(data):
 def new_client(server):
     with clients_of(server.url) as new_client:
         yield new_client
-
-
-@pytest.fixture
-def proxy(server):
-    with proxy_to(server.url) as proxy:
-        yield proxy
 
 
 @pytest.fixture

@@ -25,12 +25,6 @@ DROP = """(bytes) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def url():
-    with running_server("--workers", 1) as server:
-        yield server.url.rstrip("/") + "/"
-
-
 @pytest.fixture
 def show(visit, url):  # noqa: F811
     """Open a board, or the page as it first comes, and wait for the answer."""

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from support.analysis_page import SHOWN_ROWS, answered, fragment
 from support.browsing import DESKTOP, PHONE, browser, visit  # noqa: F401
-from support.serving import running_server
 
 import exactmines as em
 
@@ -17,12 +16,6 @@ IN_VIEW = """(nodes) => nodes.length > 0 && nodes.every((node) => {
     return [0.1, 0.9].every((part) => document.elementFromPoint(left + 10, top + part * height) === node);
 })"""
 PLACE = "(board) => [board.getBoundingClientRect().x, board.getBoundingClientRect().y, scrollY]"
-
-
-@pytest.fixture(scope="module")
-def url():
-    with running_server("--workers", 1) as server:
-        yield server.url.rstrip("/") + "/"
 
 
 @pytest.fixture

@@ -1,9 +1,7 @@
 """Nothing is lost or swapped on the analysis page's ways in and out: the address, links, downloads and the reader."""
 
-import pytest
 from support.analysis_page import answered, choose, enter, fragment, paste, says, shown
 from support.browsing import browser, visit  # noqa: F401
-from support.serving import running_server
 
 import exactmines as em
 
@@ -14,12 +12,6 @@ OPENING_CUTS = """async (link) => {
     const opens = (end) => { try { return fromFragment(whole.slice(0, end)) } catch { return null } };
     return Array.from(whole, (_, end) => end).filter(opens);
 }"""
-
-
-@pytest.fixture(scope="module")
-def url():
-    with running_server("--workers", 1) as server:
-        yield server.url.rstrip("/") + "/"
 
 
 def test_a_reload_keeps_what_the_address_has_not_caught_up_with(visit, url):  # noqa: F811

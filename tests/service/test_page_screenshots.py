@@ -3,7 +3,6 @@
 import httpx
 import pytest
 from support.browsing import DESKTOP, PHONE, browser, in_both_browsers, visit  # noqa: F401
-from support.serving import running_server
 from support.shots import BLOTTED, MINES, ROWS, drawn
 
 from exactmines.service.schemas import FileRead
@@ -14,12 +13,6 @@ SEND = """([bytes, way]) => {
     const init = { dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true };
     document.activeElement.dispatchEvent(way === "drop" ? new DragEvent(way, init) : new ClipboardEvent(way, init));
 }"""
-
-
-@pytest.fixture(scope="module")
-def url():
-    with running_server("--workers", 1) as server:
-        yield server.url.rstrip("/") + "/"
 
 
 def choose(page, data):

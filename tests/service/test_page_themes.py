@@ -23,9 +23,9 @@ FILLS = "(nodes) => nodes.map((node) => getComputedStyle(node).backgroundColor)"
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory):
+def server(tmp_path_factory):
     with running_server("--workers", 1, "--data", tmp_path_factory.mktemp("data")) as server:
-        yield server.url.rstrip("/") + "/"
+        yield server
 
 
 def check(page, selector):

@@ -5,8 +5,6 @@ from pathlib import Path
 import pytest
 from support.analysis_page import answered, choose, enter, fragment, guessed, marked, paste, says, shown
 from support.browsing import browser, visit  # noqa: F401
-from support.network import proxy_to
-from support.serving import running_server
 from support.shots import drawn
 
 import exactmines as em
@@ -21,18 +19,6 @@ TYPE_AND_LOOK = """(key) => {
     const words = [...cells.map((cell) => `${cell.title} ${cell.ariaLabel} ${cell.className} ${cell.textContent}`)];
     return [words.join(" "), cards.map((card) => card.innerText.trim())];
 }"""
-
-
-@pytest.fixture(scope="module")
-def server():
-    with running_server("--workers", 1) as running:
-        yield running
-
-
-@pytest.fixture
-def proxy(server):
-    with proxy_to(server.url) as running:
-        yield running
 
 
 @pytest.fixture

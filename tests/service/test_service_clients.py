@@ -10,7 +10,6 @@ import requests
 from support.browsing import browser, visit  # noqa: F401
 from support.java import need_java
 from support.raw_http import BODY, SAFE, head, line_to, request
-from support.serving import running_server
 
 H2C = "Connection: Upgrade, HTTP2-Settings", "Upgrade: h2c", "HTTP2-Settings: AAMAAABkAAQCAAAAAAIAAAAA"
 CHUNKED = b"5\r\n%s\r\n%x\r\n%s\r\n0\r\n\r\n" % (BODY[:5], len(BODY) - 5, BODY[5:])
@@ -36,12 +35,6 @@ class Ask {
     }
 }
 """
-
-
-@pytest.fixture(scope="module")
-def server():
-    with running_server("--workers", 1) as server:
-        yield server
 
 
 @pytest.fixture

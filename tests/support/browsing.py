@@ -72,7 +72,7 @@ def _fill_by_keys(page, field, text):
     page.keyboard.type(text)
 
 
-def new_tab(context):
+def new_page(context):
     page = context.new_page()
     if context.browser.browser_type.name == "firefox":
         page.fill = partial(_fill_by_keys, page)
@@ -101,7 +101,7 @@ def visit(browser):
                 errors.append(message.text)
 
         contexts.append(_new_profile(browser, device))
-        page = new_tab(contexts[-1])
+        page = new_page(contexts[-1])
         page.on("console", heard)
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.goto(url)

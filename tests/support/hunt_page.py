@@ -1,6 +1,6 @@
 """Steps on the hunt's page."""
 
-from support.browsing import new_tab
+from support.browsing import new_page
 from support.hunt_client import NUMBERS, PASSWORD
 
 
@@ -65,7 +65,7 @@ def open_tab(context, url, errors):
         if message.type == "error" and not message.text.startswith("WebSocket connection to"):
             errors.append(message.text)
 
-    page = new_tab(context)
+    page = new_page(context)
     page.on("console", heard)
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.clock.install()
