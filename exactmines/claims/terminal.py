@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ..core.board import HIDDEN
+from ..core.board import HIDDEN, MINE
 from ..render.grid import BoardView
 from ..render.terminal import literal
-from ..render.words import MINE
 from .report import Counterexample, Line, drawn, findings_parts
 from .strategy_runs import Findings
 

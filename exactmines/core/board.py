@@ -12,6 +12,8 @@ Cell = tuple[int, int]
 CLUES = "012345678"
 HIDDEN, FLAG, SAFE = "?", "F", "S"
 SYMBOLS = CLUES + HIDDEN + FLAG + SAFE
+MINE = "M"
+"""How files and drawings tell a certain mine from a player's flag. A Board has `F` for both."""
 MAX_CELLS = 4_000_000
 
 _IS_SYMBOL = bytes(chr(byte) in SYMBOLS for byte in range(256))

@@ -89,3 +89,8 @@ class CellSet(Set[Cell]):
     @classmethod
     def _from_iterable(cls, cells: Iterable[Cell]) -> frozenset[Cell]:  # type: ignore[override]
         return frozenset(cells)
+
+
+def cells_in(rows: Sequence[str], symbol: str) -> CellSet:
+    """The cells of a board's `rows` that show `symbol`."""
+    return CellSet(padded(rows).encode(), len(rows[0]) + 1, ord(symbol))

@@ -1,9 +1,9 @@
 """What every reader is told, and what it hands back."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..core.board import MAX_CELLS, Board
+from ..core.board import MAX_CELLS, Board, Cell
 from ..core.errors import BoardError, Choice
 
 if TYPE_CHECKING:
@@ -48,12 +48,16 @@ class Screenshot(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A board and how it was read. `caution` tells how `x` or `*` were read, for a contradiction to add."""
+    """A board and how it was read. `caution` tells how `x` or `*` were read, for a contradiction to add.
+
+    `flags` are the cells whose `F` is a player's opinion. Any other `F` of `board` is a known mine.
+    """
 
     board: Board
     notes: tuple[str, ...] = ()
     caution: str | None = None
     screenshot: Screenshot | None = None
+    flags: Set[Cell] = frozenset()
 
     def cautioned(self, conflict: Exception, source: str = "file", symbols: str = "--symbols") -> str:
         """A contradiction's message, with the caution if there is one. `symbols` is that option, as spelled."""
@@ -77,7 +81,7 @@ class Count(NamedTuple):
 
 
 class Draft(NamedTuple):
-    """A board whose total is yet to be settled."""
+    """A board whose total is yet to be settled. Its rows have `F` for a player's flag and `M` for a known mine."""
 
     rows: list[str]
     counts: list[Count]

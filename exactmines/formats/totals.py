@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from ..core.board import FLAG, Board
+from ..core.board import FLAG, MINE, Board
 from ..core.errors import BoardError, Choice
+from ..core.index import cells_in
 from .reading import Count, Draft, Reading, ReadOptions, quoted
 
 MINE_WORDS = {"mines", "mine", "bombs", "bomb", "minen", "minas", "bombes", "bombas", "nmines", "minecount", "nummines"}
@@ -23,7 +24,7 @@ def count_kind(key: str) -> str | None:
 
 def with_total(draft: Draft, options: ReadOptions) -> Reading:
     """The board with its total, which is the user's if one is given and else the file's."""
-    flags = "".join(draft.rows).count(FLAG)
+    flags = sum(map("".join(draft.rows).count, (FLAG, MINE)))
     notes = list(draft.notes)
     if options.mines is None and options.mines_left is None and not options.no_total:
         total = stated_total(draft.counts, flags)
@@ -34,7 +35,8 @@ def with_total(draft: Draft, options: ReadOptions) -> Reading:
         instead = "no total is used" if total is None else f"the total is {total}"
         differing = [count for count in draft.counts if count.number is None or _total(count, flags) != total]
         notes += [f"{instead}, as asked, though the file says {quoted(count.text)}" for count in differing[:1]]
-    return Reading(Board(draft.rows, total), tuple(notes), draft.caution, draft.screenshot)
+    board = Board([row.replace(MINE, FLAG) for row in draft.rows], total)
+    return Reading(board, tuple(notes), draft.caution, draft.screenshot, cells_in(draft.rows, FLAG))
 
 
 def _total(count: Count, flags: int) -> int | None:

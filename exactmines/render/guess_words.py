@@ -6,11 +6,11 @@ from fractions import Fraction
 from ..analysis.guess import Candidate, Guess
 from ..analysis.guess.perfect import MOST_LAYOUTS
 from ..analysis.guess.questions import GuessAnswer
-from ..core.board import Cell, redrawn
+from ..core.board import MINE, Cell, redrawn
 from ..core.phrases import aligned, cell_list, percent
 from .chances import WINNING, Shading, shading_lines
 from .guesses import as_float
-from .words import MINE, printable
+from .words import printable
 
 _MOST_FIFTY_FIFTIES = 4
 

@@ -7,12 +7,11 @@ from typing import NamedTuple
 from ..analysis.explain import Explanation, sentences
 from ..analysis.explain.answer import CellAnswer
 from ..analysis.explain.steps import Step
-from ..core.board import FLAG, SAFE, Cell, cells_showing, redrawn
+from ..core.board import FLAG, MINE, SAFE, Cell, cells_showing, redrawn
 from ..core.index import CellSet
 from ..core.layout import Layout
 from ..core.phrases import counted
 from .records import Record, board_record, sorted_pairs, stop_record
-from .words import MINE
 
 _GLUE = "\N{NO-BREAK SPACE}"
 

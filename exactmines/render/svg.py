@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..analysis.odds import Odds
 from ..analysis.questions import Answer
-from ..core.board import FLAG, HIDDEN, SAFE, Board, Cell, redrawn
+from ..core.board import FLAG, HIDDEN, MINE, SAFE, Board, Cell, redrawn
 from ..core.errors import UsageError
 from ..core.result import Result
 from .bitmap import bitmap, ticks
@@ -21,7 +21,7 @@ from .drawing import NAMESPACE, Window, ground, ruler_width
 from .pens import STANDALONE
 from .scale import BLACK, WHITE, channels, ink
 from .signs import COVERED, FLAG_FILL, FONT, MINE_FILL, MUTED, OPEN, SAFE_FILL, SIGNS, tile
-from .words import MINE, all_sorted, blamed, headline, marks, printable
+from .words import all_sorted, blamed, headline, marks, printable
 
 # Past this, a browser labours over the elements, and nobody reads the labels: each cell becomes a pixel.
 MAX_LABELLED_CELLS = 10_000

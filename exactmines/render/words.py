@@ -4,12 +4,10 @@ import re
 from collections.abc import Sequence, Set
 
 from ..analysis.questions import Answer, Question
-from ..core.board import SAFE, Cell, count_showing
+from ..core.board import MINE, SAFE, Cell, count_showing
 from ..core.errors import Contradiction
 from ..core.phrases import cell_list, counted
 from ..core.result import Result
-
-MINE = "M"
 
 # Drawing more takes seconds, and scrolls the answer out of any terminal's history.
 MAX_DRAWN_CELLS = 100_000

@@ -4,8 +4,9 @@ import json
 import re
 from typing import Any
 
-from ...core.board import HIDDEN, MAX_CELLS, Board
+from ...core.board import FLAG, HIDDEN, MAX_CELLS, Board
 from ...core.errors import BoardError
+from ...core.index import cells_in
 from ..reading import Reading, quoted, too_many_cells
 
 _PLAIN_NOTES = ("read as JSON, ? hidden",)
@@ -59,4 +60,6 @@ def plain_reading(value: dict[str, Any], max_cells: int) -> Reading | None:
         board = Board(rows, total)
     except BoardError:
         return None
-    return Reading(board, _PLAIN_NOTES) if board.height * board.width <= max_cells and HIDDEN in "".join(rows) else None
+    if board.height * board.width > max_cells or HIDDEN not in "".join(rows):
+        return None
+    return Reading(board, _PLAIN_NOTES, flags=cells_in(rows, FLAG))
