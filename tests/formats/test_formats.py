@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from exactmines import Board, BoardError, Layout
+from exactmines import Board, BoardError, Layout, read
 from exactmines.core.board import neighbours
 from exactmines.core.errors import Choice, UsageError, choices_of, worded
 from exactmines.formats import (
@@ -20,7 +20,6 @@ from exactmines.formats import (
     load_bytes,
     parse,
     parse_layout,
-    read,
     read_board,
     read_boards,
     read_layout,
@@ -280,24 +279,51 @@ def test_the_rules_agree_with_a_count_cell_by_cell():
     verdicts = []
     for _ in range(2000):
         height, width = rng.randint(1, 4), rng.randint(1, 4)
-        rows = ["".join(rng.choices(".012?FS", [1, 1, 3, 2, 6, 1, 1], k=width)) for _ in range(height)]
+        rows = ["".join(rng.choices(".012?FMS", [1, 1, 3, 2, 6, 1, 1, 1], k=width)) for _ in range(height)]
         wanted = True
         for r, c in itertools.product(range(height), range(width)):
             near = [rows[y][x] for y, x in neighbours((r, c), height, width)]
             if rows[r][c] == ".":
-                wanted &= not set(near) & set("?FS")
+                wanted &= not set(near) & set("?MS")
             elif rows[r][c].isdigit():
-                wanted &= near.count("F") <= int(rows[r][c]) <= near.count("F") + near.count("?")
+                wanted &= near.count("M") <= int(rows[r][c]) <= sum(map(near.count, "?FM"))
         verdicts.append(wanted)
-        assert Rules(Grid(rows)).could_be_real({s: s for s in "012?FS"} | {".": "0"}) == wanted, rows
+        assert Rules(Grid(rows)).could_be_real({s: s for s in "012?FMS"} | {".": "0"}) == wanted, rows
     assert 100 < sum(verdicts) < 1900
+
+
+@pytest.mark.parametrize(
+    ("text", "symbols", "flags"),
+    [
+        *[(f"2{flag}?\n?{mine}?", None, {(0, 1)}) for flag in "Ff🚩⚑⚐⛳!xXP" for mine in "Mm*💣💥"],
+        ("2a?\n?b?", "flag=a mine=b", {(0, 1)}),
+        ("2*?\n?F?", "flag=* mine=F", {(0, 1)}),
+        ("[[2, 11, 10], [10, 15, 10]]", None, {(0, 1)}),
+        ('{"board": ["2F?", "?F?"]}', None, {(0, 1), (1, 1)}),
+        ('{"board": ["2F?", "?F?"], "known_mines": [[1, 1], [0, 2], [7, 7]]}', None, {(0, 1)}),
+        ('{"board": ["2F?", "?F?"], "known_mines": 2}', None, {(0, 1), (1, 1)}),
+        ('{"board": ["2F?", "?F?"], "trust_flags": true}', None, set()),
+        ("# answer: Wrong flags: (0, 2)\n2F?\n?M?", None, {(0, 1)}),
+    ],
+)
+def test_a_flag_is_told_from_a_known_mine(text, symbols, flags):
+    reading = read_board(text, ReadOptions(symbols=symbols))
+    assert (reading.board.rows, reading.flags) == (("2F?", "?F?"), flags)
+
+
+@pytest.mark.parametrize("flag", "F!🚩")
+@pytest.mark.parametrize(("zero", "hidden"), [".?", "-#", ".x", "_■"])
+def test_a_wrong_flag_does_not_change_the_other_symbols(zero, hidden, flag):
+    for rows in ("001F??/001F??/001??1", "F01???/001???/001??1"):
+        text = rows.translate(str.maketrans("0?F/", f"{zero}{hidden}{flag}\n"))
+        assert rows_of(text) == rows
 
 
 def test_notes_and_caution():
     assert (read_board(GRID).notes, read_board(GRID).caution) == (("read as plain text, ? hidden",), None)
     assert read_board("My \x07board\n" + GRID).notes[1] == "skipped line 1: 'My \\x07board'"
     assert "line 5" in read_board(GRID + "\n" + GRID + "mines: 9").notes[1]
-    assert "x a mine" in read_board("1x?").caution
+    assert "x a flag" in read_board("1x?").caution
     assert "* a mine" in read_board("1*?").caution
 
 

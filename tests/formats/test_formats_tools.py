@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from exactmines import Board, BoardError, Layout
+from exactmines import Board, BoardError, Layout, read
 from exactmines.core.errors import choices_of
 from exactmines.formats import (
     IsLayout,
@@ -15,7 +15,6 @@ from exactmines.formats import (
     parse,
     parse_layout,
     parse_layouts,
-    read,
     read_board,
     read_boards,
     read_layout,

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...core.board import FLAG, MINE
 from ...core.errors import BoardError
 from ...core.layout import Layout
 from ..grid import BLANK
@@ -76,6 +77,23 @@ def facts_of(record: dict[Any, Any]) -> Facts:
         elif type(value) is int and words & MINE_WORDS and words & _ABOUT_A_TOTAL and not words & _ABOUT_A_PART:
             facts.doubts.append(Count(None, f"{name}: {spelling(value)}"))
     return facts
+
+
+def with_known_mines(rows: list[str], record: dict[Any, Any]) -> list[str]:
+    """The rows with `M` for each `F` that one of our own answers or requests calls a known mine.
+
+    Other tools use the key `known_mines` too, so whatever else it holds is ignored.
+    """
+    if record.get("trust_flags") is True:
+        return [row.replace(FLAG, MINE) for row in rows]
+    listed = record.get("known_mines")
+    if not listed or not is_cell_list(listed):
+        return rows
+    known = set(map(tuple, listed))
+    return [
+        "".join(MINE if cell == FLAG and (r, c) in known else cell for c, cell in enumerate(row))
+        for r, row in enumerate(rows)
+    ]
 
 
 def start_of(record: dict[Any, Any]) -> tuple[int, int] | None:

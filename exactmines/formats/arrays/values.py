@@ -23,7 +23,7 @@ from ..reading import (
 from ..symbols import Alphabet, read_mines, read_position
 from ..totals import stated_total
 from .cells import LISTS, are_packed_boards, grid_of
-from .records import OWN_KEYS, candidates, facts_of, listed_layout, start_of
+from .records import OWN_KEYS, candidates, facts_of, listed_layout, start_of, with_known_mines
 from .remarks import Facts
 
 _OWN_ROWS = re.compile(f"[{SYMBOLS}]*+")
@@ -96,7 +96,7 @@ def _record_boards(record: dict[Any, Any], source: Source, kind: str, depth: int
     if any([draft.rows for draft in other] != [draft.rows for draft in found] for other in others):
         raise _differing(members)
     facts = facts_of(record)
-    return [with_facts(draft, facts) for draft in found]
+    return [with_facts(draft._replace(rows=with_known_mines(draft.rows, record)), facts) for draft in found]
 
 
 def _record_layouts(record: dict[Any, Any], source: Source, depth: int) -> Iterator[Layout]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from ...core.board import CLUES, FLAG, HIDDEN, SAFE
+from ...core.board import CLUES, FLAG, HIDDEN, MINE, SAFE
 from ...core.errors import Choice, UsageError
 from ...core.phrases import joined
 from ..grid import BLANK, plain
@@ -16,7 +16,8 @@ Roles = dict[str, str]
 
 FIXED: Roles = {
     **{clue: clue for clue in CLUES},
-    **dict.fromkeys("FfMm*🚩⚑💣💥", FLAG),
+    **dict.fromkeys("Ff🚩⚑⚐⛳🏴🏁", FLAG),
+    **dict.fromkeys("Mm*💣💥", MINE),
     **dict.fromkeys("Ss", SAFE),
 }
 ALWAYS_HIDDEN = frozenset("?HhUu#❓❔")
@@ -24,14 +25,14 @@ KNOWN: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(ALWAYS_HIDDEN, (HIDDEN,)),
     **dict.fromkeys(".-_⬜◻◽□■▪◼◾⬛🟦🟩🟫🔲🔳█▓▒░·•", (HIDDEN, ZERO)),
     **dict.fromkeys(["x", "X", "-1", "-2"], (HIDDEN, FLAG)),
-    **dict.fromkeys("!⚐⛳🏴🏁", (FLAG,)),
+    **dict.fromkeys("!P", (FLAG,)),
 }
 """Symbols that tools are known to use, with the roles that they use them in."""
 
 _NEVER_FLAGS = frozenset([*"oO+=~:/\\", BLANK])
-_MEANINGS = {"hidden": HIDDEN, "mine": FLAG, "flag": FLAG, "safe": SAFE, "zero": ZERO, "border": BORDER}
-_NAMES = {HIDDEN: "hidden", FLAG: "mine", SAFE: "safe", ZERO: "zero", BORDER: "border"}
-_IN_WORDS = {HIDDEN: "hidden", FLAG: "a mine", SAFE: "safe", ZERO: "a 0", BORDER: "a border"}
+_MEANINGS = {"hidden": HIDDEN, "mine": MINE, "flag": FLAG, "safe": SAFE, "zero": ZERO, "border": BORDER}
+_NAMES = {HIDDEN: "hidden", FLAG: "flag", MINE: "mine", SAFE: "safe", ZERO: "zero", BORDER: "border"}
+_IN_WORDS = {HIDDEN: "hidden", FLAG: "a flag", MINE: "a mine", SAFE: "safe", ZERO: "a 0", BORDER: "a border"}
 
 
 def possible_roles(symbol: str) -> tuple[str, ...]:
@@ -76,7 +77,9 @@ def named(symbol: str) -> str:
 
 def legend(roles: Roles) -> str:
     """`. for 0, x hidden`: how the symbols were read, but for those that need no telling."""
-    told = [(symbol, role) for symbol, role in sorted(roles.items()) if role == HIDDEN or role != symbol.upper()]
+    told = [
+        (symbol, role) for symbol, role in sorted(roles.items()) if role in (HIDDEN, MINE) or role != symbol.upper()
+    ]
     return ", ".join(f"{shown(symbol)} {f'for {role}' if role in CLUES else _IN_WORDS[role]}" for symbol, role in told)
 
 

@@ -1,13 +1,13 @@
 """Alphabets that one tool uses whole, and that a grid's symbols give away."""
 
-from ...core.board import CLUES, FLAG, HIDDEN, SAFE
+from ...core.board import CLUES, FLAG, HIDDEN, MINE, SAFE
 from ..grid import BLANK
 from .alphabet import ZERO, Alphabet, Roles
 from .rules import Rules
 
 # 14 is a flag that proved wrong, 15 and 16 are mines that a lost game shows, and 18 is a cell that is being pressed.
-_TOOLLIB = {"10": HIDDEN, "11": FLAG, "12": SAFE, "14": SAFE, "15": FLAG, "16": FLAG, "18": HIDDEN}
-_LEETCODE = {"E": HIDDEN, "M": HIDDEN, "B": ZERO, "X": FLAG}
+_TOOLLIB = {"10": HIDDEN, "11": FLAG, "12": SAFE, "14": SAFE, "15": MINE, "16": MINE, "18": HIDDEN}
+_LEETCODE = {"E": HIDDEN, "M": HIDDEN, "B": ZERO, "X": MINE}
 
 
 def dialect_of(rules: Rules, alphabet: Alphabet, *, is_array: bool) -> tuple[Roles, int | None]:
@@ -28,5 +28,5 @@ def _is_leetcode(rules: Rules, symbols: set[str], is_array: bool) -> bool:
         return False
     if not ({"E", "B"} <= symbols or (is_array and symbols & {"E", "B"})):
         return False
-    roles = {symbol: symbol for symbol in CLUES} | _LEETCODE | {"M": FLAG}
+    roles = {symbol: symbol for symbol in CLUES} | _LEETCODE | {"M": MINE}
     return rules.is_solved(roles)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...core.board import CLUES, FLAG, HIDDEN, Cell
+from ...core.board import CLUES, HIDDEN, MINE, Cell
 from ...core.errors import BoardError, Choice
 from ..grid import BLANK, Grid
 from ..reading import Count, board_error, layout_error
@@ -26,11 +26,11 @@ def refuse_layout(rules: Rules, alphabet: Alphabet, *, solved_too: bool) -> None
     if not alphabet.given.keys().isdisjoint(rules.symbols):
         return
     if roles := _mask(rules):
-        is_layout = FLAG in roles.values() and (len(roles) > 1 or not _STARS.isdisjoint(map(_word, roles)))
+        is_layout = MINE in roles.values() and (len(roles) > 1 or not _STARS.isdisjoint(map(_word, roles)))
     else:
         # With `x` or `#` for its mines, a solved board is as well a game that is won, and is sound to read as one.
         roles = _solved(rules) if solved_too and not _SOLVED_MINES.isdisjoint(rules.symbols) else {}
-        is_layout = bool(roles) and all(s in _SOLVED_MINES for s in roles if roles[s] == FLAG)
+        is_layout = bool(roles) and all(s in _SOLVED_MINES for s in roles if roles[s] == MINE)
     if is_layout:
         raise layout_error(_as_a_board(roles, alphabet))
 
@@ -40,7 +40,7 @@ def _as_a_board(roles: Roles, alphabet: Alphabet) -> list[Choice]:
     hidden = [symbol for symbol in others if symbol not in alphabet.fixed]
     if hidden:
         return [alphabet.choice(dict.fromkeys(hidden, HIDDEN))]
-    return [alphabet.choice(dict.fromkeys(others, role)) for role in (HIDDEN, FLAG) if others]
+    return [alphabet.choice(dict.fromkeys(others, role)) for role in (HIDDEN, MINE) if others]
 
 
 def read_mines(grid: Grid, *, counts: Sequence[Count] = (), start: Cell | None = None) -> "Layout":
@@ -52,7 +52,7 @@ def read_mines(grid: Grid, *, counts: Sequence[Count] = (), start: Cell | None =
     if not roles:
         raise _no_layout(rules)
     marks = "".join(rules.rows(roles))
-    mines = frozenset(divmod(found.start(), grid.width) for found in re.finditer(FLAG, marks))
+    mines = frozenset(divmod(found.start(), grid.width) for found in re.finditer(MINE, marks))
     # The grid itself gives the count, so a title that cannot be read does no harm.
     counts = [count for count in counts if count.number is not None]
     if wrong := next((count for count in counts if count.number != len(mines)), None):
@@ -77,7 +77,7 @@ def _mask(rules: Rules) -> Roles:
         return {}
     if any(symbol.isdigit() and len(symbol) > 1 for symbol in words):
         return {}  # a code of ms-toollib's
-    return dict.fromkeys(ground, ZERO) | dict.fromkeys(mines, FLAG)
+    return dict.fromkeys(ground, ZERO) | dict.fromkeys(mines, MINE)
 
 
 def _solved(rules: Rules) -> Roles:
@@ -88,7 +88,7 @@ def _solved(rules: Rules) -> Roles:
         return {}
     for zero in [None] if ZERO in clues else [None, *(symbol for symbol in others if symbol not in _STARS)]:
         mines = {symbol for symbol in others if symbol != zero}
-        roles = clues | dict.fromkeys(others, ZERO) | dict.fromkeys(mines, FLAG)
+        roles = clues | dict.fromkeys(others, ZERO) | dict.fromkeys(mines, MINE)
         if (len(mines) == 1 or mines <= _STARS) and rules.is_solved(roles):
             return roles
     return {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice, product
 
-from ...core.board import CLUES, FLAG, HIDDEN
+from ...core.board import CLUES, FLAG, HIDDEN, MINE
 from ...core.errors import BoardError, Choice
 from ..reading import HOW_TO_WRITE, SeveralReadings
 from .alphabet import ALWAYS_HIDDEN, KNOWN, ZERO, Alphabet, Roles, named, possible_roles
@@ -23,7 +23,7 @@ def settle_roles(rules: Rules, alphabet: Alphabet, dialect: Roles) -> Roles:
     readings = _readings(unsettled, fixed)
     if len(readings) == 1 and all(_is_usual(symbol, role) for symbol, role in readings[0].items()):
         return fixed | readings[0]  # unchecked: an impossible board in the usual symbols is a contradiction
-    fitting = [reading for reading in readings if rules.could_be_real(fixed | reading)]
+    fitting = [reading for reading in readings if rules.could_be_real(fixed | _strict(reading))]
     if len(fitting) > 1:
         doubtful = [symbol for symbol in unsettled if len({reading[symbol] for reading in fitting}) > 1]
         symbol = min(doubtful, key=rules.first)
@@ -33,6 +33,11 @@ def settle_roles(rules: Rules, alphabet: Alphabet, dialect: Roles) -> Roles:
     if fitting and not any(_may_be_a_slip(rules, symbol, role) for symbol, role in fitting[0].items()):
         return fixed | fitting[0]
     raise _no_role(rules, unsettled, fixed, alphabet)
+
+
+def _strict(reading: Roles) -> Roles:
+    """Only its fit with the clues shows that a symbol such as `x` is a flag, so it is tested as a mine."""
+    return {symbol: MINE if role == FLAG and symbol != "!" else role for symbol, role in reading.items()}
 
 
 def _readings(unsettled: list[str], fixed: Roles) -> list[Roles]:
@@ -95,7 +100,7 @@ def _loose_readings(rules: Rules, unsettled: list[str], fixed: Roles) -> Iterato
     # The fewest flags first: a hidden cell claims nothing.
     for roles in sorted(product(*options), key=lambda roles: roles.count(FLAG)):
         reading = {symbol: role for group, role in zip(groups, roles) for symbol in group}
-        if HIDDEN in (fixed | reading).values() and rules.could_be_real(fixed | reading):
+        if HIDDEN in (fixed | reading).values() and rules.could_be_real(fixed | _strict(reading)):
             yield reading
 
 

@@ -6,7 +6,7 @@ each row, so that a shift steps to a neighbour, and a sum of shifts counts the n
 
 from collections.abc import Sequence
 
-from ...core.board import CLUES, FLAG, HIDDEN, SAFE
+from ...core.board import CLUES, FLAG, HIDDEN, MINE, SAFE
 from ...core.errors import BoardError, Choice
 from ..grid import Grid
 from .alphabet import ZERO, Roles
@@ -45,22 +45,23 @@ class Rules:
     def fault(self, cause: str, symbol: str, choices: Sequence[Choice] = ()) -> BoardError:
         return self.grid.fault_at(cause, self._cells[symbol], choices)
 
-    def could_be_real(self, roles: Roles) -> bool:
-        """Whether each clue has room for its mines and no more flags than that, and no 0 touches a covered cell.
+    def could_be_real(self, roles: Roles, *, zeros_spread: bool = True) -> bool:
+        """Whether each clue has room for its mines, and touches no more known mines than its number.
 
-        A literal 0 is spared the last, since pencil puzzles and data sets open cells one by one.
+        A flag may be wrong, so it only gives room. If `zeros_spread`, no 0 may touch any other covered cell. A literal
+        0 is spared that, since pencil puzzles and data sets open cells one by one.
         """
         clues, is_clue = self._clues(roles)
-        flags = self._around(self._where(roles, FLAG))
-        room = flags + self._around(self._where(roles, HIDDEN))
-        covered = room + self._around(self._where(roles, SAFE))
+        mines, flags, hidden, safe = (self._around(self._where(roles, role)) for role in (MINE, FLAG, HIDDEN, SAFE))
         zeros = self._number({symbol: 0xFF for symbol, role in roles.items() if role == ZERO and symbol != ZERO})
-        return _at_least(room, clues, is_clue) and _at_least(clues, flags, is_clue) and not zeros & covered
+        if zeros_spread and zeros & (hidden + safe):
+            return False
+        return _at_least(mines + flags + hidden, clues, is_clue) and _at_least(clues, mines, is_clue)
 
     def is_solved(self, roles: Roles) -> bool:
-        """Whether each clue is just the number of flags around it."""
+        """Whether each clue is just the number of mines around it."""
         clues, is_clue = self._clues(roles)
-        return self._around(self._where(roles, FLAG)) & is_clue * 0xFF == clues
+        return self._around(self._where(roles, MINE)) & is_clue * 0xFF == clues
 
     def _clues(self, roles: Roles) -> tuple[int, int]:
         values = {symbol: int(role) for symbol, role in roles.items() if role in CLUES}

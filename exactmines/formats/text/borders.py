@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import compress
 
-from ...core.board import FLAG, HIDDEN
+from ...core.board import HIDDEN, MINE
 from ...core.errors import BoardError
 from ..grid import Grid
 from ..reading import Draft, IsLayout, SeveralReadings
@@ -82,7 +82,7 @@ def _read_ring(grid: Grid, symbol: str, alphabet: Alphabet, read: Callable[[Grid
     draft = _playable(grid, read, IsLayout)
     if draft and symbol == "#" and ZERO not in rim:
         return draft
-    choices = [alphabet.choice({symbol: role}) for role in (HIDDEN if symbol == "#" else FLAG, BORDER)]
+    choices = [alphabet.choice({symbol: role}) for role in (HIDDEN if symbol == "#" else MINE, BORDER)]
     raise grid.fault(f"these '{symbol}' may be cells or a frame", 0, 0, choices)
 
 

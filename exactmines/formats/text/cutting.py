@@ -12,7 +12,7 @@ from ..reading import too_many_cells
 
 _EMPTY = "\0"  # an empty field, while blanks are still being removed
 _SAMPLE = 20_000
-_NO_HIDDEN = frozenset("0123456789FfMm*🚩⚑💣💥Ss \n")
+_NO_HIDDEN = frozenset("0123456789FfMm*🚩⚑⚐⛳🏴🏁💣💥Ss \n")
 
 
 class Cut(NamedTuple):

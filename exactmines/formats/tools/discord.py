@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from ...core.board import CLUES, FLAG, HIDDEN
+from ...core.board import CLUES, HIDDEN, MINE
 from ...core.errors import BoardError, Choice
 from ..grid import Grid, split_lines
 from ..reading import (
@@ -53,7 +53,7 @@ def boards(source: Source) -> Iterator[Draft]:
         if all(all(row.covered) for row in rows):
             raise layout_error()
         seen = [
-            "".join(HIDDEN if covered else cell for cell, covered in zip(cells, row.covered)).replace(STAR, FLAG)
+            "".join(HIDDEN if covered else cell for cell, covered in zip(cells, row.covered)).replace(STAR, MINE)
             for cells, row in zip(truth, rows)
         ]
         mines = "".join(truth).count(STAR)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...core.board import FLAG, HIDDEN, SAFE, Cell, neighbours, on_grid
+from ...core.board import FLAG, HIDDEN, MINE, SAFE, Cell, neighbours, on_grid
 from ...core.errors import BoardError
 from ...core.layout import Layout
 from ..grid import split_lines
@@ -26,8 +26,6 @@ def boards(source: Source) -> Iterator[Draft]:
     layout, moves = read_game(source)
     rows = _position(layout, moves)
     notes = [how_read("a saved game of Tatham's Mines", "as the player last saw it")]
-    if any(FLAG in row for row in rows):
-        notes.append("the player's flags are taken to be mines")
     yield Draft(rows, [Count(len(layout.mines), f"{len(layout.mines)} mines")], notes)
 
 
@@ -109,9 +107,9 @@ def _position(layout: Layout, moves: list[Move]) -> list[str]:
     if lost and given_up:
         shown |= {cell: SAFE for cell, symbol in shown.items() if symbol == FLAG} | dict.fromkeys(layout.mines, STAR)
     elif not lost and (won or given_up):
-        return [row.replace(STAR, FLAG) for row in truth]
+        return [row.replace(STAR, MINE) for row in truth]
     rows = ("".join(shown.get((r, c), HIDDEN) for c in range(layout.width)) for r in range(layout.height))
-    return [row.replace(STAR, FLAG) for row in rows]
+    return [row.replace(STAR, MINE) for row in rows]
 
 
 def _open(cells: list[Cell], truth: list[str], shown: dict[Cell, str]) -> None:

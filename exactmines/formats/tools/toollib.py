@@ -6,7 +6,7 @@ Its specification has readers ignore comments and unknown keys, so a number of m
 import re
 from collections.abc import Iterator
 
-from ...core.board import CLUES, FLAG, HIDDEN, SAFE
+from ...core.board import CLUES, HIDDEN, MINE, SAFE
 from ...core.errors import BoardError
 from ...core.phrases import first_few
 from ..grid import Grid, plain, split_lines
@@ -18,7 +18,7 @@ from ..totals import count_kind
 from .fields import from_symbols
 
 # A lost game shows the mine that was hit (X), the others (@), and flags that were wrong (#).
-_DIALECT = dict.fromkeys("U?⬜❓", HIDDEN) | dict.fromkeys("Xx@💥💣", FLAG) | dict.fromkeys("#❌", SAFE)
+_DIALECT = dict.fromkeys("U?⬜❓", HIDDEN) | dict.fromkeys("Xx@💥💣", MINE) | dict.fromkeys("#❌", SAFE)
 _VIEW_CELLS = frozenset([*_DIALECT, *CLUES, *"F🚩"])
 _SIDES = ("rows", "columns", "height", "width", "cols")
 _DESCRIPTIONS = ("author", "comment", "game_mode")
