@@ -1,5 +1,6 @@
 """exactmines serve"""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,8 @@ def _number(name: str, default: int, least: int, most: int, meaning: str) -> Cal
 
 
 def _checked_token(_context: click.Context, _parameter: click.Parameter, token: str | None) -> str | None:
+    if token is None:  # click takes an empty variable for none, but it is a secret that failed to arrive
+        token = os.environ.get(TOKEN_VARIABLE)
     if token is not None and not (token and all("!" <= character <= "~" for character in token)):
         raise click.BadParameter("it must be ASCII without spaces, and not empty")
     return token
