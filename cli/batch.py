@@ -14,7 +14,7 @@ from exactmines.batch.executors import LocalWorkers, Workers
 from exactmines.batch.keys import named_keys
 from exactmines.batch.lines import Asked, Guessing
 from exactmines.batch.output import Output
-from exactmines.batch.resuming import open_output
+from exactmines.batch.resuming import check_apart, open_output
 from exactmines.batch.running import answers
 from exactmines.batch.source import open_source
 from exactmines.batch.tally import BatchTally
@@ -32,6 +32,7 @@ from .options import (
     odds_options,
     text_board_options,
     timeout_option,
+    trust_flags_option,
     window_option,
     work_option,
 )
@@ -54,6 +55,7 @@ UNSOUND = 1
 @odds_options
 @click.option("--guess", is_flag=True, help="Add the best cell to open, as `guess` finds it.")
 @work_option
+@trust_flags_option
 @level_option
 @window_option
 @click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Local processes.  [default: all cores]")
@@ -84,6 +86,8 @@ def command(
     asked = Asked(
         Question(**question), read_options, named_keys(keys, read_options), coordinates, Guessing(guess, work)
     )
+    if asked.keys.has_claims:  # the flags are part of the task that the claims answer
+        asked = asked.with_flags_trusted(True)
     check_question(asked.question)
     check_options(read_options)
     if coordinates != Coordinates() and not asked.keys.has_claims:
@@ -94,6 +98,8 @@ def command(
         raise UsageError("--jobs counts local processes, so it does not go with --scheduler")
     if not out or (out == "-" and sys.stdout is None):
         raise UsageError("--out needs the name of a file, or - for a standard output that is open")
+    if out != "-":
+        check_apart(file, Path(out))
     with ExitStack() as stack:
         source = stack.enter_context(open_source(file))
         workers = stack.enter_context(closing(_workers(jobs, scheduler)))
@@ -102,7 +108,10 @@ def command(
             stream, ahead = stack.enter_context(click.open_file(out, "wb")), stack.enter_context(closing(Ahead()))
             output = Output(stream, ahead, BatchTally())
         else:
-            output = stack.enter_context(open_output(Path(out), source.digest, asked, lines))
+            output, begun = stack.enter_context(open_output(Path(out), source.digest, asked, lines))
+            if begun != asked:
+                complain(f"{out} was begun by a release that took every flag as a mine, so the rest does that too")
+            asked = begun
         tally, statuses = output.tally, output.tally.statuses
         if statuses:
             complain(f"resuming after {counted(statuses.total(), 'line')}")

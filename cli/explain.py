@@ -12,10 +12,10 @@ from exactmines.core.limits import graceful_interrupt
 from exactmines.core.status import status_of
 from exactmines.formats import ReadOptions
 from exactmines.render.reasons import cell_answer_record, reason_text, step_lines
-from exactmines.render.words import printable
+from exactmines.render.words import flag_remarks, printable
 
 from .inputs import only_board_in
-from .options import backend_option, board_options, json_option, timeout_option, window_option
+from .options import backend_option, board_options, json_option, timeout_option, trust_flags_option, window_option
 from .output import EXIT_CODES, complain, on_terminal, print_heading, print_json, print_view, report_unreadable
 
 
@@ -30,6 +30,7 @@ from .output import EXIT_CODES, complain, on_terminal, print_heading, print_json
     metavar="DIR",
     help="Write a DIMACS formula and a DRAT proof into DIR.",
 )
+@trust_flags_option
 @window_option
 @backend_option
 @timeout_option
@@ -40,6 +41,7 @@ def command(
     row: int,
     col: int,
     folder: Path | None,
+    trust_flags: bool,
     window: int,
     backend: str,
     timeout: float | None,
@@ -56,7 +58,15 @@ def command(
     except BoardError as error:
         sys.exit(report_unreadable(file, error, as_json))
     with graceful_interrupt():
-        answer = answer_cell(reading, (row, col), window=window, backend=backend, timeout=timeout, proof_folder=folder)
+        answer = answer_cell(
+            reading,
+            (row, col),
+            window=window,
+            backend=backend,
+            timeout=timeout,
+            trust_flags=trust_flags,
+            proof_folder=folder,
+        )
     if answer.proof_asked and answer.why is not None and answer.why.verdict == "undecided":
         complain(f"no proof was written: {answer.why.cell} is undecided, and the two layouts show it")
     if as_json:
@@ -69,7 +79,7 @@ def command(
 
 
 def _show(file: str, answer: CellAnswer) -> None:
-    notes, why = answer.reading.notes, answer.why
+    notes, why = [*answer.notes, *flag_remarks(answer.flags)], answer.why
     if why is None:
         for note in notes[1:]:  # a line that was left out may be the cause
             complain(f"{file}: {note}")

@@ -1,19 +1,19 @@
 """exactmines guess"""
 
 import sys
-from functools import partial
 from pathlib import Path
 
 import click
 
 from exactmines.analysis.guess.questions import GuessAnswer, ask_guess
 from exactmines.core.files import write_whole
+from exactmines.core.limits import Deadline
 from exactmines.formats import Reading, ReadOptions
 from exactmines.render.guess_words import guess_text, trouble
 from exactmines.render.guesses import guess_answer_record
 
 from .boards import Place, answer_each, one_picture
-from .options import board_options, json_option, timeout_option, work_option
+from .options import board_options, json_option, timeout_option, trust_flags_option, work_option
 from .output import EXIT_CODES, complain, on_terminal, print_json, print_view
 
 
@@ -21,6 +21,7 @@ from .output import EXIT_CODES, complain, on_terminal, print_json, print_view
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--all", "every_cell", is_flag=True, help="Give the probability of winning for every first move.")
 @click.option("--svg", metavar="FILE", help="Also draw the answer in FILE: a heat map, with --all.")
+@trust_flags_option
 @work_option
 @timeout_option
 @json_option
@@ -30,6 +31,7 @@ def command(
     read_options: ReadOptions,
     every_cell: bool,
     svg: str | None,
+    trust_flags: bool,
     work: int | None,
     timeout: float | None,
     as_json: bool,
@@ -41,6 +43,9 @@ def command(
     the best move so far; with several boards, the highest.
     """
 
+    def search(reading: Reading) -> GuessAnswer:
+        return ask_guess(reading, Deadline(timeout), every_cell=every_cell, work=work, trust_flags=trust_flags)
+
     def report(place: Place, _: Reading, answer: GuessAnswer) -> int:
         _report(place, answer, every_cell, as_json)
         if svg is not None:
@@ -49,7 +54,6 @@ def command(
             write_whole(Path(svg), guess_svg(answer, every_cell=every_cell).encode())
         return EXIT_CODES[answer.status]
 
-    search = partial(ask_guess, every_cell=every_cell, work=work, timeout=timeout)
     limit, drawn = one_picture(svg, files), as_json or on_terminal()
     sys.exit(answer_each(files, read_options, search, report, as_json=as_json, limit=limit, shows_board=drawn).code)
 

@@ -185,4 +185,7 @@ work_option = click.option(
 seed_option = click.option(
     "--seed", type=_COUNT, default=0, show_default=True, metavar="S", help="The same seed gives the same output."
 )
+trust_flags_option = click.option(
+    "--trust-flags", is_flag=True, help="Take every flag as a known mine, and not only those that can be proved."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")

@@ -19,6 +19,7 @@ from .options import (
     level_option,
     odds_options,
     timeout_option,
+    trust_flags_option,
     window_option,
 )
 from .output import EXIT_CODES, complain, on_terminal, print_json, print_view
@@ -31,7 +32,8 @@ from .output import EXIT_CODES, complain, on_terminal, print_json, print_view
 @click.option("--overlay", metavar="FILE", help="Also draw the answer on a copy of the screenshot, in FILE.")
 @level_option
 @window_option
-@click.option("--ignore-flags", is_flag=True, help="Hide the flags, and list the wrong and unproven ones.")
+@trust_flags_option
+@click.option("--ignore-flags", is_flag=True, help="Hide every flag and known mine, even those that can be proved.")
 @backend_option
 @timeout_option
 @json_option

@@ -29,6 +29,7 @@ __all__ = [
     "TooHard",
     "UsageError",
     "best_guess",
+    "check_flags",
     "crosscheck",
     "explain",
     "probabilities",
@@ -50,11 +51,12 @@ _HOMES = {
     "Layout": "core.layout",
     "Odds": "analysis.odds",
     "best_guess": "analysis.guess",
+    "check_flags": "analysis.flags",
     "crosscheck": "claims.crosscheck",
     "explain": "analysis.explain",
     "probabilities": "analysis.odds",
-    "read": "formats",
-    "read_all": "formats",
+    "read": "analysis.board_files",
+    "read_all": "analysis.board_files",
     "read_layout": "formats",
     "sample_layouts": "analysis.sampling",
     "witness": "analysis.explain",
@@ -62,13 +64,15 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from . import strategies
+    from .analysis.board_files import read, read_all
     from .analysis.explain import Explanation, explain, witness
+    from .analysis.flags import check_flags
     from .analysis.guess import Guess, best_guess
     from .analysis.odds import Odds, probabilities
     from .analysis.sampling import sample_layouts
     from .claims.crosscheck import Check, Claims, crosscheck
     from .core.layout import Layout
-    from .formats import read, read_all, read_layout
+    from .formats import read_layout
 else:
 
     def __getattr__(name):

@@ -1,6 +1,6 @@
 """Which cells are forced?"""
 
-from ..core.board import FLAG, HIDDEN, Board, Cell, cells_showing
+from ..core.board import Board, Cell
 from ..core.errors import TooHard, UsageError
 from ..core.index import CellSet, index_of
 from ..core.limits import Deadline
@@ -73,17 +73,6 @@ def window_forces(board: Board, cell: Cell, mine: bool, window: int, context: Se
     clues = clues_around(board, cell, context.deadline, radius=window // 2 - 1)
     denial: Constraint = (int(not mine), (index_of(board, cell),))
     return satisfy([denial, *[constraint for _, constraint in clues]], None, context) is None
-
-
-def without_flags(board: Board) -> Board:
-    """A copy of `board` with each flag hidden again, and the same total."""
-    return Board([row.replace(FLAG, HIDDEN) for row in board.rows], board.total_mines)
-
-
-def doubtful_flags(board: Board, unflagged: Result) -> tuple[list[Cell], list[Cell]]:
-    """The flags that are wrong and those that are unproven, given the result for the board without them."""
-    flags = list(cells_showing(board, FLAG))
-    return [f for f in flags if f in unflagged.safe], [f for f in flags if f in unflagged.undecided]
 
 
 def _solve_whole(frontier: Frontier, use_total: bool, context: SearchContext) -> Result:

@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..core.board import HIDDEN, Board, Cell
+from ..core.board import FLAG, HIDDEN, Board, Cell
 from ..core.errors import Contradiction, TooHard, UsageError
+from ..core.index import cells_in
 from ..core.limits import Deadline
 from ..core.phrases import counted, digits
 from ..core.result import DEFAULT_WINDOW, Result
 from ..core.status import Status, status_of
+from ..engine import backends
 from ..engine.constraints import runs
+from ..engine.front import SearchContext
 from ..formats import Reading
-from .forced_cells import doubtful_flags, solve, without_flags
+from .flags import CheckedBoard, Flags, check_reading, doubtful_flags, without_flags
+from .forced_cells import check_level, solve_on
 from .wording import COMMAND_LINE, Wording
 
 if TYPE_CHECKING:
@@ -34,6 +38,7 @@ class Question(NamedTuple):
     probabilities: bool = False
     density: "Fraction | None" = None
     exact: bool = False
+    trust_flags: bool = False
 
     @property
     def wants_odds(self) -> bool:
@@ -43,7 +48,7 @@ class Question(NamedTuple):
 class Answer(NamedTuple):
     """What became of a question. `message` says why `status` is not "solved".
 
-    `board` is the board that was solved, so it has no flags if they were ignored. Only an error has none.
+    `board` is the board that was solved, so it has only the flags that were relied on. Only an error has none.
     `allowed_totals` holds runs (first, last), and `fractions` a text such as "1/3" for each hidden cell.
     Only a picture has `unsure`: the cells that were read as hidden for doubt.
     """
@@ -55,8 +60,7 @@ class Answer(NamedTuple):
     conflict: Contradiction | None = None
     message: str | None = None
     notes: Sequence[str] = ()
-    wrong_flags: Sequence[Cell] = ()
-    unproven_flags: Sequence[Cell] = ()
+    flags: Flags = Flags()
     odds: "Odds | None" = None
     allowed_totals: Sequence[tuple[int, int]] | None = None
     fractions: Sequence[Sequence[str | None]] | None = None
@@ -64,6 +68,8 @@ class Answer(NamedTuple):
 
 
 def check_question(question: Question, wording: Wording = COMMAND_LINE) -> None:
+    if question.ignore_flags and question.trust_flags:
+        raise UsageError(f"give only one of {wording.option('ignore_flags')} and {wording.option('trust_flags')}")
     if question.wants_odds and question.level != "total":
         raise UsageError(
             f"probabilities use all that is known, so they cannot be had at level {question.level}; "
@@ -74,35 +80,56 @@ def check_question(question: Question, wording: Wording = COMMAND_LINE) -> None:
 def answer_board(reading: Reading, question: Question, wording: Wording = COMMAND_LINE) -> Answer:
     """Answer `question`. Only a question that makes no sense raises, with a `UsageError`."""
     check_question(question, wording)
+    check_level(question.level, question.window)
     deadline = Deadline(question.timeout)
-    board = without_flags(reading.board) if question.ignore_flags else reading.board
-    if question.density is not None and board.total_mines is not None:
+    if question.density is not None and reading.board.total_mines is not None:
         # The fault of this board alone: the same question may suit the next one.
-        total = counted(board.total_mines, "mine")
+        total = counted(reading.board.total_mines, "mine")
         message = f"a density needs a board without a total, but this one has {total}"
         return Answer(
             status="error", question=question, message=f"{message}: leave it out ({wording.option('no_total')})"
         )
-    unsure = None if reading.screenshot is None else reading.screenshot.seen.unsure
-    answer = Answer(status="solved", question=question, board=board, notes=tuple(reading.notes), unsure=unsure)
+    board, flags, result, stop = _solved(reading, question, deadline)
+    answer = Answer(
+        status=status_of(stop),
+        question=question,
+        board=board,
+        result=result,
+        conflict=stop if isinstance(stop, Contradiction) else None,
+        message=None if stop is None else wording.message(stop, reading),
+        notes=tuple(reading.notes),
+        flags=flags,
+        unsure=None if reading.screenshot is None else reading.screenshot.seen.unsure,
+    )
+    return _with_odds(answer, board, deadline) if question.wants_odds and stop is None else answer
+
+
+def _solved(reading: Reading, question: Question, deadline: Deadline) -> CheckedBoard:
+    """The board that is solved, what became of its flags, and its result at the level that is asked for."""
+    if question.ignore_flags:
+        solved = _solve(CheckedBoard(without_flags(reading.board), Flags()), question, deadline)
+        if solved.result is None:
+            return solved
+        wrong, unproven = doubtful_flags(cells_in(reading.board.rows, FLAG), solved.result)
+        return solved._replace(flags=Flags(wrong=wrong, unproven=unproven))
+    checked = check_reading(reading, deadline, trust=question.trust_flags, backend=question.backend)
+    if question.level == "total":
+        return checked if checked.result or checked.stop else _solve(checked, question, deadline)
+    if isinstance(checked.stop, Contradiction) and checked.stop.uses_total:
+        # The lower levels take no notice of a wrong total, so the clues alone must prove the flags.
+        checked = check_reading(reading._replace(board=Board(reading.board.rows)), deadline, backend=question.backend)
+        checked = checked._replace(board=Board(checked.board.rows, reading.board.total_mines))
+    return checked if isinstance(checked.stop, Contradiction) else _solve(checked, question, deadline)
+
+
+def _solve(checked: CheckedBoard, question: Question, deadline: Deadline) -> CheckedBoard:
+    context = SearchContext(backends.load(question.backend), deadline)
     try:
-        result = solve(
-            board,
-            backend=question.backend,
-            level=question.level,
-            window=question.window,
-            timeout=question.timeout,
-        )
-        answer = answer._replace(result=result)
+        return checked._replace(result=solve_on(context, checked.board, question.level, question.window))
     except Contradiction as conflict:
-        message = wording.message(conflict, reading)
-        return answer._replace(status=status_of(conflict), conflict=conflict, message=message)
-    except TooHard as stop:
-        answer = answer._replace(status=status_of(stop), result=stop.partial, message=str(stop))
-    if question.ignore_flags and answer.result is not None:
-        wrong, unproven = doubtful_flags(reading.board, answer.result)
-        answer = answer._replace(wrong_flags=wrong, unproven_flags=unproven)
-    return _with_odds(answer, board, deadline) if question.wants_odds and answer.status == "solved" else answer
+        return checked._replace(result=None, stop=conflict)
+    except TooHard as limit:
+        return checked._replace(result=limit.partial, stop=limit)
 
 
 def _with_odds(answer: Answer, board: Board, deadline: Deadline) -> Answer:
@@ -117,21 +144,12 @@ def _with_odds(answer: Answer, board: Board, deadline: Deadline) -> Answer:
             answer = answer._replace(fractions=_fractions(odds, deadline))
     except TooHard as stop:
         stage = "counting" if answer.odds is None else "writing the fractions"
-        return answer._replace(status=status_of(stop), message=f"{stage} stopped: {_cause(stop, deadline)}")
+        return answer._replace(status=status_of(stop), message=f"{stage} stopped: {deadline.cause_of(stop)}")
     try:
         return answer._replace(allowed_totals=runs(allowed_totals(board, timeout=deadline.remaining())))
     except TooHard as stop:
-        note = f"the totals that the clues allow are not known: {_cause(stop, deadline)}"
+        note = f"the totals that the clues allow are not known: {deadline.cause_of(stop)}"
         return answer._replace(notes=(*answer.notes, note))
-
-
-def _cause(stop: TooHard, deadline: Deadline) -> str:
-    """A step knows only the time that was left for it, but the user should see the limit that they set."""
-    try:
-        deadline.check()
-    except TooHard as limit:
-        return str(limit)
-    return str(stop)
 
 
 def _fractions(odds: "Odds", deadline: Deadline) -> list[list[str | None]]:

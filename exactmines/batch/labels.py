@@ -95,7 +95,7 @@ def _with_verdicts(
         checker = Checker(reading.board, level=question.level, window=question.window, deadline=deadline)
     except Contradiction as conflict:  # which a lower level need not notice
         failed = Answer(status_of(conflict), question, answer.board, None, conflict, reading.cautioned(conflict))
-        return answer_record(failed._replace(notes=answer.notes))
+        return answer_record(failed._replace(notes=answer.notes, flags=answer.flags))
     read = _joined(labels)
     check = checker.check(read.claims(coordinates, deadline))
     cells = {verdict: getattr(check, verdict) for verdict in VERDICTS}

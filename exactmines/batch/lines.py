@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..analysis.questions import Question, answer_board
 from ..claims.coordinates import Coordinates
 from ..core.board import MAX_CELLS
-from ..core.errors import BoardError, Choice, TooHard, worded
+from ..core.errors import BoardError, Choice, worded
 from ..core.limits import Deadline
 from ..formats import Reading, ReadOptions, board_from_json
 from ..formats.arrays import load, plain_reading
@@ -38,6 +38,9 @@ class Asked(NamedTuple):
     keys: Keys = _NO_KEYS
     coordinates: Coordinates = Coordinates()
     guessing: Guessing = Guessing()
+
+    def with_flags_trusted(self, trusted: bool) -> "Asked":
+        return self._replace(question=self.question._replace(trust_flags=trusted))
 
 
 class Answered(NamedTuple):
@@ -101,14 +104,11 @@ def _solved(value: Any, reading: Reading, asked: Asked, deadline: Deadline) -> R
 def _guessed(record: Record, reading: Reading, asked: Asked, deadline: Deadline) -> Record:
     if record["status"] != "solved":
         return {"guess": None}
-    from ..render.guesses import answer_guess
+    from ..analysis.guess.questions import ask_guess
+    from ..render.guesses import guess_answer_record
 
-    guessed = answer_guess(reading, work=asked.guessing.work, timeout=deadline.remaining())
-    if guessed["status"] == "incomplete":
-        try:
-            deadline.check()
-        except TooHard as limit:  # it names the whole limit, and not what was left of it
-            guessed["message"] = str(limit) + ("" if guessed["guess"] else " before any move was found")
+    trust_flags = asked.question.trust_flags
+    guessed = guess_answer_record(ask_guess(reading, deadline, work=asked.guessing.work, trust_flags=trust_flags))
     return {key: guessed[key] for key in ("status", "message", "conflict", "guess") if key in guessed}
 
 

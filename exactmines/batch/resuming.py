@@ -3,12 +3,15 @@
 Answers are appended in the order of the input, so whenever a run is killed, the whole lines of the output answer
 the first lines of the input. All that must be noted beside it is which input and which options those were. Answers
 that are finished out of turn wait in a file of their own, which saves work but is never needed.
+
+The note has the same keys in versions 1 and 2. Version 1 took every flag as a known mine, with no option to say so.
 """
 
 import errno
 import json
+import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,26 +23,48 @@ from .lines import Asked, Line, opening
 from .output import Output
 from .tally import BatchTally
 
-VERSION = 1
+VERSION = 2
 _ADVICE = "remove it to start again, or choose another --out"
 
 
+def check_apart(source: BinaryIO, path: Path) -> None:
+    """Refuse an output that would be written over the input, under whatever name, before anything is opened."""
+    for written in path, _beside(path, "resume"), _beside(path, "ahead"), _beside(path, "ahead-journal"):
+        with suppress(OSError):  # there is no such file
+            if written.is_file() and os.path.samestat(written.stat(), os.fstat(source.fileno())):
+                raise UsageError(f"--out {path} would write to {written}, which is the input: choose another --out")
+
+
 @contextmanager
-def open_output(path: Path, digest: str, asked: Asked, lines: Iterator[Line]) -> Iterator[Output]:
-    """The output, with all that earlier runs have saved. The lines that its file answers are taken from `lines`."""
-    note, expected = path.with_name(f"{path.name}.resume"), _note(digest, asked)
+def open_output(path: Path, digest: str, asked: Asked, lines: Iterator[Line]) -> Iterator[tuple[Output, Asked]]:
+    """The output, with all that earlier runs have saved, and what they were asked.
+
+    The lines that the output's file answers are taken from `lines`.
+    """
+    note = _beside(path, "resume")
     path.parent.mkdir(parents=True, exist_ok=True)
     fresh = not path.exists()  # an empty one may be waiting for a slow first line
     with _naming_failed_writes(path), path.open("a+b") as file:
         lock(file.fileno(), f"another batch is writing {path}")  # two runs would answer lines twice
+        found, expected = _read_note(note), _note(digest, asked)
+        if found and found["version"] == 1 and not fresh:
+            as_version_1 = _note(digest, asked.with_flags_trusted(False)) | {"version": 1}
+            if file.tell() or found == as_version_1:
+                asked, expected = asked.with_flags_trusted(True), as_version_1
         if file.tell():
-            _check_note(path, note, expected)
+            _check_note(path, note, found, expected)
+        elif found is None and note.exists():
+            raise UsageError(f"{note} exists, and is not a batch's note: move it away, or choose another --out")
         else:
             write_whole(note, f"{json.dumps(expected)}\n".encode())
-        with closing(Ahead(path.with_name(f"{path.name}.ahead"), json.dumps(expected))) as ahead:
+        with closing(Ahead(_beside(path, "ahead"), json.dumps(expected))) as ahead:
             output = Output(file, ahead, _keep_whole_lines(file, path, lines, asked.keys))
             output.resume(fresh=fresh, checked=asked.keys.has_claims)
-            yield output
+            yield output, asked
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    return path.with_name(f"{path.name}.{suffix}")
 
 
 @contextmanager
@@ -65,18 +90,23 @@ def _note(digest: str, asked: Asked) -> dict[str, object]:
     return {"version": VERSION, "input_sha256": digest, "options": options}
 
 
-def _check_note(path: Path, note: Path, expected: dict[str, object]) -> None:
+def _read_note(note: Path) -> dict[str, object] | None:
     try:
         found = json.loads(note.read_bytes())
-        version, digest, options = found["version"], found["input_sha256"], found["options"]
+        return {key: found[key] for key in ("version", "input_sha256", "options")}
     except (OSError, ValueError, LookupError, TypeError):
-        raise UsageError(f"{path} exists, with no {note.name} to show that it is this batch's: {_ADVICE}") from None
-    if version != VERSION:
+        return None
+
+
+def _check_note(path: Path, note: Path, found: dict[str, object] | None, expected: dict[str, object]) -> None:
+    if found is None:
+        raise UsageError(f"{path} exists, with no {note.name} to show that it is this batch's: choose another --out")
+    if found["version"] != expected["version"]:
         raise UsageError(f"{path} was begun by a later release: {_ADVICE}")
-    if digest != expected["input_sha256"]:
+    if found["input_sha256"] != expected["input_sha256"]:
         raise UsageError(f"{path} is the output of a different input: {_ADVICE}")
-    if options != expected["options"]:
-        raise UsageError(f"{path} was begun with different options ({json.dumps(options)}): {_ADVICE}")
+    if found["options"] != expected["options"]:
+        raise UsageError(f"{path} was begun with different options ({json.dumps(found['options'])}): {_ADVICE}")
 
 
 def _keep_whole_lines(file: BinaryIO, path: Path, lines: Iterator[Line], keys: Keys) -> BatchTally:

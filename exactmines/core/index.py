@@ -80,6 +80,17 @@ class CellSet(Set[Cell]):
     def __len__(self) -> int:
         return self._marks.count(self._mark)
 
+    def __sub__(self, other: Set[object]) -> Set[Cell]:
+        """Two sets on one board are subtracted as whole numbers, a byte for each cell, without listing either."""
+        if not (isinstance(other, CellSet) and other._stride == self._stride):
+            return super().__sub__(other)
+        rest = self._as_number() & ~other._as_number()
+        return CellSet(rest.to_bytes(len(self._marks), "little"), self._stride, 1)
+
+    def _as_number(self) -> int:
+        only_mark = bytes(self._mark) + b"\1" + bytes(255 - self._mark)
+        return int.from_bytes(self._marks.translate(only_mark), "little")
+
     def __hash__(self) -> int:
         return hash(frozenset(self))
 

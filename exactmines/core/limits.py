@@ -35,6 +35,14 @@ class Deadline:
         if monotonic() >= self._end:
             raise TooHard(f"the time limit of {self._timeout:g} s was reached")
 
+    def cause_of(self, stop: TooHard) -> str:
+        """What `stop` says. A step that was given the time `remaining` would name that, and not the user's limit."""
+        try:
+            self.check()
+        except TooHard as limit:
+            return str(limit)
+        return str(stop)
+
     def paced(self, items: Sequence[T]) -> Iterable[T]:
         """`items`, with a check every so often. Short sequences pay nothing for it."""
         return items if len(items) <= _STRIDE else self._in_strides(items)

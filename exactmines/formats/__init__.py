@@ -5,7 +5,7 @@
 """
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ..core.board import MAX_CELLS, Board
@@ -41,8 +41,6 @@ __all__ = [
     "parse",
     "parse_layout",
     "parse_layouts",
-    "read",
-    "read_all",
     "read_board",
     "read_boards",
     "read_layout",
@@ -52,55 +50,6 @@ __all__ = [
 
 _NO_OPTIONS = ReadOptions()
 _HOW_TO_WRITE_A_LAYOUT = "write a layout as plain rows of * and ., under a title of its own"
-
-
-def read(
-    path: str | os.PathLike[str],
-    *,
-    mines: int | None = None,
-    mines_left: int | None = None,
-    no_total: bool = False,
-    format: str | None = None,
-    symbols: str | Mapping[str, str] | None = None,
-    header: bool | None = None,
-    split: bool | None = None,
-    cut_off: str | Collection[str] | None = None,
-    grid: str | Sequence[int] | None = None,
-    box: str | Sequence[int] | None = None,
-) -> Board:
-    """The board in the file at `path`. The options override the file, and settle one that is ambiguous.
-
-    `mines` is the total, `mines_left` the total less the flags, and `no_total` ignores the file's. `format` names the
-    file's family. `symbols` says what symbols mean, as in "hidden=. mine=x". `header` says whether a first row or
-    column is a size or ruler, and `split` whether blank lines part boards.
-
-    The file may be a screenshot, with the extra `image`. A cell that cannot be read with confidence is then hidden.
-    `cut_off` names the sides on which the picture cuts the board off, as in "top,left" or "none". `grid` is its
-    (width, height) in cells, and `box` its (left, top, right, bottom) in pixels. Other files ignore these three.
-
-    Raises BoardError if the file is unreadable, is ambiguous or holds several boards, and UsageError for a bad option.
-    """
-    options = ReadOptions(mines, mines_left, no_total, format, symbols, header, split, cut_off, grid, box)
-    return read_board(load_bytes(path), options).board
-
-
-def read_all(
-    path: str | os.PathLike[str],
-    *,
-    mines: int | None = None,
-    mines_left: int | None = None,
-    no_total: bool = False,
-    format: str | None = None,
-    symbols: str | Mapping[str, str] | None = None,
-    header: bool | None = None,
-    split: bool | None = None,
-    cut_off: str | Collection[str] | None = None,
-    grid: str | Sequence[int] | None = None,
-    box: str | Sequence[int] | None = None,
-) -> list[Board]:
-    """Every board in the file at `path`, in order. The options and errors are those of `read`."""
-    options = ReadOptions(mines, mines_left, no_total, format, symbols, header, split, cut_off, grid, box)
-    return [reading.board for reading in read_boards(load_bytes(path), options)]
 
 
 def parse(
@@ -114,7 +63,7 @@ def parse(
     header: bool | None = None,
     split: bool | None = None,
 ) -> Board:
-    """The board in a text; see `read`."""
+    """The board in a text; see `exactmines.read`."""
     return read_board(text, ReadOptions(mines, mines_left, no_total, format, symbols, header, split)).board
 
 

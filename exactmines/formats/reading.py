@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..core.board import MAX_CELLS, Board, Cell
+from ..core.board import FLAG, HIDDEN, MAX_CELLS, MINE, SYMBOLS, Board, Cell
 from ..core.errors import BoardError, Choice
+from ..core.index import cells_in
 
 if TYPE_CHECKING:
     from ..core.layout import Layout
@@ -59,9 +60,31 @@ class Reading(NamedTuple):
     screenshot: Screenshot | None = None
     flags: Set[Cell] = frozenset()
 
+    @property
+    def known_mines(self) -> list[Cell]:
+        return sorted(cells_in(self.board.rows, FLAG) - self.flags)
+
     def cautioned(self, conflict: Exception, source: str = "file", symbols: str = "--symbols") -> str:
         """A contradiction's message, with the caution if there is one. `symbols` is that option, as spelled."""
-        return f"{conflict} The {source} was {self.caution}; {symbols} changes that." if self.caution else str(conflict)
+        message = (
+            f"{conflict} The {source} was {self.caution}; {symbols} changes that." if self.caution else str(conflict)
+        )
+        if self._zeros_may_be_hidden():
+            return f"{message} If 0 stands for a hidden cell, set {symbols} to hidden=0."
+        return message
+
+    def _zeros_may_be_hidden(self) -> bool:
+        """Whether the board is no game as it was read, but could be one with its 0s hidden."""
+        from .grid import Grid
+        from .symbols.rules import Rules
+
+        rows, total = self.board.rows, self.board.total_mines or 0
+        text = "".join(rows)
+        if self.screenshot or "0" not in text or total > sum(map(text.count, ("0", HIDDEN, FLAG))):
+            return False
+        rules, as_read = Rules(Grid(list(rows))), {symbol: symbol for symbol in SYMBOLS}
+        is_game = HIDDEN in text and rules.could_be_real(as_read)
+        return not is_game and rules.could_be_real(as_read | {"0": HIDDEN, FLAG: FLAG if self.flags else MINE})
 
 
 class LayoutReading(NamedTuple):

@@ -3,13 +3,13 @@
 from ..analysis.guess.questions import GuessAnswer
 from .guess_words import guess_remarks, trouble, win_shading
 from .svg import outlined_svg, shading_svg
-from .words import blamed
+from .words import blamed, flag_remarks
 
 
 def guess_svg(answer: GuessAnswer, *, every_cell: bool) -> str:
     """The heat map of winning if there is one; else the cell to open, or the clues that contradict each other."""
     guess, conflict = answer.guess, answer.conflict
-    captions = list(filter(None, [trouble(answer)]))
+    captions = [*flag_remarks(answer.flags), *filter(None, [trouble(answer)])]
     if guess is None:
         clash = blamed(conflict) if conflict else set()
         return outlined_svg(answer.board, {"part of the contradiction": clash}, captions)

@@ -10,6 +10,7 @@ from .grid import BoardView
 from .guess_words import candidate_table, guess_remarks, trouble, win_shading
 from .heat import ShadedView
 from .terminal import conflict_view, heading, literal
+from .words import flag_remarks
 
 
 def guess_view(name: str, answer: GuessAnswer, *, every_cell: bool) -> RenderableType:
@@ -28,6 +29,7 @@ def _board_view(answer: GuessAnswer) -> RenderableType:
 
 
 def _words(answer: GuessAnswer, every_cell: bool) -> Iterator[Text]:
+    yield from map(literal, flag_remarks(answer.flags))
     if message := trouble(answer):
         yield literal(message, "bold yellow" if answer.status == "incomplete" else "bold red")
     if (guess := answer.guess) is not None:

@@ -10,7 +10,7 @@ from ..core.board import MINE, Cell, redrawn
 from ..core.phrases import aligned, cell_list, percent
 from .chances import WINNING, Shading, shading_lines
 from .guesses import as_float
-from .words import printable
+from .words import flag_remarks, printable
 
 _MOST_FIFTY_FIFTIES = 4
 
@@ -70,7 +70,7 @@ def _clues(candidate: Candidate) -> str:
 
 def guess_text(name: str, answer: GuessAnswer, *, every_cell: bool) -> str:
     """The answer for a file or a pipe."""
-    lines = [name, *answer.notes, *filter(None, [trouble(answer)])]
+    lines = [name, *answer.notes, *flag_remarks(answer.flags), *filter(None, [trouble(answer)])]
     if (guess := answer.guess) is not None:
         lines += [guess.text, *guess_remarks(guess, every_cell=every_cell)]
         if guess.candidates:

@@ -8,25 +8,11 @@ from fractions import Fraction
 from math import nextafter
 
 from ..analysis.guess import Candidate, Guess
-from ..analysis.guess.questions import GuessAnswer, ask_guess
-from ..analysis.wording import COMMAND_LINE, Wording
+from ..analysis.guess.questions import GuessAnswer
 from ..core.phrases import digits
-from ..formats import Reading
-from .records import Record, board_record, conflict_record, sorted_pairs
+from .records import Record, board_record, conflict_record, flags_record, sorted_pairs
 
 Spelling = Callable[[Fraction | None], object]
-
-
-def answer_guess(
-    reading: Reading,
-    *,
-    every_cell: bool = False,
-    work: int | None = None,
-    timeout: float | None = None,
-    wording: Wording = COMMAND_LINE,
-) -> Record:
-    """Ask for the best guess, and return whatever came of it as a record."""
-    return guess_answer_record(ask_guess(reading, every_cell=every_cell, work=work, timeout=timeout, wording=wording))
 
 
 def guess_answer_record(answer: GuessAnswer) -> Record:
@@ -34,7 +20,7 @@ def guess_answer_record(answer: GuessAnswer) -> Record:
     record: Record = {"status": answer.status}
     if answer.message is not None:
         record["message"] = answer.message
-    record |= board_record(answer.board)
+    record |= board_record(answer.board) | flags_record(answer.board, answer.flags)
     if answer.conflict is not None:
         record["conflict"] = conflict_record(answer.conflict)
     return record | {"guess": answer.guess and guess_record(answer.guess), "notes": list(answer.notes)}

@@ -1,7 +1,8 @@
 """An answer as a board file: the words go in comments, so the whole reads back as a board."""
 
 from ..analysis.questions import Answer
-from ..core.board import redrawn
+from ..core.board import FLAG, MINE, redrawn
+from ..core.index import cells_in
 from .words import headline, marks, printable, remarks
 
 
@@ -20,5 +21,8 @@ def answer_text(name: str, answer: Answer) -> str:
     if answer.board is not None:
         if answer.board.total_mines is not None:
             lines.append(f"mines: {answer.board.total_mines}")
-        lines += redrawn(answer.board, marks(answer))
+        # An `F` would read back as a flag to check, so a mine that was given is written as one that was found.
+        given = cells_in(answer.board.rows, FLAG) if answer.flags.trusted else answer.flags.known_mines
+        found = marks(answer)
+        lines += redrawn(answer.board, {**found, MINE: [*given, *found.get(MINE, ())]})
     return "\n".join(lines)

@@ -11,7 +11,7 @@ from ..core.board import FLAG, MINE, SAFE, Cell, cells_showing, redrawn
 from ..core.index import CellSet
 from ..core.layout import Layout
 from ..core.phrases import counted
-from .records import Record, board_record, sorted_pairs, stop_record
+from .records import Record, board_record, flags_record, sorted_pairs, stop_record
 
 _GLUE = "\N{NO-BREAK SPACE}"
 
@@ -27,7 +27,7 @@ class Picture(NamedTuple):
 
 def cell_answer_record(answer: CellAnswer) -> Record:
     """The caller puts its own name for the board in front, such as `file`."""
-    record: Record = {"status": "solved", **board_record(answer.reading.board)}
+    record: Record = {"status": "solved", **board_record(answer.board), **flags_record(answer.board, answer.flags)}
     if answer.why is not None:
         record |= reason_record(answer.why)
     if answer.refutation:
@@ -36,7 +36,7 @@ def cell_answer_record(answer: CellAnswer) -> Record:
         record["proof"] = answer.proof and {"cnf": str(answer.proof[0]), "drat": str(answer.proof[1])}
     if answer.stop is not None:
         record |= stop_record(answer.stop, answer.message)
-    return record | {"notes": list(answer.reading.notes)}
+    return record | {"notes": list(answer.notes)}
 
 
 def reason_record(why: Explanation) -> Record:

@@ -1,10 +1,11 @@
 """Answers as JSON objects: the one shape that scripts see, whichever way they asked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ..analysis.flags import Flags
 from ..analysis.questions import Answer
-from ..core.board import Board, Cell
+from ..core.board import FLAG, Board, Cell, count_showing
 from ..core.errors import Contradiction
 from ..core.phrases import digits
 from ..core.status import status_of
@@ -22,9 +23,21 @@ def board_record(board: Board) -> Record:
     return {"board": list(board.rows), "total_mines": board.total_mines}
 
 
+def flags_record(board: Board, flags: Flags) -> Record:
+    """What became of the flags. An `F` reads back as a flag to check, unless these keys say that it was given."""
+    if flags.trusted:
+        return {"trust_flags": True} if count_showing(board, FLAG) else {}
+    verdicts = {"wrong_flags": sorted_pairs(flags.wrong), "unproven_flags": sorted_pairs(flags.unproven)}
+    return verdicts | _known_mines_record(flags.known_mines)
+
+
+def _known_mines_record(cells: Sequence[Cell]) -> Record:
+    return {"known_mines": sorted_pairs(cells)} if cells else {}
+
+
 def reading_record(reading: Reading) -> Record:
     """A board and how it was read. A picture adds the cells in doubt, and where the cells lie in it."""
-    record = board_record(reading.board) | {"notes": reading.notes}
+    record = board_record(reading.board) | _known_mines_record(reading.known_mines) | {"notes": reading.notes}
     if reading.screenshot is None:
         return record
     seen = reading.screenshot.seen
@@ -64,9 +77,7 @@ def answer_record(answer: Answer) -> Record:
         }
         if answer.status == "incomplete":
             record["unresolved"] = len(result.unresolved)
-        if answer.question.ignore_flags:
-            record["wrong_flags"] = sorted_pairs(answer.wrong_flags)
-            record["unproven_flags"] = sorted_pairs(answer.unproven_flags)
+    record |= flags_record(answer.board, answer.flags)
     return record | _odds_record(answer) | {"notes": list(answer.notes)}
 
 

@@ -78,7 +78,7 @@ def answer_svg(answer: Answer) -> str:
     if answer.board is None:
         raise UsageError(f"there is no board to draw: {answer.message}")
     figure = _forced_cells(answer.board, answer) if answer.odds is None else _heat_map(answer.odds)
-    doubted = {"wrong or unproven flag": {*answer.wrong_flags, *answer.unproven_flags}}
+    doubted = {"wrong or unproven flag": {*answer.flags.wrong, *answer.flags.unproven}}
     captions = [headline(answer), *figure.captions]
     return _svg(figure._replace(outlined={**figure.outlined, **doubted}, captions=captions))
 

@@ -46,7 +46,7 @@ def _parts(name: str, answer: Answer) -> Iterator[RenderableType]:
 def _board_view(board: Board, answer: Answer) -> RenderableType:
     if answer.conflict is not None:
         return conflict_view(board, answer.conflict)
-    doubted = {*answer.wrong_flags, *answer.unproven_flags}
+    doubted = {*answer.flags.wrong, *answer.flags.unproven}
     if answer.odds is not None:
         from .heat import HeatView  # it loads the counter, which most answers do without
 

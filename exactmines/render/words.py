@@ -1,8 +1,9 @@
 """The sentences that describe an answer, the same on a terminal and in a file."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Set
 
+from ..analysis.flags import Flags
 from ..analysis.questions import Answer, Question
 from ..core.board import MINE, SAFE, Cell, count_showing
 from ..core.errors import Contradiction
@@ -54,14 +55,11 @@ def blamed(conflict: Contradiction) -> set[Cell]:
 
 def remarks(answer: Answer) -> list[str]:
     """What the answer means for the player's flags and next move."""
-    if answer.conflict is not None and answer.conflict.flags:
-        return ["If a flag may be wrong, --ignore-flags checks them all."]
+    if answer.conflict is not None and answer.conflict.flags and answer.flags.trusted:
+        return ["If a flag may be wrong, leave out --trust-flags to have them all checked."]
     if answer.result is None:
         return []
-    lines = []
-    if answer.question.ignore_flags:
-        lines.append(f"Wrong flags: {_all(answer.wrong_flags)}")
-        lines.append(f"Unproven flags: {_all(answer.unproven_flags)}")
+    lines = flag_remarks(answer.flags, even_if_none=answer.question.ignore_flags)
     # A lower level or a search cut short may have missed a safe cell.
     if all_sorted(answer) and answer.question.level == "total":
         lines.append(_next_move(answer.result))
@@ -72,8 +70,14 @@ def remarks(answer: Answer) -> list[str]:
     return lines
 
 
-def _all(cells: Sequence[Cell]) -> str:
-    return cell_list(cells, most=len(cells)) or "none"
+def flag_remarks(flags: Flags, *, even_if_none: bool = False) -> list[str]:
+    """The flags that the answer does not rely on, each by name."""
+    lists = {"Wrong flags": flags.wrong, "Unproven flags": flags.unproven}
+    return [
+        f"{name}: {cell_list(cells, most=len(cells)) or 'none'}"
+        for name, cells in lists.items()
+        if cells or even_if_none
+    ]
 
 
 def _tally(result: Result) -> str:

@@ -9,8 +9,8 @@ from ..formats.arrays import plain_reading
 from .requests import BoardRequest, CrosscheckRequest, ExplainRequest, Notation, SolveRequest
 
 _FIELDS = {*SolveRequest.model_fields, *ExplainRequest.model_fields, *CrosscheckRequest.model_fields}
-_PLAIN_FIELDS = _FIELDS - {"rows", *ReadOptions._fields}
-_SILENT_ON_THE_BOARD = _FIELDS - {"board", "rows", "total_mines"}
+_PLAIN_FIELDS = _FIELDS - {"rows", "known_mines", *ReadOptions._fields}
+_SILENT_ON_THE_BOARD = _FIELDS - {"board", "rows", "total_mines", "known_mines"}
 
 
 def board_in(given: dict[str, Any], asked: BoardRequest, max_cells: int) -> Reading:
@@ -33,7 +33,7 @@ def board_in(given: dict[str, Any], asked: BoardRequest, max_cells: int) -> Read
     if stated is not None and own not in (None, stated):
         raise BoardError(f"the request gives a total of {stated}, but the board's text says {own}")
     board = Board(pasted.board.rows, own if stated is None else stated)
-    return pasted._replace(board=board, notes=(*pasted.notes, *around.notes[1:]))
+    return pasted._replace(board=board, notes=(*pasted.notes, *around.notes[1:]), flags=pasted.flags & around.flags)
 
 
 def _pasted(text: str, options: ReadOptions, total: Any, max_cells: int) -> list[Reading]:

@@ -9,6 +9,7 @@ from pydantic_core import PydanticSerializationError, to_json
 
 from ..analysis.explain.answer import answer_cell
 from ..analysis.guess.perfect import DEFAULT_WORK
+from ..analysis.guess.questions import ask_guess
 from ..analysis.odds import exact_density
 from ..analysis.questions import Answer, Question, answer_board
 from ..claims.coordinates import Coordinates
@@ -19,7 +20,7 @@ from ..core.errors import BoardError, TooHard, UsageError
 from ..core.limits import Deadline
 from ..formats import Reading, ReadOptions, decode, read_boards
 from ..formats.arrays import load
-from ..render.guesses import answer_guess
+from ..render.guesses import guess_answer_record
 from ..render.reasons import cell_answer_record
 from ..render.records import Record, answer_record, reading_record
 from ..render.svg import answer_svg
@@ -34,8 +35,11 @@ from .requests import (
     Model,
     ReadQuery,
     SolveRequest,
+    check_fields,
     checked,
+    is_answer,
 )
+from .schemas import Advice, Check, FileRead, Reason, Solution
 from .settings import MIB, Settings
 from .wire import JSON, Job, Reply, refusal
 
@@ -44,6 +48,12 @@ REPLY_TO_REQUEST = 32
 # A search holds more layouts as its budget grows, and no request may fill a worker with them.
 MOST_WORK = 10 * DEFAULT_WORK
 BUSY = "the server was too busy to search for longer"
+
+_ALWAYS_ALLOWED = {"mines", "id"}  # another name for `total_mines`, and the name of a batch's line
+_ONLY_FROM_COMMANDS = {"file", "index", "line", "proof", "sound_with", "claims"}
+_ANSWER_KEYS = _ALWAYS_ALLOWED.union(
+    _ONLY_FROM_COMMANDS, *(reply.model_fields for reply in (Solution, Reason, Advice, Check, FileRead))
+)
 
 
 class Exchange:
@@ -58,6 +68,7 @@ class Exchange:
         given = load(decode(self.job.body), self.settings.max_cells)
         if not isinstance(given, dict):
             raise UsageError('the request must be a JSON object, such as {"board": ["1?", "??"]}')
+        check_fields(given, model.model_fields, also=_ANSWER_KEYS if is_answer(given) else _ALWAYS_ALLOWED)
         asked = checked(model, given)
         assert isinstance(asked, BoardRequest)
         return asked, board_in(given, asked, self.settings.max_cells)
@@ -99,7 +110,9 @@ def _encoded(record: Record) -> bytes:
 
 
 def _read(exchange: Exchange) -> Reply:
-    asked = checked(ReadQuery, dict(parse_qsl(exchange.job.query.decode(errors="replace"))))
+    query = dict(parse_qsl(exchange.job.query.decode(errors="replace")))
+    check_fields(query, ReadQuery.model_fields)
+    asked = checked(ReadQuery, query)
     readings = read_boards(exchange.job.body, ReadOptions(**dict(asked)), max_cells=exchange.settings.max_cells)
     boards = [reading_record(reading) for reading in readings]
     return Reply(200, _encoded(boards[0] | ({"boards": boards} if len(boards) > 1 else {})))
@@ -111,6 +124,7 @@ def _answer(exchange: Exchange) -> Answer:
         level=asked.level,
         window=asked.window,
         ignore_flags=asked.ignore_flags,
+        trust_flags=asked.trust_flags,
         timeout=exchange.timeout(asked),
         probabilities=asked.probabilities,
         density=None if asked.density is None else exact_density(asked.density),
@@ -132,7 +146,14 @@ def _svg(exchange: Exchange) -> Reply:
 def _explain(exchange: Exchange) -> Reply:
     asked, reading = exchange.request(ExplainRequest)
     row, col = asked.cell
-    answer = answer_cell(reading, (row, col), window=asked.window, timeout=exchange.timeout(asked), wording=REQUEST)
+    answer = answer_cell(
+        reading,
+        (row, col),
+        window=asked.window,
+        timeout=exchange.timeout(asked),
+        trust_flags=asked.trust_flags,
+        wording=REQUEST,
+    )
     return exchange.reply(cell_answer_record(answer))
 
 
@@ -140,9 +161,11 @@ def _guess(exchange: Exchange) -> Reply:
     asked, reading = exchange.request(GuessRequest)
     if asked.work is not None and asked.work > MOST_WORK:
         return refusal(413, f"`work` is past the limit of {MOST_WORK:,} steps")
-    timeout = exchange.timeout(asked)
-    record = answer_guess(reading, every_cell=asked.all, work=asked.work, timeout=timeout, wording=REQUEST)
-    return exchange.reply(record)
+    deadline = Deadline(exchange.timeout(asked))
+    answer = ask_guess(
+        reading, deadline, every_cell=asked.all, work=asked.work, trust_flags=asked.trust_flags, wording=REQUEST
+    )
+    return exchange.reply(guess_answer_record(answer))
 
 
 def _crosscheck(exchange: Exchange) -> Reply:

@@ -1,5 +1,6 @@
 """What a request may say. These models check the options and describe them; the board is left to `formats`."""
 
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationError, field_validator, model_validator
@@ -52,12 +53,17 @@ class BoardRequest(Notation):
     timeout: float | None = Field(None, ge=0, description="Seconds to search, up to the server's own limit.")
 
 
-class SolveRequest(BoardRequest):
+class AdviceRequest(BoardRequest):
+    trust_flags: bool = Field(False, description="Take every flag as a known mine, and not only those that are proved.")
+    known_mines: list[Pair] = Field([], description="The cells whose `F` is a known mine, and not a flag to check.")
+
+
+class SolveRequest(AdviceRequest):
     level: Level = Field("total", description="How much reasoning to use.")
     probabilities: bool = Field(False, description="Count the layouts, and give each cell's chance of a mine.")
     density: float | str | None = Field(None, description="Chances from a prior such as 0.2 or `1/5`, without a total.")
     exact: bool = Field(False, description="Give the chances as fractions too.")
-    ignore_flags: bool = Field(False, description="Hide the flags, and list the wrong and unproven ones.")
+    ignore_flags: bool = Field(False, description="Hide every flag and known mine, even those that are proved.")
 
     @field_validator("probabilities", mode="before")
     @classmethod
@@ -65,11 +71,11 @@ class SolveRequest(BoardRequest):
         return True if isinstance(given, list) else given
 
 
-class ExplainRequest(BoardRequest):
+class ExplainRequest(AdviceRequest):
     cell: Pair = Field(description="The hidden cell, as [row, col] from 0.")
 
 
-class GuessRequest(BoardRequest):
+class GuessRequest(AdviceRequest):
     """The board needs a total."""
 
     all: bool = Field(False, description="Give the probability of winning from every cell, where the search finishes.")
@@ -84,10 +90,17 @@ class ClaimLists(BaseModel):
     safe: list[Pair] = []
     mines: list[Pair] = []
 
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_other_field(cls, given: Any) -> Any:
+        if isinstance(given, dict) and not is_answer(given):
+            check_fields(given, cls.model_fields)
+        return given
+
     @model_validator(mode="after")
     def _names_a_list(self) -> Self:
         if not self.model_fields_set:
-            raise ValueError("it needs safe or mines")  # or a misspelt name would pass as sound
+            raise ValueError("it needs safe or mines")
         return self
 
 
@@ -100,6 +113,18 @@ class CrosscheckRequest(BoardRequest):
 
 
 Model = TypeVar("Model", bound=BaseModel)
+
+
+def is_answer(given: dict[str, Any]) -> bool:
+    """Whether this is one of our replies, sent back. Every reply about a board has notes, and no request has."""
+    return "notes" in given
+
+
+def check_fields(given: Iterable[str], known: Collection[str], also: Collection[str] = ()) -> None:
+    """Refuse a field that would have no effect, since its sender expects one. `also` are passed over without a word."""
+    for name in given:
+        if name not in known and name not in also:
+            raise UsageError(f"unknown field {quoted(name)}: the fields here are {', '.join(known)}")
 
 
 def checked(model: type[Model], given: dict[str, Any]) -> Model:

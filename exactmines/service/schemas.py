@@ -40,8 +40,11 @@ class Health(Shape):
 
 
 class BoardRead(Shape):
-    board: list[str] = Field(description="`0`-`8` clue, `?` hidden, `F` known mine, `S` covered but known to be safe.")
+    board: list[str] = Field(
+        description="`0`-`8` clue, `?` hidden, `F` flag or mine, `S` covered but known to be safe."
+    )
     total_mines: int | None
+    known_mines: Annotated[Cells, _sometimes("The cells whose `F` was given as a mine and not as a flag, if any.")]
     notes: list[str] = Field(description="How the input was read.")
 
 
@@ -82,13 +85,19 @@ class Outcome(BoardRead):
     conflict: Annotated[Conflict, _sometimes("With a contradiction.")]
 
 
-class Solution(Outcome):
+class AdviceOutcome(Outcome):
+    """An answer for a player. Its `board` has only the flags that it relies on."""
+
+    wrong_flags: Annotated[Cells, _sometimes("Unless flags are trusted: those on safe cells.")]
+    unproven_flags: Annotated[Cells, _sometimes("Unless flags are trusted: those that were not proved either way.")]
+    trust_flags: Annotated[bool, _sometimes("If the board has flags, and they were trusted.")]
+
+
+class Solution(AdviceOutcome):
     safe: Annotated[Cells, _sometimes("Unless there is a contradiction.")]
     mines: Annotated[Cells, _sometimes("Unless there is a contradiction.")]
     undecided: Annotated[int, _sometimes("The hidden cells that are proved not to be forced.")]
     unresolved: Annotated[int, _sometimes("If incomplete: the cells that the search did not reach.")]
-    wrong_flags: Annotated[Cells, _sometimes("With `ignore_flags`.")]
-    unproven_flags: Annotated[Cells, _sometimes("With `ignore_flags`.")]
     density: Annotated[str | None, _sometimes("With probabilities: the prior, as a fraction.")]
     layouts: Annotated[str, _sometimes("With probabilities: the layouts that fit, in decimal digits.")]
     safest: Annotated[Cells, _sometimes("With probabilities.")]
@@ -110,8 +119,8 @@ class Step(Shape):
     pattern: str | None = Field(description="A well-known pattern that it is part of, such as `1-2-1`.")
 
 
-class Reason(Outcome):
-    """Without a verdict, it has none of the fields that follow `conflict`, but for an impossible board's `steps`."""
+class Reason(AdviceOutcome):
+    """Without a verdict, it has none of the fields that follow `trust_flags`, but for an impossible board's `steps`."""
 
     cell: Annotated[Cell, _sometimes("The cell that was asked about.")]
     verdict: Annotated[Literal["safe", "mine", "undecided"], _sometimes("What the cell is.")]
@@ -156,7 +165,7 @@ class Guess(GuessFigures[float]):
     dead: Cells = Field(description="Cells that can show only one clue, where proved.")
 
 
-class Advice(Outcome):
+class Advice(AdviceOutcome):
     guess: Guess | None = Field(description="Null with a contradiction, or if a limit came before any move was found.")
 
 

@@ -8,7 +8,7 @@ from support import oracles
 from support.routes import SOLVING_ROUTES, taking
 
 import exactmines as em
-from exactmines.analysis.forced_cells import doubtful_flags, without_flags
+from exactmines.analysis.flags import doubtful_flags, without_flags
 from exactmines.core.result import LEVELS
 from exactmines.engine.backends import BACKENDS, load, sat
 
@@ -114,7 +114,7 @@ def test_errors_survive_pickling():
 
 def test_flags_are_sorted_into_wrong_and_unproven():
     board = em.Board.from_rows(["121SS", "?F?SF"])
-    assert doubtful_flags(board, em.solve(without_flags(board))) == ([(1, 1)], [(1, 4)])
+    assert doubtful_flags({(1, 1), (1, 4)}, em.solve(without_flags(board))) == ([(1, 1)], [(1, 4)])
 
 
 @pytest.mark.parametrize("backend", BACKENDS)

@@ -168,5 +168,6 @@ def test_an_output_of_the_first_release_resumes():
     shutil.copytree(ROOT / "tests/support/files/batch-version-1", ".", dirs_exist_ok=True)
     begun = OUT.read_bytes()
     done = batch(None, "--mines", 2, "--level", "clues", "--symbols", "hidden=.")
-    assert (done.returncode, done.stderr) == (0, "exactmines: resuming after 1 line\nexactmines: 2 lines: 2 solved\n")
+    assert done.returncode == 0
+    assert done.stderr.endswith("exactmines: resuming after 1 line\nexactmines: 2 lines: 2 solved\n")
     assert OUT.read_bytes().startswith(begun)

@@ -52,7 +52,7 @@ def answers_to(lines):
 def run(choose=lambda parts: parts, asked=ASKED, digest="digest"):
     """Save the parts that `choose` picks. Returns the places that were still to be answered."""
     lines = iter(LINES)
-    with open_output(OUT, digest, asked, lines) as output:
+    with open_output(OUT, digest, asked, lines) as (output, _):
         left = list(output.unanswered(lines))
         assert output.tally.statuses.total() == len(LINES) - len(left)
         parts = [part for chunk in chunks(left) for half in chunk.cut(5) for part in half.cut(2)]
@@ -121,5 +121,6 @@ def test_waiting_answers_of_version_1_are_used():
     with closing(sqlite3.connect(AHEAD)) as database:
         database.executescript((ROOT / "tests/support/files/batch-ahead-version-1.sql").read_text())
     done = batch("--mines", "2", "--level", "clues", "--symbols", "hidden=.")
-    assert (done.returncode, done.stderr) == (0, "exactmines: resuming after 1 line\nexactmines: 2 lines: 2 solved\n")
+    assert done.returncode == 0
+    assert done.stderr.endswith("exactmines: resuming after 1 line\nexactmines: 2 lines: 2 solved\n")
     assert [json.loads(line)["id"] for line in OUT.read_text().splitlines()] == ["a", "b"]

@@ -11,8 +11,7 @@ from click.testing import CliRunner
 from support.running import BOARDS, ENV
 
 import exactmines as em
-from exactmines.analysis import questions as answering
-from exactmines.analysis.forced_cells import BACKENDS
+from exactmines.analysis.forced_cells import BACKENDS, solve_on
 from exactmines.core.board import redrawn
 from exactmines_cli.extras import needs_extra
 from exactmines_cli.main import main
@@ -49,6 +48,8 @@ def test_json_answer(backend):
         "safe": [[0, 2], [1, 2]],
         "mines": [],
         "undecided": 3,
+        "wrong_flags": [],
+        "unproven_flags": [],
     }
 
 
@@ -134,9 +135,9 @@ def test_a_time_limit_is_not_an_answer():
 def test_ctrl_c_prints_what_was_proved_and_leaves_the_other_files(monkeypatch):
     def interrupted_solve(*args, **options):
         signal.raise_signal(signal.SIGINT)
-        return em.solve(*args, **options)
+        return solve_on(*args, **options)
 
-    monkeypatch.setattr(answering, "solve", interrupted_solve)
+    monkeypatch.setattr("exactmines.analysis.flags.solve_on", interrupted_solve)
     code, [record] = records("expert.txt", "zero.txt")
     assert (code, record["status"]) == (3, "incomplete")
     assert "interrupted" in record["message"]
@@ -206,7 +207,7 @@ def test_a_missing_package_names_its_extra():
 
 
 def test_a_contradiction_says_how_a_doubtful_symbol_was_read():
-    code, [record] = records("-", stdin="x1?\nx1?\n")
+    code, [record] = records("-", "--trust-flags", stdin="x1?\nx1?\n")
     assert code == 1
     assert "--symbols" in record["message"]
 

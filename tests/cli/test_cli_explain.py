@@ -47,6 +47,8 @@ def test_json_for_a_forced_cell():
         "status": "solved",
         "board": ["1??", "???"],
         "total_mines": 1,
+        "wrong_flags": [],
+        "unproven_flags": [],
         "cell": [0, 2],
         "verdict": "safe",
         "level": "total",
@@ -89,7 +91,7 @@ def test_steps_are_numbered_and_cases_indented():
 
 
 def test_an_impossible_board_gets_steps():
-    done, (_, found) = explain("wrong-flag.txt", 0, 0), record("wrong-flag.txt", 0, 0)
+    done, (_, found) = explain("wrong-flag.txt", 0, 0, "--trust-flags"), record("wrong-flag.txt", 0, 0, "--trust-flags")
     assert (done.exit_code, found["status"], found["steps"][-1]["kind"]) == (1, "contradiction", "clash")
     assert done.stdout.startswith(f"The board is impossible.\n1. {found['steps'][0]['text']}")
     assert "cannot hold" in done.stderr

@@ -19,6 +19,7 @@ from support.running import BOARDS, on_terminal
 import exactmines as em
 from exactmines.analysis import odds
 from exactmines.analysis import questions as answering
+from exactmines.analysis.forced_cells import solve_on
 from exactmines.render.chances import percent
 from exactmines.render.heat import HeatView
 from exactmines_cli.main import main
@@ -50,7 +51,7 @@ def giving_up(*_args, **_options):
 def test_json_matches_brute_force(board, density):
     board = em.Board(board.rows) if density else board
     text = json.dumps({"board": board.rows, "total_mines": board.total_mines})
-    got = record("--exact", *(["--density", density] if density else []), board=text)
+    got = record("--exact", "--trust-flags", *(["--density", density] if density else []), board=text)
     fitting, ratio = layouts(board), Fraction(1, 4 if density else 1)
     whole = sum(ratio ** len(mines) for mines in fitting)
     chances = {cell: sum(ratio ** len(m) for m in fitting if cell in m) / whole for cell in cells(board, "?")}
@@ -180,8 +181,8 @@ def test_probabilities_survive_when_the_fractions_are_too_long(monkeypatch):
 def test_solving_and_counting_share_one_time_limit(monkeypatch):
     clock, count_board = [0], odds.count_board
 
-    def slow_solve(board, **options):
-        result = em.solve(board, **options)
+    def slow_solve(*args):
+        result = solve_on(*args)
         clock[0] += 7
         return result
 
@@ -190,7 +191,7 @@ def test_solving_and_counting_share_one_time_limit(monkeypatch):
         return count_board(*args)
 
     monkeypatch.setattr("exactmines.core.limits.monotonic", lambda: clock[0])
-    monkeypatch.setattr(answering, "solve", slow_solve)
+    monkeypatch.setattr(answering, "solve_on", slow_solve)
     monkeypatch.setattr(odds, "count_board", slow_count)
     got = record("--probabilities", "--timeout", "10", board=GUESS)
     assert got["message"] == "counting stopped: the time limit of 10 s was reached"

@@ -125,3 +125,11 @@ def test_a_picture_is_no_layout(save):
 def test_a_picture_is_no_task_to_grade(save):
     with pytest.raises(em.BoardError, match="cannot be a picture"):
         load_task(save(), ReadOptions(), None)
+
+
+def test_a_pictures_flag_counts_only_once_it_is_proved(save, monkeypatch):
+    monkeypatch.setattr("support.shots.ROWS", ["F" + ROWS[0][1:], *ROWS[1:]])
+    path = save()
+    assert em.read(path).rows == tuple(ROWS)
+    assert solved(path)["unproven_flags"] == [[0, 0]]
+    assert solved(path, "--trust-flags")["board"][0][0] == "F"

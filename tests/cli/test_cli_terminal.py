@@ -49,7 +49,7 @@ def test_a_huge_board_is_not_drawn():
 
 
 def test_colour_only_adds_to_the_text():
-    command = f"cd '{BOARDS}' && exactmines solve expert.txt wrong-flag.txt"
+    command = f"cd '{BOARDS}' && exactmines solve expert.txt wrong-flag.txt --trust-flags"
     coloured, plain = on_terminal(command), on_terminal(command, NO_COLOR="1")
     assert "\x1b[" in coloured
     assert re.sub(r"\x1b\[[\d;]*m", "", coloured) == plain

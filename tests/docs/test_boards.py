@@ -4,7 +4,7 @@ import pytest
 from support.running import BOARDS
 
 import exactmines as em
-from exactmines.analysis.forced_cells import doubtful_flags, without_flags
+from exactmines.analysis.flags import doubtful_flags, without_flags
 from exactmines.core.board import CLUES, cells_showing, redrawn
 
 PATTERNS = {
@@ -93,4 +93,4 @@ def test_impossible_total():
 def test_wrong_flag():
     board = example("wrong-flag.txt")
     assert set(conflict_in(board).flags) == {(0, 2)}
-    assert doubtful_flags(board, em.solve(without_flags(board))) == ([(0, 2)], [])
+    assert doubtful_flags({(0, 2)}, em.solve(without_flags(board))) == ([(0, 2)], [])

@@ -74,8 +74,8 @@ def test_a_nearly_certain_cell_is_not_drawn_as_forced(density, text):
         (["endgame.txt"], 0, "(1, 7): mine", "4 safe, 2 mines"),
         (["endgame.txt", "--probabilities"], 0, "(0, 7): safe", "1 layout fits"),
         (["fifty-fifty.txt"], 0, "(0, 0): undecided", "2 undecided"),
-        (["wrong-flag.txt", "--exact"], 1, "(0, 2): flag", "part of the contradiction"),
-        (["wrong-flag.txt", "--ignore-flags"], 0, "(0, 2): safe", "wrong or unproven flag"),
+        (["wrong-flag.txt", "--exact", "--trust-flags"], 1, "(0, 2): flag", "part of the contradiction"),
+        (["wrong-flag.txt"], 0, "(0, 2): safe", "wrong or unproven flag"),
         (["expert.txt", "--exact", "--timeout", "0"], 3, "(15, 29): undecided or unresolved", "incomplete"),
     ],
 )

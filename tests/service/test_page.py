@@ -193,12 +193,14 @@ def test_an_undecided_cell_has_two_layouts(show):
     assert marked(page, "chance") == {(0, 0), (0, 1)}
 
 
-def test_an_impossible_board_lights_the_clash(show):
+def test_a_wrong_flag_is_named_and_only_if_trusted_makes_a_clash(show):
     page = show(em.read(BOARDS / "wrong-flag.txt"))
+    says(page, "#verdict", "1 wrong flag, safe to open: (0, 2)")
+    page.uncheck("#check-flags")
     says(page, "#verdict", "cannot hold together")
     assert marked(page, "clash") == {(1, 0), (1, 1), (0, 2)}
     page.check("#check-flags")
-    says(page, "#verdict", "1 wrong flag: (0, 2)")
+    says(page, "#verdict", "1 wrong flag")
     page.click("#cell-0-2")
     says(page, "#reason", "(0, 2) is safe")
 
@@ -206,6 +208,7 @@ def test_an_impossible_board_lights_the_clash(show):
 @pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_an_impossible_board_is_walked_through_to_its_clash(show, device):
     page = show(em.read(BOARDS / "wrong-flag.txt"), device=device)
+    page.uncheck("#check-flags")
     says(page, "#verdict", "Click a hidden cell")
     page.click("#cell-0-4")
     says(page, "#reason", "Why this board is impossible")

@@ -1,6 +1,6 @@
 """Nothing is lost or swapped on the analysis page's ways in and out: the address, links, downloads and the reader."""
 
-from support.analysis_page import answered, choose, enter, fragment, paste, says, shown
+from support.analysis_page import answered, choose, enter, fragment, marked, paste, says, shown
 from support.browsing import browser, visit  # noqa: F401
 
 import exactmines as em
@@ -32,12 +32,12 @@ def test_a_link_that_was_cut_shows_no_board(visit, url):  # noqa: F811
     page = visit(url + fragment(FLAGGED)[:-1])
     says(page, "#bad-link", "should have 6 cells, but has 5")
     assert not page.locator("#board:visible, #verdict:visible, #sharing:visible").count()
-    assert page.evaluate(OPENING_CUTS, "#size=12x1&mines=10&flags=check&cells=1Fhhhhhhhhhh") == []
+    assert page.evaluate(OPENING_CUTS, "#size=12x1&mines=10&flags=trust&cells=1Fhhhhhhhhhh") == []
     page.goto(url + "#")
     says(page, "#bad-link", "no size")
     choose(page, "Examples", "Beginner game")
     assert answered(page).is_visible("#board")
-    page.goto(url + "#size=3x2&cells=1Fhhhh&mines=2&flags=che")
+    page.goto(url + "#size=3x2&cells=1Fhhhh&mines=2&flags=tru")
     says(page, "#notice", "seems to be cut short")
     assert shown(page) == FLAGGED
     page.goto(url + "#cells=1F????&flags=check&mines=2&size=3x2&from=chat")
@@ -45,19 +45,20 @@ def test_a_link_that_was_cut_shows_no_board(visit, url):  # noqa: F811
     assert page.is_hidden("#notice")
 
 
-def test_the_text_keeps_check_my_flags(visit, url):  # noqa: F811
-    page, files = visit(url + fragment(FLAGGED)), {}
-    for checked in False, True:
-        page.set_checked("#check-flags", checked)
-        with page.expect_download() as saved:
-            choose(page, "Share", "text")
-        files[checked] = saved.value.path()
-        assert em.read(files[checked]) == FLAGGED
-    says(page, "#notice", "--ignore-flags")
-    for checked, file in files.items():
-        page.set_input_files("#file", file)
-        page.wait_for_selector("#check-flags" + (":checked" if checked else ":not(:checked)"))
-        assert shown(page) == FLAGGED
+def test_flags_and_known_mines_keep_their_meaning_in_links_and_files(visit, url):  # noqa: F811
+    page = visit(url + "#size=2x2&mines=1&cells=Fh11")
+    says(page, "#verdict", "1 unproven flag")
+    says(page, "#guess", "50")
+    page.uncheck("#check-flags")
+    says(page, "#verdict", "No guess is needed")
+    page.wait_for_url("**flags=trust**")
+    with page.expect_download() as saved:
+        choose(page, "Share", "text")
+    page.set_input_files("#file", saved.value.path())
+    page.wait_for_url("**/#size=2x2&mines=1&cells=Mh11")
+    page.reload()
+    says(page, "#verdict", "No guess is needed")
+    assert (page.is_checked("#check-flags"), marked(page, "given")) == (True, {(0, 0)})
 
 
 def test_read_it_differently_is_about_the_board_on_show(visit, url):  # noqa: F811
@@ -65,7 +66,7 @@ def test_read_it_differently_is_about_the_board_on_show(visit, url):  # noqa: F8
     paste(page, "1F?\n???")
     page.wait_for_selector("#source")
     enter(page, "#total", 2)
-    page.check("#check-flags")
+    page.uncheck("#check-flags")
     paste(page, "1??\n???\n??")
     says(page, "#trouble", "Line 3")
     page.click("#reader-cancel")
@@ -83,4 +84,4 @@ def test_read_it_differently_is_about_the_board_on_show(visit, url):  # noqa: F8
     page.click("#reader .primary")
     page.wait_for_selector("#reader", state="hidden")
     assert shown(page) == FLAGGED
-    assert page.is_checked("#check-flags")
+    assert not page.is_checked("#check-flags")

@@ -15,6 +15,7 @@ from support.serving import running_server
 from exactmines.service import schemas
 
 SMALL = {"board": ["1??", "???"], "total_mines": 1}
+NEEDED = {"solve": {}, "explain": {"cell": [0, 2]}, "guess": {}, "crosscheck": {"claims": ""}}
 SHAPES = {
     "solve": schemas.Solution,
     "explain": schemas.Reason,
@@ -95,14 +96,38 @@ def test_only_read_takes_several_boards(client):
     read = post(client, "read", text)
     assert [each["board"] for each in (read, *read["boards"])] == [["1?"], ["1?"], ["?2?"]]
     for route in "solve", "explain", "crosscheck":
-        assert "2 boards" in post(client, route, {"board": text, "cell": [0, 1], "claims": ""}, 422)["message"]
+        assert "2 boards" in post(client, route, {"board": text} | NEEDED[route], 422)["message"]
 
 
 def test_advice_names_fields(client):
     assert "`no_total`" in post(client, "solve", SMALL | {"density": 0.2}, 422)["message"]
     for route in "solve", "explain", "crosscheck":
-        body = {"board": "1x?\nFF?", "cell": [0, 2], "claims": ""}
+        body = {"board": "1x?\nMM?"} | NEEDED[route]
         assert "`symbols` changes that" in post(client, route, body)["message"]
+
+
+def test_a_query_takes_no_unknown_option(client):
+    assert "unknown field 'mine'" in post(client, "read", "1?", 422, mine=1)["message"]
+
+
+@pytest.mark.parametrize(
+    ("board", "more", "is_given"),
+    [
+        (["F??", "11?"], {}, False),
+        ("F??\n11?", {}, False),
+        (["F??", "11?"], {"trust_flags": True}, True),
+        (["F??", "11?"], {"known_mines": [[0, 0]]}, True),
+        ("F??\n11?", {"known_mines": [[0, 0]]}, True),
+        ("M??\n11?", {}, True),
+    ],
+)
+def test_routes_check_flags_and_each_answer_reads_back_with_its_meaning(client, board, more, is_given):
+    body = {"board": board, "total_mines": 1} | more
+    answers = [post(client, route, body | NEEDED[route]) for route in ("solve", "explain", "guess")]
+    answers.append(post(client, "read", json.dumps(body)))
+    for answer in answers:
+        again = post(client, "solve", {key: value for key, value in answer.items() if key != "level"})
+        assert ([0, 1] in again["safe"]) == is_given
 
 
 def test_every_spelling_of_a_board_and_an_answer_read_back(client):
@@ -172,7 +197,14 @@ def test_svg_is_a_picture(client):
         ("explain", SMALL | {"cell": [0, 0]}, "not a hidden cell"),
         ("explain", SMALL | {"cell": [9, 9]}, "off the board"),
         ("crosscheck", SMALL | {"claims": {"safe": [[0, 1], [2]]}}, "claims.safe[1]"),
-        ("crosscheck", SMALL | {"claims": {"Safe": [[0, 1]]}}, "safe or mines"),
+        ("crosscheck", SMALL | {"claims": {}}, "safe or mines"),
+        ("crosscheck", SMALL | {"claims": {"safe": [], "mine": [[0, 1]]}}, "unknown field 'mine'"),
+        ("solve", {"board": ["1??"], "total_mine": 1}, "unknown field 'total_mine'"),
+        ("solve", SMALL | {"notes": [], "probabilites": True}, "unknown field 'probabilites'"),
+        ("solve", SMALL | {"cell": [0, 1]}, "unknown field 'cell'"),
+        ("guess", SMALL | {"probabilities": True}, "unknown field 'probabilities'"),
+        ("explain", SMALL | {"cell": [0, 1], "ignore_flags": True}, "unknown field 'ignore_flags'"),
+        ("crosscheck", SMALL | {"claims": "", "trust_flags": False}, "unknown field 'trust_flags'"),
     ],
 )
 def test_bad_requests_name_their_fault(client, route, body, cause):
@@ -239,6 +271,13 @@ def test_a_token_guards_the_api_alone_and_limits_are_options():
             post(client, "solve", {"board": ["???????"]}, 413)
         taken = command("serve", "--port", server.url.rpartition(":")[2])
         assert (taken.returncode, taken.stderr.startswith("exactmines: cannot listen")) == (2, True)
+
+
+@pytest.mark.parametrize(("options", "variable"), [(["--token", ""], "sesame"), ([], ""), ([], " ")])
+def test_an_empty_token_is_refused(options, variable):
+    serve = ["exactmines", "serve", "--port", "0", *options]
+    done = subprocess.run(serve, env=ENV | {"EXACTMINES_TOKEN": variable}, capture_output=True, text=True, timeout=30)
+    assert (done.returncode, "not empty" in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(("options", "warned"), [([], True), (["--token", "sesame"], False)])

@@ -39,11 +39,15 @@ def best_guess(
     >>> guess.method, guess.safety, guess.win
     ('perfect', Fraction(7, 9), Fraction(2, 3))
     """
+    return guess_by(Deadline(timeout), board, every_cell=every_cell, work=work)
+
+
+def guess_by(deadline: Deadline, board: Board, *, every_cell: bool, work: int | None) -> Guess:
+    """`best_guess`, for a caller who has spent some of the time already."""
     check_board(board)
     work = None if work is None else whole_number(work, "work")
     if board.total_mines is None:
         raise UsageError(f"{TOTAL_NEEDED}: give it with mines=")
-    deadline = Deadline(timeout)
     try:
         odds = count_board(board, None, Budget(deadline))
     except TooHard as limit:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from ...core.board import Board
 from ...core.errors import Contradiction, TooHard
-from ...core.status import Status
+from ...core.limits import Deadline
+from ...core.status import Status, status_of
 from ...formats import Reading
+from ..flags import Flags, check_reading
 from ..wording import COMMAND_LINE, Wording
-from .advice import TOTAL_NEEDED, best_guess
+from .advice import TOTAL_NEEDED, guess_by
 from .answer import Guess
 
 
@@ -21,24 +23,30 @@ class GuessAnswer(NamedTuple):
     guess: Guess | None = None
     message: str | None = None
     conflict: Contradiction | None = None
+    flags: Flags = Flags()
 
 
 def ask_guess(
     reading: Reading,
+    deadline: Deadline,
     *,
     every_cell: bool = False,
     work: int | None = None,
-    timeout: float | None = None,
+    trust_flags: bool = False,
     wording: Wording = COMMAND_LINE,
 ) -> GuessAnswer:
     """`best_guess` on a board that was read. Only an argument that makes no sense raises, with a UsageError."""
-    answer = GuessAnswer("solved", reading.board, tuple(reading.notes))
-    if reading.board.total_mines is None:
+    board, flags, _, stop = check_reading(reading, deadline, trust=trust_flags)
+    answer = GuessAnswer(status_of(stop), board, reading.notes, message=str(stop) if stop else None, flags=flags)
+    if board.total_mines is None:
         return answer._replace(status="error", message=f"{TOTAL_NEEDED}: give it with {wording.option('mines')}")
     try:
-        guess = best_guess(reading.board, every_cell=every_cell, work=work, timeout=timeout)
+        if isinstance(stop, Contradiction):
+            raise stop
+        guess = guess_by(deadline, board, every_cell=every_cell, work=work)
     except Contradiction as conflict:
         return answer._replace(status="contradiction", message=wording.message(conflict, reading), conflict=conflict)
     except TooHard as limit:
         return answer._replace(status="incomplete", message=f"{limit} before any move was found")
-    return answer._replace(status="solved" if guess.complete else "incomplete", guess=guess, message=guess.stopped)
+    answer = answer._replace(guess=guess)
+    return answer if guess.complete else answer._replace(status="incomplete", message=guess.stopped)

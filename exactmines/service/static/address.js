@@ -3,7 +3,7 @@
 import { byId } from "./dom.js";
 import { EXAMPLES } from "./examples.js";
 import { endsInMidField, fromFragment, toFragment } from "./link.js";
-import { warn } from "./notice.js";
+import { dismiss, warn } from "./notice.js";
 import { recall, remember } from "./storage.js";
 
 // Browsers refuse an address that changes a hundred times in a few seconds. So it lags behind the typing,
@@ -49,6 +49,7 @@ function linked(url) {
 function report({ fault = "", doubt }) {
   showFault(fault);
   if (doubt) warn("This link seems to be cut short. Its cells are all there, but check its total and flags.");
+  else dismiss();
 }
 
 /** The position that the page opens with. */

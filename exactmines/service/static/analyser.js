@@ -89,7 +89,7 @@ function load(next) {
 const closeReason = () => reason.close();
 
 function explain(cell) {
-  const askable = position().checkFlags ? "?F" : "?";
+  const askable = position().trustFlags ? "?" : "?F";
   if (askable.includes(symbolAt(position(), cell))) reason.open(position(), cell);
   else closeReason();
 }

@@ -76,13 +76,11 @@ function postJson(path, fields, signal) {
   return post(path, { body: JSON.stringify(fields), type: "application/json", seconds: fields.timeout }, signal);
 }
 
-function question({ rows, total, checkFlags }, options) {
-  return { board: rows, total_mines: total, ignore_flags: checkFlags, ...options };
-}
-
-/** For the routes that have no `ignore_flags`: flags that are being checked count as hidden cells. */
-function trusted({ rows, total, checkFlags }, options) {
-  return { board: checkFlags ? rows.map((row) => row.replaceAll("F", "?")) : rows, total_mines: total, ...options };
+/** The server writes a known mine as `F`, as it does a flag, and lists the known ones apart. */
+function question({ rows, total, trustFlags }, options) {
+  const board = rows.map((row) => row.replaceAll("M", "F"));
+  const known = rows.flatMap((row, at) => [...row.matchAll(/M/g)].map(({ index }) => [at, index]));
+  return { board, total_mines: total, trust_flags: trustFlags, ...(known.length && { known_mines: known }), ...options };
 }
 
 // The `options` of these four have a `timeout`, in seconds.
@@ -96,11 +94,11 @@ export async function picture(position, options, signal) {
 }
 
 export async function explain(position, options, signal) {
-  return JSON.parse(await postJson("explain", trusted(position, options), signal));
+  return JSON.parse(await postJson("explain", question(position, options), signal));
 }
 
 export async function guess(position, options, signal) {
-  return JSON.parse(await postJson("guess", trusted(position, options), signal));
+  return JSON.parse(await postJson("guess", question(position, options), signal));
 }
 
 /** `source` is a file or a text. Options that are empty are left to the server. */

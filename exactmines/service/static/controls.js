@@ -16,7 +16,7 @@ export function showFields(position) {
   Object.assign(byId("width"), { value: width, defaultValue: width });
   Object.assign(byId("height"), { value: height, defaultValue: height });
   byId("total").value = position.total ?? "";
-  byId("check-flags").checked = position.checkFlags;
+  byId("check-flags").checked = !position.trustFlags;
 }
 
 export function watchControls(grid, editor) {
@@ -77,7 +77,7 @@ function watchFields({ change, position }) {
   byId("width").onkeydown = byId("height").onkeydown = (event) => {
     if (event.target.value !== event.target.defaultValue && (event.ctrlKey || event.metaKey)) event.stopPropagation();
   };
-  byId("check-flags").onchange = ({ target }) => apply((now) => ({ ...now, checkFlags: target.checked }));
+  byId("check-flags").onchange = ({ target }) => apply((now) => ({ ...now, trustFlags: !target.checked }));
 
   let visit; // All that is typed in one visit to the field is one step to undo.
   byId("total").onfocus = () => (visit = Symbol());

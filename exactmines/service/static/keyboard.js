@@ -26,7 +26,7 @@ export function watchKeyboard(grid, { brush, paint, type, explain, closeReason, 
   /** Whether the key means something on the board. */
   function press(key) {
     const symbol = ALIASES[key.toUpperCase()] ?? key.toUpperCase();
-    if (/^[0-8?FS]$/.test(symbol)) {
+    if (/^[0-8?FMS]$/.test(symbol)) {
       type(grid.cursor, symbol);
       grid.advance();
     } else if (key in MOVES) {
@@ -40,7 +40,7 @@ export function watchKeyboard(grid, { brush, paint, type, explain, closeReason, 
       else explain(grid.cursor);
     } else {
       // To someone who copies a board without looking up, a key that is dropped shifts every later cell.
-      if (key.length === 1) mention(`“${key}” was skipped. A cell is one of 0–8, ?, F and S.`);
+      if (key.length === 1) mention(`“${key}” was skipped. A cell is one of 0–8, ?, F, M and S.`);
       return false;
     }
     return true;

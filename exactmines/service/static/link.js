@@ -8,7 +8,7 @@ export function toFragment(position) {
   const { width, height } = sizeOf(position);
   const fields = new URLSearchParams({ size: `${width}x${height}` });
   if (position.total !== null) fields.set("mines", position.total);
-  if (position.checkFlags) fields.set("flags", "check");
+  if (position.trustFlags) fields.set("flags", "trust");
   fields.set("cells", position.rows.join("").replaceAll("?", "h"));
   return `#${fields}`;
 }
@@ -21,16 +21,16 @@ export function fromFragment(fragment) {
   checkSize(width, height);
   if (!fields.get("cells")) throw new RangeError("It gives no cells. Was it copied whole?");
   const cells = fields.get("cells").replaceAll("h", "?");
-  if (!/^[0-8?FS]*$/.test(cells)) throw new RangeError("It has a cell that is not one of 0-8, h, F and S.");
+  if (!/^[0-8?FMS]*$/.test(cells)) throw new RangeError("It has a cell that is not one of 0-8, h, F, M and S.");
   if (cells.length !== width * height) {
     throw new RangeError(`It should have ${width * height} cells, but has ${cells.length}. Was it copied whole?`);
   }
   const rows = Array.from({ length: height }, (_, row) => cells.slice(row * width, (row + 1) * width));
-  return { ...fromRows(rows, totalFrom(fields.get("mines") ?? "")), checkFlags: fields.get("flags") === "check" };
+  return { ...fromRows(rows, totalFrom(fields.get("mines") ?? "")), trustFlags: fields.get("flags") === "trust" };
 }
 
 /** A link that was written by hand may have other fields after its cells, and so be sound although it was cut. */
 export function endsInMidField(fragment) {
   const last = fragment.slice(fragment.lastIndexOf("&") + 1);
-  return ["mines=", "flags=chec"].some((start) => start.startsWith(last));
+  return ["mines=", "flags=trus"].some((start) => start.startsWith(last));
 }

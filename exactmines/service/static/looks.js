@@ -15,6 +15,7 @@ export const PLAIN = {
   0: { kind: "zero", text: "0", label: "clue 0" },
   "?": { kind: "hidden", text: "", label: "hidden" },
   F: { kind: "flag", text: "", label: "flag" },
+  M: { kind: "flag given", text: "", label: "known mine" },
   S: { kind: "known", text: "S", label: "known safe" },
 };
 
@@ -70,7 +71,10 @@ function layAnswer(sheet, answer) {
   sheet.cover(answer.mines, MINE);
   sheet.mark(guesses(answer), "safest", "safest guess");
   sheet.mark(answer.wrong_flags, "clash", "wrong");
-  sheet.mark(answer.unproven_flags, "unproven", "unproven");
+  for (const [row, col] of answer.unproven_flags ?? []) {
+    const chance = answer.probabilities?.[row][col];
+    sheet.mark([[row, col]], "unproven", chance ? `unproven, ${chanceLook(chance).label}` : "unproven");
+  }
   // A set that is not minimal may hold most of the board, blameless clues included.
   const { conflict } = answer;
   if (conflict?.minimal) sheet.mark([...conflict.clues, ...conflict.flags], "clash", "part of the contradiction");

@@ -1,4 +1,5 @@
-// A position is a value, which an edit replaces: { rows, total, checkFlags, offcuts, shot? }.
+// A position is a value, which an edit replaces: { rows, total, trustFlags, offcuts, shot? }.
+// In `rows`, an `F` is the player's flag and an `M` a known mine.
 // `offcuts` are the rows as they were before the board shrank, so that growing it again brings them back.
 // `shot` is the picture that it was read from: see screenshot.js.
 
@@ -12,7 +13,7 @@ export function sameSize(one, other) {
 }
 
 export function samePosition(one, other) {
-  return ["total", "checkFlags", "shot"].every((key) => one[key] === other[key]) && `${one.rows}` === `${other.rows}`;
+  return ["total", "trustFlags", "shot"].every((key) => one[key] === other[key]) && `${one.rows}` === `${other.rows}`;
 }
 
 /** The cells that a picture left in doubt, and that the user has not settled. */
@@ -40,7 +41,7 @@ export function totalFrom(text) {
 
 export function fromRows(rows, total = null) {
   checkSize(rows[0].length, rows.length);
-  return { rows, total, checkFlags: false, offcuts: [] };
+  return { rows, total, trustFlags: false, offcuts: [] };
 }
 
 export const blank = (width, height, total) => fromRows(Array(height).fill("?".repeat(width)), total);
@@ -67,6 +68,8 @@ export function resized(position, width, height) {
   return { ...position, rows, offcuts: whole };
 }
 
-export function asText({ rows, total }) {
-  return [...(total === null ? [] : [`mines: ${total}`]), ...rows, ""].join("\n");
+/** The position as a board file. A flag that is trusted is written as a known mine, which is what it means. */
+export function asText({ rows, total, trustFlags }) {
+  const written = trustFlags ? rows.map((row) => row.replaceAll("F", "M")) : rows;
+  return [...(total === null ? [] : [`mines: ${total}`]), ...written, ""].join("\n");
 }

@@ -5,9 +5,8 @@ import { read } from "./api.js";
 import { byId, element } from "./dom.js";
 import { DraftDialog, editable, newDraft, textOf, withOption } from "./draft.js";
 import { attempt } from "./notice.js";
-import { fromRows } from "./position.js";
+import { fromRows, painted } from "./position.js";
 import { Slot } from "./slot.js";
-import { asksToCheckFlags } from "./textfile.js";
 import { Banner } from "./waiting.js";
 import { counted } from "./words.js";
 
@@ -17,15 +16,15 @@ function describe({ board, total_mines: total }, index) {
 
 function positionOf(reading) {
   const { draft, boards, index } = reading;
-  const { board, total_mines: total, image, lattice, unsure } = boards[index];
+  const { board, total_mines: total, known_mines: known = [], image, lattice, unsure } = boards[index];
   const cutOff = lattice && (board.length > lattice.rows || board[0].length > lattice.columns);
-  const checkFlags = draft.checkFlags ?? asksToCheckFlags(draft.text ?? "");
-  return { ...fromRows(board, total), checkFlags, reading, shot: image && { image, lattice, unsure, cutOff } };
+  const shot = image && { image, lattice, unsure, cutOff };
+  return { ...painted(fromRows(board, total), known, "M"), trustFlags: Boolean(draft.trustFlags), reading, shot };
 }
 
 /** The draft that a position was read from, with what the user has set on the page since. */
-function draftOf({ reading: { draft, boards, index }, total, checkFlags }) {
-  const again = { ...draft, checkFlags, index };
+function draftOf({ reading: { draft, boards, index }, total, trustFlags }) {
+  const again = { ...draft, trustFlags, index };
   if (total === boards[index].total_mines) return again;
   return total === null ? withOption(again, "no_total", true) : withOption(again, "mines", total);
 }

@@ -3,10 +3,10 @@
 import { picture } from "./api.js";
 import { byId, element } from "./dom.js";
 import { toFragment } from "./link.js";
-import { mention, warn } from "./notice.js";
+import { mention } from "./notice.js";
+import { asText } from "./position.js";
 import { PATIENT_S, retryLabel } from "./retry.js";
 import { Slot } from "./slot.js";
-import { toText } from "./textfile.js";
 import { Banner } from "./waiting.js";
 import { sentence } from "./words.js";
 
@@ -31,13 +31,6 @@ async function copyLink(position) {
   }
 }
 
-function saveText(position) {
-  download("board.txt", new Blob([toText(position)], { type: "text/plain" }));
-  if (position.checkFlags) {
-    warn("The file keeps “Check my flags” in a comment that only this page reads. Commands need --ignore-flags.");
-  }
-}
-
 function watchPicture(position, options) {
   const banner = new Banner(() => slot.clear());
   const save = () => slot.ask((signal) => picture(position(), { ...options(), timeout: PATIENT_S }, signal));
@@ -54,6 +47,6 @@ function watchPicture(position, options) {
 /** `position` and `options` are functions that give the present ones. */
 export function watchSharing(position, options) {
   byId("share").onclick = () => copyLink(position());
-  byId("save-text").onclick = () => saveText(position());
+  byId("save-text").onclick = () => download("board.txt", new Blob([asText(position())], { type: "text/plain" }));
   watchPicture(position, options);
 }

@@ -34,17 +34,17 @@ function findings(answer, counting) {
     answer.safe && tally(answer),
     answer.safe?.length && line(`Safe: ${places(answer.safe)}.`),
     safestGuesses(answer),
-    ...(answer.wrong_flags ? flagLines(answer) : []),
+    ...flagLines(answer),
     counting ? aside("Counting the layouts…") : answer.layouts && aside(model(answer)),
     counting && stillWaiting(),
   ];
 }
 
-function contradiction({ board, message, conflict }) {
+function contradiction({ board, message, conflict, trust_flags: trusted }) {
   return [
     heading("This board is impossible"),
     line(message),
-    conflict.flags.length && aside("If a flag may be wrong, “Check my flags” tests them all."),
+    trusted && conflict.flags.length && aside("If a flag may be wrong, “Check my flags” tests them all."),
     conflict.minimal && board.some((row) => row.includes("?")) && aside("Click a hidden cell with Explain to see why."),
   ];
 }
@@ -80,10 +80,10 @@ function safestGuesses(answer) {
   return line(unbroken(`Safest, at a risk of ${percent(answer.probabilities[row][col], 1)}: ${places(cells)}.`));
 }
 
-function flagLines({ wrong_flags: wrong, unproven_flags: unproven }) {
-  const listed = (cells, noun) =>
-    line(cells.length ? `${counted(cells.length, noun)}: ${places(cells)}.` : `No ${noun}s.`);
-  return [listed(wrong, "wrong flag"), listed(unproven, "unproven flag")];
+function flagLines({ wrong_flags: wrong = [], unproven_flags: unproven = [] }) {
+  const listed = (cells, noun, fate) =>
+    cells.length && line(`${counted(cells.length, noun)}, ${fate}: ${places(cells)}.`);
+  return [listed(wrong, "wrong flag", "safe to open"), listed(unproven, "unproven flag", "taken as hidden")];
 }
 
 function model({ layouts, total_mines: total }) {
