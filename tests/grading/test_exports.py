@@ -161,6 +161,12 @@ def test_moodle(text, cell):
     assert data.decode() == text.format(cell)
 
 
+def test_the_zeros_that_moodle_may_skip_are_named():
+    book = Gradebook(b"Identifier,Full name,Grade,Maximum Grade\nParticipant 1,Jo,,5\nParticipant 2,Al,0.00,5\n")
+    _, notes = book.filled([grade("Jo", 0), grade("Al", 0)])
+    assert notes[1:] == ["recent versions of Moodle skip a 0 in an upload, so check these afterwards: Jo"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

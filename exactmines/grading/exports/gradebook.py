@@ -15,6 +15,7 @@ from .values import decimal
 
 _NUMBER = re.compile(r"(\d{1,3}(?:[,. \u00a0\u202f']\d{3})+|\d{1,9})(?:([.,])(\d{1,9}))?")
 _READ_ONLY = re.compile(r".*\b(current|final|unposted|override) (score|points|grade)", re.IGNORECASE)
+_ZERO_IN_MOODLE = "recent versions of Moodle skip a 0 in an upload, so check these afterwards"
 _EXEMPT = {"EX": "excused", "N/A": "unassigned"}
 
 
@@ -64,6 +65,9 @@ class Gradebook:
                 field = row[min(self._column, len(row) - 1)]
                 changes[field] = self._cell(row, points)
                 remark = "an earlier grade was replaced" if old and _number(old) != Fraction(points) else ""
+                # Moodle turns the cell into a number before it tests it, so "0.00" would fare no better.
+                if points == "0" and self._sheet.platform == "moodle" and _number(old) != 0:
+                    remarks.setdefault(_ZERO_IN_MOODLE, []).append(member.name)
             if remark:
                 remarks.setdefault(remark, []).append(member.name)
         if absent := [grade.student.key for at, grade in enumerate(grades) if at not in pairs]:

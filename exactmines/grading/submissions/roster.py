@@ -91,7 +91,7 @@ def _moodle(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
     ids = [at for at in sheet.columns("id") if at != identifier]
     group = next(iter(sheet.columns("group")), None)
     status = _after_the_address(sheet) if status is None else status
-    for row in sheet.rows:
+    for row, hold in zip(sheet.rows, moodle.reasons_to_wait(sheet, status)):
         label = text_at(row, identifier)
         if number := re.search(r"\d+\Z", label):
             mails = [field.text for field in row[:status] if re.fullmatch(r"[^\s@]+@[^\s@]+", field.text)]
@@ -103,7 +103,7 @@ def _moodle(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
                 late=moodle.is_late(state),
                 group=text_at(row, group) or None,
                 submitted=moodle.is_submitted(state),
-                hold=moodle.reason_to_wait(state),
+                hold=hold,
             )
             yield member, row
 
