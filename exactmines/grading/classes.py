@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeVar
 from ..core.errors import UsageError
 from ..formats import ReadOptions, load_bytes
 from .exports import Gradebook, grades_csv, grades_json, gradescope_results, page_names, prairielearn_results
-from .holding import with_holds, with_visibility
 from .marking import grade_student
 from .model import Grade
 from .outfolder import out_folder
@@ -82,10 +81,8 @@ def grade_class(job: Job, progress: Progress, warn: Callable[[str], None] = lamb
             for student in found.students:
                 stem = stems[student.key]
                 grade = grade_student(student, tasks, rubric, own.get(student.key, ()), f"{stem}.html")
-                grade = with_holds(grade, rubric, own.get(student.key, ()))
                 out.add(f"feedback/{grade.page}", pages.student(grade))
                 if job.results is not None:
-                    grade = with_visibility(grade, rubric, own.get(student.key, ()))
                     out.add("results.json" if found.single else f"results/{stem}.json", RESULTS[job.results](grade))
                 grades.append(replace(grade, marks=[replace(mark, remarks=(), ignored=()) for mark in grade.marks]))
                 advance(1)

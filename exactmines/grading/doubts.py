@@ -1,30 +1,54 @@
 """The one rule for withholding a score: it is right, or a person is told why it may not be."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
 
+from ..claims.parsing.endings import Ending
 from ..claims.parsing.transcript import Ignored, Read
 from ..core.phrases import counted
+from .conventions import Fits
 from .model import Mark
 from .rubric import Terms
-from .scoring import plain_number
+from .scoring import percent
 
 
-def withheld_if_in_doubt(mark: Mark, read: Read, terms: Terms, doubts: Sequence[str] = ()) -> Mark:
-    """A finished `mark`, without its score if the file may not mean what it was read as.
+class AsRead(NamedTuple):
+    """A file's `mark` as it was read, and the `doubts` that it meant that. `fits` are weighed with the other files."""
 
-    `doubts` are the task's own, as sentences: a cell claimed both ways, or a far better fit in other coordinates.
-    Once the rubric has settled the file, the doubts are only noted.
-    """
-    assert mark.score is not None
-    reasons = [*_doubts_of_reading(read, marks_lost=mark.score < 1), *doubts]
-    if not reasons:
+    mark: Mark
+    doubts: Sequence[str] = ()
+    fits: Fits | None = None
+
+
+def withheld_if_in_doubt(mark: Mark, terms: Terms, doubts: Sequence[str]) -> Mark:
+    """`mark`, without its score if there are `doubts`. Once the rubric has settled the file, they are only noted."""
+    if not doubts:
         return mark
-    if terms.accept or terms.score is not None:
-        return replace(mark, notes=[*mark.notes, *reasons, "The instructor has settled this in the rubric."])
-    computed = plain_number(round(100 * mark.score, 1))
-    summary = f"The score is withheld for a person to decide. As read, the file would get {computed}%. {mark.summary}"
-    return replace(mark, status="withheld", score=None, summary=summary, review=[*mark.review, *reasons])
+    assert mark.score is not None
+    if terms.settled:
+        return replace(mark, notes=[*mark.notes, *doubts, "The instructor has settled this in the rubric."])
+    summary = f"As read, the file would get {percent(mark.score)}. {mark.summary}"
+    return withheld(replace(mark, summary=summary, review=[*mark.review, *doubts]))
+
+
+def withheld(mark: Mark) -> Mark:
+    summary = f"The score is withheld for a person to decide. {mark.summary}"
+    return replace(mark, status="withheld", score=None, summary=summary)
+
+
+def may_be_the_answer(ending: Ending, score: Fraction) -> bool:
+    """Most wrong files end in a few right lines, so an ending with no label counts only if it has the whole answer."""
+    return ending.labelled or score == 1
+
+
+def before_the_answer(ending: Ending, score: Fraction, faulty: Iterable[Ignored]) -> str:
+    """The doubt about a file whose `ending` has the higher `score`. `faulty` are the lines that made the difference."""
+    return (
+        f"The answer from line {ending.line} on would get {percent(score)} by itself. "
+        f"Marks were lost to an earlier line, which may be debug output: {quote(*min(faulty))}."
+    )
 
 
 def understood(read: Read) -> bool:
@@ -38,11 +62,11 @@ def both_ways(subject: str, values: str, lines: Sequence[Ignored]) -> str:
     return f"{subject} is claimed both {values}{': ' if quotes else ''}{quotes}."
 
 
-def _doubts_of_reading(read: Read, *, marks_lost: bool) -> Iterator[str]:
+def doubts_of_reading(read: Read, score: Fraction) -> Iterator[str]:
     if read.crash is not None:
         yield f"The program crashed, so its answer may be cut short: {quote(read.crash.line, read.crash.text)}."
     # With full marks, no reading of such a line could have helped the student.
-    if marks_lost and (lines := [line for line in read.not_understood if line.names_cell]):
+    if score < 1 and (lines := [line for line in read.not_understood if line.names_cell]):
         others = read.not_understood_count - 1
         more = f", and {counted(others, 'other line')}" if others else ""
         yield f"Marks were lost, and a possible answer was not understood: {quote(lines[0].line, lines[0].text)}{more}."

@@ -1,28 +1,31 @@
 """Marking a move log against a layout."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
 from ..analysis.explain import explain
+from ..analysis.forced_cells import solve
 from ..claims.coordinates import Coordinates
 from ..claims.parsing import Ignored, MovesRead, locate, read_moves
-from ..core.board import HIDDEN, Board, Cell, cells_showing
+from ..core.board import HIDDEN, Board, Cell, cells_showing, redrawn
 from ..core.errors import TooHard
 from ..core.layout import Layout
 from ..core.limits import Deadline
 from ..core.phrases import counted
 from ..game.referee import Judged
-from ..game.review.logs import better_fit, chooses_first_click, opening_steps
-from ..game.review.replaying import Replay, Step
+from ..game.review.logs import chooses_first_click, opening_steps
+from ..game.review.replaying import Played, Replay, Step
 from ..game.state import check_start
-from .doubts import withheld_if_in_doubt
+from .conventions import Fit, fits_of
+from .doubts import AsRead, doubts_of_reading
 from .goals import Goals
 from .model import FIRST_FEW, Kind, Mark, Remark
-from .remarks import as_written, other_convention, quoting, with_own_cells, with_reading, with_reason
+from .remarks import as_written, quoting, with_own_cells, with_reading, with_reason
 from .rubric import Terms
 from .scoring import score_game
 
@@ -30,12 +33,23 @@ _Move = tuple[Step, Judged]
 
 
 class _Fault(NamedTuple):
-    """`before` is None for a move off the board, and `provable` is a cell that a needless hint passed up."""
+    """`before` is None for a move off the board, and `provable` is a cell that a needless move passed up."""
 
     step: Step
     kind: str
     before: Board | None
     provable: Cell | None = None
+
+
+class _Game(NamedTuple):
+    """A log, replayed up to its `fatal` move if it has one. `board` is the position at that point."""
+
+    score: Fraction
+    summary: str
+    moves: Sequence[_Move]
+    board: Board
+    missed: Set[Cell]
+    fatal: _Fault | None
 
 
 class GameTask:
@@ -49,29 +63,14 @@ class GameTask:
     def prepare(self, terms: Terms) -> list[str]:
         return self._goals.warnings(terms)
 
-    def mark(self, blank: Mark, data: bytes, terms: Terms) -> Mark:
-        layout, read = self._layout, read_moves(data, terms.dialect, timeout=self._timeout)
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
+        read_as = partial(read_moves, data, timeout=self._timeout)
+        read = read_as(terms.dialect)
         coordinates = Coordinates() if read.ours else terms.coordinates
-        deadline = Deadline(self._timeout)
-        steps = opening_steps(read, coordinates, layout, deadline)
-        replay = Replay(layout, deadline, level=terms.level, window=terms.window)
-        if layout.start is not None and not _replaces_start(steps, layout.start, terms):
-            list(replay.play([Step("open", layout.start)]))
-        # A mine scores 0 whatever could have been proved, so no search is spent on it, and none can time out.
-        safe = takewhile(lambda step: step.cell not in layout.mines, steps)
-        moves = [(played.step, judged) for played in replay.play(safe) for judged in played.judged]
-        made, board = Counter(_kind(judged) for _, judged in moves), replay.state.view.board()
-        opened, missed, on_goal = self._goals.progress(frozenset(cells_showing(board, HIDDEN)) - layout.mines, terms)
-        noun = "deducible cell" if terms.goal == "deduce" else "safe cell"
-        score, summary = score_game(opened, opened + len(missed), made["guess"], made["needless hint"], terms, noun)
-        summary = " ".join([summary, *on_goal])
-        fatal = replay.off_board or next((s for s in steps if s.cell in layout.mines and not replay.state.over), None)
-        if fatal:
-            score, summary = Fraction(0), f"The move on line {fatal.line} was fatal, which makes the score 0."
-        better = better_fit(read, coordinates, layout, Deadline(self._timeout)) if fatal and not read.ours else None
-        faults = list(_first_faults(moves))
-        if fatal:
-            faults.append(_Fault(fatal, "fatal", None if replay.off_board else board))
+        game = self._replayed(read, coordinates, terms)
+        score, summary, moves, board, missed, fatal = game
+        made = Counter(_kind(judged) for _, judged in moves)
+        faults = [*_first_faults(moves), *([fatal] if fatal else [])]
         mark = with_reading(blank, read)
         mark = replace(
             mark,
@@ -79,7 +78,7 @@ class GameTask:
             summary=summary,
             correct=_cells(moves, "proved"),
             unproven=_cells(moves, "guess"),
-            wrong=frozenset([fatal.cell] if fatal else []),
+            wrong=frozenset([fatal.step.cell] if fatal else []),
             missed=missed,
             hints=made["hint"] + made["needless hint"],
             needless_hints=made["needless hint"],
@@ -87,7 +86,37 @@ class GameTask:
             remarks=[quoting(self._remark(fault, coordinates), _source(read, fault.step)) for fault in faults],
             notes=[*mark.notes, *self._flag_notes(read, coordinates)],
         )
-        return withheld_if_in_doubt(mark, read, terms, [other_convention(better, coordinates)] if better else [])
+
+        def fit(log: MovesRead, other: Coordinates) -> Fit:
+            played = game if log is read and other == coordinates else self._replayed(log, other, terms)
+            unproved = len(_cells(played.moves, "guess")) + bool(played.fatal)
+            return Fit(played.score, len(_cells(played.moves, "proved")) - unproved)
+
+        fits = None if read.ours else fits_of(self.kind, terms, read, (move.pair for move in read.moves), read_as, fit)
+        return AsRead(mark, list(doubts_of_reading(read, score)), fits)
+
+    def _replayed(self, read: MovesRead, coordinates: Coordinates, terms: Terms) -> _Game:
+        layout, deadline = self._layout, Deadline(self._timeout)
+        steps = opening_steps(read, coordinates, layout, deadline)
+        replay = Replay(layout, deadline, level=terms.level, window=terms.window)
+        if layout.start is not None and not _replaces_start(steps, layout.start, terms):
+            list(replay.play([Step("open", layout.start)]))
+        # A mine scores 0 whatever could have been proved, so no search is spent on it, and none can time out.
+        played = list(replay.play(takewhile(lambda step: step.cell not in layout.mines, steps)))
+        moves, board = [(each.step, judged) for each in played for judged in each.judged], replay.state.view.board()
+        # The first click, a forced guess and a needed hint take no reasoning, so their cells do not count either way.
+        chosen = [each for each in played if each.judged[0].verdict not in ("opening", "forced guess", "hint")]
+        hidden = frozenset(cells_showing(board, HIDDEN)) - layout.mines
+        opened, missed, on_goal = self._goals.progress({cell for each in chosen for cell in each.shown}, hidden, terms)
+        fatal = replay.off_board or next((s for s in steps if s.cell in layout.mines and not replay.state.over), None)
+        if fatal:
+            summary = f"The move on line {fatal.line} was fatal, which makes the score 0."
+            fault = _Fault(fatal, "fatal", None if replay.off_board else board)
+            return _Game(Fraction(0), summary, moves, board, missed, fault)
+        unearned = len(opened & _unearned(chosen, terms, deadline))
+        made, to_open = Counter(_kind(judged) for _, judged in moves), len(opened) + len(missed)
+        score, summary = score_game(len(opened), unearned, to_open, made["guess"], made["needless hint"], terms)
+        return _Game(score, " ".join([summary, *on_goal]), moves, board, missed, None)
 
     def _flag_notes(self, read: MovesRead, coordinates: Coordinates) -> list[str]:
         last = {pair: action for _, action, pair in read.moves if pair and action in ("flag", "unflag")}
@@ -101,7 +130,7 @@ class GameTask:
         if before is None:
             return Remark("fatal", [f"Line {line} opens {named}, which is off the board."])
         try:
-            why = explain(before, provable or cell, timeout=self._timeout)
+            why = explain(before, provable if provable and verdict == "needless hint" else cell, timeout=self._timeout)
         except TooHard:
             why = None
         if verdict == "needless hint":
@@ -111,8 +140,39 @@ class GameTask:
         if verdict == "fatal":
             remark = Remark("fatal", [f"Line {line} opens {named}, a mine."], before, cell, counterexample=self._layout)
             return with_reason(remark, why, coordinates)
-        sentence = f"Line {line} opens {named}, a lucky guess: a layout with a mine there fitted the board too."
-        return Remark("guess", [sentence], before, cell, counterexample=why.with_mine if why else None)
+        sentences = [f"Line {line} opens {named}, a lucky guess: a layout with a mine there fitted the board too."]
+        if provable:
+            sentences.append(
+                f"It was needless: {as_written(provable, self._layout.height, coordinates)} was provably safe."
+            )
+        return Remark("guess", sentences, before, cell, counterexample=why.with_mine if why else None)
+
+
+def _unearned(played: Sequence[Played], terms: Terms, deadline: Deadline) -> set[Cell]:
+    """The cells that needless moves opened, and those that could be proved only with the clues found that way."""
+    unearned: set[Cell] = set()
+    borrowed: set[Cell] = set()  # those of them that the player's other clues do not prove safe yet
+    for step, (move,), shown in played:
+        earns = not _earns_nothing(move, terms, deadline)
+        while move.verdict == "proved" and borrowed:
+            without = Board(redrawn(move.before, {HIDDEN: borrowed}), move.before.total_mines)
+            safe = solve(without, timeout=deadline.remaining()).safe
+            if borrowed.isdisjoint(safe):
+                earns = step.cell in safe
+                break
+            borrowed.difference_update(safe)
+        if not earns:
+            unearned.update(shown)
+            borrowed.update(shown)
+    return unearned
+
+
+def _earns_nothing(move: Judged, terms: Terms, deadline: Deadline) -> bool:
+    """A penalty in the rubric takes the place of this rule, so that no move is paid for twice."""
+    if move.verdict == "needless hint" and terms.hint_penalty is None:
+        # Many courses' solvers ignore the total and take a hint instead. Only the instructor can rule that out.
+        return terms.level_stated or bool(solve(move.before, level="clues", timeout=deadline.remaining()).safe)
+    return move.verdict == "needless guess" and terms.guess_penalty is None
 
 
 def _replaces_start(steps: Sequence[Step], start: Cell, terms: Terms) -> bool:
@@ -128,7 +188,7 @@ def _source(read: MovesRead, step: Step) -> Sequence[Ignored]:
 
 
 def _kind(judged: Judged) -> str:
-    """The referee's verdict as far as a mark cares: a guess is a guess, whether or not it was forced."""
+    """The referee's verdict, with forced and needless guesses as one kind."""
     return "guess" if judged.verdict in ("forced guess", "needless guess") else judged.verdict
 
 
@@ -137,7 +197,7 @@ def _first_faults(moves: Sequence[_Move]) -> Iterator[_Fault]:
     for step, judged in moves:
         seen[kind := _kind(judged)] += 1
         if kind in ("guess", "needless hint") and seen[kind] <= FIRST_FEW:
-            yield _Fault(step, kind, judged.before, judged.missed if kind == "needless hint" else None)
+            yield _Fault(step, kind, judged.before, judged.missed)
 
 
 def _cells(moves: Sequence[_Move], kind: str) -> frozenset[Cell]:

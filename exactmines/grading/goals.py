@@ -16,9 +16,9 @@ _CHOOSE = 'In the rubric, say goal = "deduce" to mark only what can be deduced, 
 
 
 class Progress(NamedTuple):
-    """How many of the cells that count were `opened`, and which were `missed`. `remarks` are for the student."""
+    """The cells that count: those that were `opened`, and the `missed`. `remarks` are for the student."""
 
-    opened: int
+    opened: Set[Cell]
     missed: Set[Cell]
     remarks: tuple[str, ...] = ()
 
@@ -38,19 +38,18 @@ class Goals:
             return [f"level {terms.level} deduces nothing after the first click, so doing nothing earns full marks"]
         return []
 
-    def progress(self, hidden: Set[Cell], terms: Terms) -> Progress:
-        """How far a game got that left these safe cells `hidden`."""
+    def progress(self, opened: Set[Cell], hidden: Set[Cell], terms: Terms) -> Progress:
+        """How far a game got that `opened` these safe cells by choice, and left those `hidden`."""
         if terms.goal != "deduce":
-            safe = self._layout.height * self._layout.width - len(self._layout.mines)
-            return Progress(safe - len(hidden), hidden)
+            return Progress(opened, hidden)
         _, deduced, beyond = self._reach(terms.level, terms.window)
         missed, extra = deduced & hidden, len(beyond - hidden)
         remarks = [f"The cells that count are those that level {terms.level} can deduce after the first click."]
         if extra:
             remarks.append(f"You opened {counted(extra, 'cell')} beyond those, for no extra marks.")
         elif beyond and not missed:
-            remarks.append("Well done: you opened them all, and were right to stop there.")
-        return Progress(len(deduced - missed), missed, tuple(remarks))
+            remarks.append("You opened them all, and were right to stop there.")
+        return Progress(deduced & opened, missed, tuple(remarks))
 
     def _find_reach(self, level: str, window: int) -> Reach:
         if self._layout.start is None:

@@ -6,6 +6,8 @@ from fractions import Fraction
 
 from ..core.errors import BoardError, TooHard
 from ..formats import TooLarge
+from .conventions import convention_doubts
+from .doubts import AsRead, withheld, withheld_if_in_doubt
 from .entries import lines_not_understood
 from .model import Grade, Handed, Mark, Student
 from .rubric import Rubric, Sheet, Terms
@@ -16,14 +18,19 @@ from .tasks import Task
 def grade_student(
     student: Student, tasks: Mapping[str, Task], rubric: Rubric, own: Sequence[Sheet], page: str
 ) -> Grade:
+    terms = {name: rubric.terms(name, own) for name in tasks}
+    files = {name: _mark(name, task, student.files.get(name), terms[name]) for name, task in tasks.items()}
+    misread = convention_doubts({name: file.fits for name, file in files.items() if file.fits})
     marks = []
-    for name, task in tasks.items():
-        terms = rubric.terms(name, own)
-        marks.append(_adjusted(_mark(name, task, student.files.get(name), terms), terms))
+    for name, (mark, doubts, _) in files.items():
+        doubts = [*doubts, misread[name]] if name in misread else doubts
+        mark = _adjusted(withheld_if_in_doubt(mark, terms[name], doubts), terms[name])
+        held = student.held and mark.score is not None and not terms[name].settled
+        marks.append(withheld(mark) if held else mark)
     return Grade(student, rubric.terms(None, own).coordinates, marks, page)
 
 
-def _mark(name: str, task: Task, handed: Handed | None, terms: Terms) -> Mark:
+def _mark(name: str, task: Task, handed: Handed | None, terms: Terms) -> AsRead:
     blank = Mark(
         name=name,
         kind=task.kind,
@@ -32,23 +39,25 @@ def _mark(name: str, task: Task, handed: Handed | None, terms: Terms) -> Mark:
         status="missing",
         score=Fraction(0),
         summary="No file was handed in for this board.",
+        visibility=terms.visibility,
     )
     if handed is None:
-        return blank
+        return AsRead(blank)
     blank = replace(blank, file=handed.name, late=handed.late, notes=handed.notes, score=None)
     data = b""
     try:
         data = handed.load()
         return task.mark(blank, data, terms)
     except TooLarge as error:
-        return replace(blank, status="too_large", summary=f"The file was not marked: {error}.")
+        mark = replace(blank, status="too_large", summary=f"The file was not marked: {error}.")
     except (TooHard, MemoryError) as limit:
-        return replace(blank, status="too_large", summary=f"The file was not marked: {str(limit) or 'out of memory'}.")
+        mark = replace(blank, status="too_large", summary=f"The file was not marked: {str(limit) or 'out of memory'}.")
     except BoardError as error:
         summary, lines = f"The file could not be read: {error}.", lines_not_understood(data, task.kind, terms.dialect)
-        return replace(blank, status="unreadable", summary=summary, not_understood=lines)
+        mark = replace(blank, status="unreadable", summary=summary, not_understood=lines)
     except Exception as error:  # our own fault, but the rest of the class must not wait for its repair
-        return replace(blank, status="unreadable", summary=f"Marking failed with {error!r}: please report this.")
+        mark = replace(blank, status="unreadable", summary=f"Marking failed with {error!r}: please report this.")
+    return AsRead(mark)
 
 
 def _adjusted(mark: Mark, terms: Terms) -> Mark:

@@ -1,29 +1,47 @@
 """Marking claims on a position."""
 
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache, partial
-from heapq import nsmallest
-from typing import TYPE_CHECKING
+from heapq import nlargest, nsmallest
+from typing import TYPE_CHECKING, NamedTuple
 
+from ..claims.coordinates import Coordinates
 from ..claims.crosscheck import Check, Checker, Claims, Fault, faults
-from ..claims.parsing import ClaimsRead, read_claims
+from ..claims.parsing import ClaimsRead, locate, read_claims
+from ..claims.parsing.endings import Ending
 from ..core.board import FLAG, Board, Cell, on_grid
 from ..core.errors import Contradiction, TooHard, UsageError
 from ..core.limits import Deadline
 from ..formats import Reading
-from .bugs import AXES_SWAPPED, Signatures
-from .doubts import both_ways, understood, withheld_if_in_doubt
-from .fits import misfit
+from .bugs import Signatures
+from .conventions import Fit, fits_of
+from .doubts import AsRead, before_the_answer, both_ways, doubts_of_reading, may_be_the_answer, understood
 from .luck import in_plain_words
 from .model import FIRST_FEW, Kind, Mark, Remark
 from .remarks import as_written, quoting, with_reading, with_reason
 from .rubric import Terms
-from .scoring import score_claims
+from .scoring import balance, score_claims
 
 if TYPE_CHECKING:
     from .sampling import Sampler
 
 _CALLED = {"safe": "safe", "mine": "a mine", "both": "both safe and a mine"}
+_FEW = 4
+
+
+class _Scored(NamedTuple):
+    """`claims` and their `check` are without those that are forgiven, on which there are `notes`."""
+
+    score: Fraction
+    summary: str
+    claims: Claims
+    check: Check
+    notes: list[str]
+
+    @property
+    def fit(self) -> Fit:
+        return Fit(self.score, balance(self.check))
 
 
 class PositionTask:
@@ -55,17 +73,13 @@ class PositionTask:
         sampler = self._sampler(terms)
         return sampler.warnings if sampler else ["working out how many samples the board needs took too long"]
 
-    def mark(self, blank: Mark, data: bytes, terms: Terms) -> Mark:
-        checker, read_as = (
-            self._checker(terms.level, terms.window),
-            partial(read_claims, data, self._board, timeout=self._timeout),
-        )
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
+        checker, coordinates = self._checker(terms.level, terms.window), terms.coordinates
+        read_as = partial(read_claims, data, self._board, timeout=self._timeout)
         read = read_as(terms.dialect)
-        said = read.claims(terms.coordinates)
-        as_said = checker.check(said)
-        claims, forgiven = self._without_forgiven(said, as_said, terms)
-        check = checker.check(claims) if forgiven else as_said
-        score, summary = score_claims(check, len(checker.decided), "cell", terms)
+        said = read.claims(coordinates)
+        score, summary, claims, check, forgiven = self._scored(said, terms)
+        as_said = checker.check(said) if forgiven else check
         mark = with_reading(blank, read)
         mark = replace(
             mark,
@@ -79,15 +93,45 @@ class PositionTask:
             notes=[*mark.notes, *forgiven],
             bug=self._signatures(checker).bug(said, as_said) if score < 1 and understood(read) else None,
         )
-        doubts = [
-            both_ways(f"Cell {cell}", "safe and a mine", read.source(cell, terms.coordinates))
+        doubts = list(doubts_of_reading(read, score))
+        doubts += [
+            both_ways(f"Cell {cell}", "safe and a mine", read.source(cell, coordinates))
             for cell in nsmallest(1, said.safe & said.mines)
         ]
-        if doubt := misfit(read, as_said, checker, terms, read_as, Deadline(self._timeout)):
-            doubts.append(doubt)
-        elif mark.bug == AXES_SWAPPED:  # on a nearly symmetric board, the better fit lacks a clear margin
-            doubts.append("The file is exactly right with row and column exchanged.")
-        return withheld_if_in_doubt(mark, read, terms, doubts)
+        for ending, final in self._best_ending(read, coordinates, terms):
+            if final.score > score:
+                cells = (check.wrong - final.check.wrong) or (check.unproven - final.check.unproven)
+                doubts.append(before_the_answer(ending, final.score, read.source(min(cells), coordinates)))
+        pairs = read.safe_pairs + read.mine_pairs
+        fit = partial(self._fit, terms=terms, deadline=Deadline(self._timeout))
+        return AsRead(mark, doubts, fits_of(self.kind, terms, read, pairs, read_as, fit) if pairs else None)
+
+    def _scored(self, said: Claims, terms: Terms) -> _Scored:
+        checker = self._checker(terms.level, terms.window)
+        check = checker.check(said)
+        claims, forgiven = self._without_forgiven(said, check, terms)
+        check = checker.check(claims) if forgiven else check
+        return _Scored(*score_claims(check, len(checker.decided), "cell", terms), claims, check, forgiven)
+
+    def _best_ending(self, read: ClaimsRead, coordinates: Coordinates, terms: Terms) -> list[tuple[Ending, _Scored]]:
+        """The final answer that scores most by itself, if the file has any."""
+        scored = {end: self._scored(read.since(end.line).claims(coordinates), terms) for end in read.endings}
+        answers = [(ending, final) for ending, final in scored.items() if may_be_the_answer(ending, final.score)]
+        return nlargest(1, answers, key=lambda answer: answer[1].score)
+
+    def _fit(self, read: ClaimsRead, coordinates: Coordinates, terms: Terms, deadline: Deadline) -> Fit:
+        """Of the whole file or of its final answer, whichever is better."""
+        finals = [final.fit for _, final in self._best_ending(read, coordinates, terms)]
+        if coordinates != terms.coordinates and terms.wrong_penalty is None and not terms.forgive:
+            # In most conventions the first few pairs are mostly wrong and cost the board, so the rest are skipped.
+            safe, mines = (
+                [locate(pair, coordinates, read.height) for pair in pairs[:_FEW]]
+                for pairs in (read.safe_pairs, read.mine_pairs)
+            )
+            first = self._checker(terms.level, terms.window).check(Claims(safe=safe, mines=mines))
+            if first.wrong and balance(first) < 0:
+                return max([Fit(Fraction(0), balance(first)), *finals])
+        return max([self._scored(read.claims(coordinates, deadline), terms).fit, *finals])
 
     def _without_forgiven(self, claims: Claims, check: Check, terms: Terms) -> tuple[Claims, list[str]]:
         if not (terms.forgive and terms.samples and (check.unproven or check.wrong)):

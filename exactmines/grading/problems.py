@@ -1,10 +1,14 @@
 """Marking assignments for a constraint problem."""
 
+from collections.abc import Set
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
-from heapq import nsmallest
+from heapq import nlargest, nsmallest
+from typing import NamedTuple
 
-from ..claims.parsing import read_assignments
+from ..claims.parsing import AssignmentsRead, read_assignments
+from ..claims.parsing.endings import Ending
 from ..core.errors import Contradiction, TooHard
 from ..core.limits import Deadline
 from ..core.phrases import first_few
@@ -14,13 +18,23 @@ from ..engine.forced import satisfy
 from ..engine.front import SearchContext
 from ..formats.problems import Problem
 from .bugs import FEWEST_CLAIMS, INVERTED
-from .doubts import both_ways, understood, withheld_if_in_doubt
+from .conventions import CONVENTIONS, Fit, Fits
+from .doubts import AsRead, before_the_answer, both_ways, doubts_of_reading, may_be_the_answer, understood
 from .model import FIRST_FEW, Kind, Mark, Remark
 from .remarks import quoting, with_reading
 from .rubric import Terms
-from .scoring import score_claims
+from .scoring import balance, score_claims
 
 MOST_LISTED = 200  # true variables of a counterexample
+
+
+class _Scored(NamedTuple):
+    correct: Set[int]
+    missed: Set[int]
+    unproven: Set[int]
+    wrong: Set[int]
+    score: Fraction = Fraction(0)
+    summary: str = ""
 
 
 class ProblemTask:
@@ -35,34 +49,58 @@ class ProblemTask:
         """A problem has no levels, and so nothing to warn of."""
         return []
 
-    def mark(self, blank: Mark, data: bytes, terms: Terms) -> Mark:
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
         read = read_assignments(data, terms.dialect, timeout=self._timeout)
         said = dict.fromkeys(read.false, False) | dict.fromkeys(read.true, True)
         both = read.true & read.false
-        wrong = both | {variable for variable, value in said.items() if self._is_wrong(variable, value)}
-        sound = said.keys() - wrong - self._given.keys()
-        unproven, missed = sound - self._forced.keys(), self._forced.keys() - said.keys()
+        correct, missed, unproven, wrong, score, summary = self._scored(read, 0, terms)
         unsound = {v: self._on_wrong(v, None if v in both else said[v]) for v in nsmallest(FIRST_FEW, wrong)}
         unsound |= {v: self._on_unproven(Assignment(v, said[v])) for v in nsmallest(FIRST_FEW, unproven)}
         remarks = [quoting(remark, read.source(variable)) for variable, remark in unsound.items()]
         remarks += [self._on_miss(Assignment(v, self._forced[v])) for v in nsmallest(FIRST_FEW, missed)]
-        inverted = not both and self._inverted(said)
-        shifted = self._shifted(said, wrong, inverted)
+        from_0, from_1 = self._fit(read, 0, terms), self._fit(read, 1, terms)
+        # Where values alternate, an inverted answer nearly fits from 1 too.
+        inverted = not both and self._inverted(said) and from_1.score < 1
         mark = replace(
             with_reading(blank, read),
-            correct=sound - unproven,
+            score=score,
+            summary=summary,
+            correct=correct,
             missed=missed,
             unproven=unproven,
             wrong=wrong,
             safe=read.false,
             mines=read.true,
             remarks=remarks,
-            bug=INVERTED if inverted and not shifted and understood(read) else None,
+            bug=INVERTED if inverted and understood(read) else None,
         )
-        score, summary = score_claims(mark, len(self._forced), "variable", terms)
-        doubts = [both_ways(f"Variable {v}", "true and false", read.source(v)) for v in nsmallest(1, both)]
-        doubts += ["The file fits far better with variables from 1. It was read from 0."] * shifted
-        return withheld_if_in_doubt(replace(mark, score=score, summary=summary), read, terms, doubts)
+        doubts = list(doubts_of_reading(read, score))
+        doubts += [both_ways(f"Variable {v}", "true and false", read.source(v)) for v in nsmallest(1, both)]
+        for ending, final in self._best_ending(read, 0, terms):
+            if final.score > score:
+                variables = (wrong - final.wrong) or (unproven - final.unproven)
+                doubts.append(before_the_answer(ending, final.score, read.source(min(variables))))
+        under = {each: from_1 if each.coordinates.base and not inverted else from_0 for each in CONVENTIONS}
+        return AsRead(mark, doubts, Fits(self.kind, terms, from_0, under))
+
+    def _scored(self, read: AssignmentsRead, base: int, terms: Terms) -> _Scored:
+        """`base` is the file's number for the first variable."""
+        true, false = ({variable - base for variable in variables} for variables in (read.true, read.false))
+        said = dict.fromkeys(false, False) | dict.fromkeys(true, True)
+        wrong = (true & false) | {variable for variable, value in said.items() if self._is_wrong(variable, value)}
+        sound, forced = said.keys() - wrong - self._given.keys(), self._forced.keys()
+        claims = _Scored(sound & forced, forced - said.keys(), sound - forced, wrong)
+        score, summary = score_claims(claims, len(forced), "variable", terms)
+        return claims._replace(score=score, summary=summary)
+
+    def _best_ending(self, read: AssignmentsRead, base: int, terms: Terms) -> list[tuple[Ending, _Scored]]:
+        scored = {ending: self._scored(read.since(ending.line), base, terms) for ending in read.outline.endings}
+        answers = [(ending, final) for ending, final in scored.items() if may_be_the_answer(ending, final.score)]
+        return nlargest(1, answers, key=lambda answer: answer[1].score)
+
+    def _fit(self, read: AssignmentsRead, base: int, terms: Terms) -> Fit:
+        scored = [self._scored(read, base, terms), *(final for _, final in self._best_ending(read, base, terms))]
+        return max(Fit(each.score, balance(each)) for each in scored)
 
     def _known(self, variable: int) -> bool | None:
         return self._given.get(variable, self._forced.get(variable))
@@ -72,12 +110,6 @@ class ProblemTask:
 
     def _inverted(self, said: dict[int, bool]) -> bool:
         return len(said) >= FEWEST_CLAIMS and all(self._known(v) == (not value) for v, value in said.items())
-
-    def _shifted(self, said: dict[int, bool], wrong: frozenset[int], inverted: bool) -> bool:
-        """Where values alternate, an inverted answer fits from 1 too. Only a more complete fit tells them apart."""
-        if inverted and sum(v - 1 in self._forced for v in said) <= len(said.keys() & self._forced.keys()):
-            return False
-        return len(wrong) > 1 and len(said) > 2 and all(self._known(v - 1) == value for v, value in said.items())
 
     def _on_wrong(self, variable: int, value: bool | None) -> Remark:
         if value is None:

@@ -55,7 +55,3 @@ def with_reason(remark: Remark, why: Explanation | None, coordinates: Coordinate
     own = partial(with_own_cells, height=why.board.height, coordinates=coordinates)
     steps = [replace(step, text=own(step.text)) for step in why.steps]
     return remark._replace(sentences=[*remark.sentences, own(headline(why))], clues=why.clues, steps=tuple(steps))
-
-
-def other_convention(better: Coordinates, declared: Coordinates) -> str:
-    return f"The file fits far better as {better}. It was read as declared: {declared}."

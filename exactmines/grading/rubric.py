@@ -24,16 +24,17 @@ NOTHING: Settings = MappingProxyType({})
 
 
 class Terms(NamedTuple):
-    """How one student is marked on one board. Each field is a key of the rubric."""
+    """How one student is marked on one board. Each field but `level_stated` is a key of the rubric."""
 
     points: Fraction = Fraction(1)
     level: str = "total"
+    level_stated: bool = False
     window: int = DEFAULT_WINDOW
     missed_penalty: Fraction = Fraction(1)
     unproven_penalty: Fraction = Fraction(2)
     wrong_penalty: Fraction | None = None  # None: any wrong claim costs the board
-    guess_penalty: Fraction = Fraction(0)
-    hint_penalty: Fraction = Fraction(0)
+    guess_penalty: Fraction | None = None  # None: the cells that a needless guess opens earn nothing
+    hint_penalty: Fraction | None = None  # None: the same for a needless hint
     late_penalty: Fraction = Fraction(0)
     goal: str | None = None  # None: "win", with a warning if that takes a guess
     samples: int | None = None
@@ -53,6 +54,11 @@ class Terms(NamedTuple):
     patterns: tuple[tuple[str, str], ...] = ()
     axes: str = "x=col"
     strict: bool = False
+
+    @property
+    def settled(self) -> bool:
+        """Whether a person has decided the score, so that no doubt withholds it."""
+        return self.accept or self.score is not None
 
     @property
     def dialect(self) -> Dialect:
@@ -93,7 +99,8 @@ class Rubric(NamedTuple):
         return self._replace(everyone=self.everyone._replace(settings={**self.everyone.settings, **settings}))
 
     def terms(self, board: str | None, own: Sequence[Sheet] = ()) -> Terms:
-        return Terms(**merged(sheet.on(board) for sheet in (self.everyone, *own)))
+        settings = merged(sheet.on(board) for sheet in (self.everyone, *own))
+        return Terms(**settings, level_stated="level" in settings)
 
     @property
     def empty(self) -> bool:

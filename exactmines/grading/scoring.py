@@ -10,6 +10,9 @@ from .rubric import Terms
 
 class Sorted(Protocol):
     @property
+    def correct(self) -> Sized: ...
+
+    @property
     def missed(self) -> Sized: ...
 
     @property
@@ -21,6 +24,14 @@ class Sorted(Protocol):
 
 def plain_number(number: Fraction) -> str:
     return f"{float(number):g}"
+
+
+def percent(score: Fraction) -> str:
+    return f"{plain_number(round(100 * score, 1))}%"
+
+
+def balance(claims: Sorted) -> int:
+    return len(claims.correct) - len(claims.unproven) - len(claims.wrong)
 
 
 def score_claims(claims: Sorted, decided: int, noun: str, terms: Terms) -> tuple[Fraction, str]:
@@ -45,17 +56,20 @@ def score_claims(claims: Sorted, decided: int, noun: str, terms: Terms) -> tuple
 
 
 def score_game(
-    opened: int, to_open: int, guesses: int, needless_hints: int, terms: Terms, noun: str = "safe cell"
+    opened: int, unearned: int, to_open: int, guesses: int, needless_hints: int, terms: Terms
 ) -> tuple[Fraction, str]:
-    """The score of a game that had no fatal move, and its formula. `noun` is what a cell that counts is called."""
-    score, formula = (Fraction(opened, to_open), f"{opened} / {to_open}") if to_open else (Fraction(1), "1")
-    words = f"{opened} of {counted(to_open, noun)} opened"
+    """The score of a game that had no fatal move, and its formula. `unearned` of the `opened` cells earn nothing."""
+    earned = opened - unearned
+    score, formula = (Fraction(earned, to_open), f"{earned} / {to_open}") if to_open else (Fraction(1), "1")
+    words = f"With {counted(to_open, 'cell')} to find, you opened {opened}"
+    if unearned:
+        words += f", but {unearned} only through a needless guess or hint, which earns nothing"
     for count, what, cost in (
         (guesses, "lucky guess", terms.guess_penalty),
         (needless_hints, "needless hint", terms.hint_penalty),
     ):
         if count:
-            words += f"; {counted(count, what)}, at {f'{plain_number(cost)} each' if cost else 'no cost'}"
+            words += f"; {counted(count, what)}{f', at {plain_number(cost)} each' if cost else ''}"
         if count and cost:
             score -= count * cost
             formula += f" - {plain_number(cost)} \N{MULTIPLICATION SIGN} {count}"

@@ -10,6 +10,7 @@ from ..core.errors import BoardError, ExactMinesError, UsageError, choices_of, w
 from ..formats import IsLayout, ReadOptions, decode, load_bytes, parse_layout, read_boards
 from ..formats.problems import looks_like_problem, parse_problem
 from ..formats.signatures import picture_kind
+from .doubts import AsRead
 from .games import GameTask
 from .model import Kind, Mark
 from .positions import PositionTask
@@ -28,7 +29,7 @@ class Task(Protocol):
         Returns the warnings for the instructor, where the terms may give unfair marks.
         """
 
-    def mark(self, blank: Mark, data: bytes, terms: Terms) -> Mark:
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
         """`blank`, filled in for a student's file. Raises BoardError if that is unreadable."""
 
 

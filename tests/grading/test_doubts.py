@@ -4,19 +4,22 @@ from fractions import Fraction
 
 import pytest
 from hypothesis import given
-from support.oracles import cells, forced_at, small_boards
+from hypothesis import strategies as st
+from support.oracles import cells, forced, forced_at, small_boards
 
 import exactmines as em
-from exactmines.formats import ReadOptions
+from exactmines.claims.coordinates import Coordinates
+from exactmines.formats import ReadOptions, parse_layout
 from exactmines.formats.problems import parse_problem
 from exactmines.grading import bugs
+from exactmines.grading.games import GameTask
 from exactmines.grading.luck import in_plain_words
 from exactmines.grading.marking import grade_student
 from exactmines.grading.model import Handed, Student
 from exactmines.grading.pages import Pages, class_report
 from exactmines.grading.positions import PositionTask
 from exactmines.grading.problems import ProblemTask
-from exactmines.grading.rubric import Terms, parse_rubric
+from exactmines.grading.rubric import Rubric, Terms, parse_rubric
 from exactmines.grading.scoring import score_game
 from exactmines.grading.shapes import shapes
 from exactmines.grading.tasks import load_task
@@ -63,6 +66,104 @@ def test_a_doubtful_score_waits_until_the_rubric_settles_it(text, why, as_read):
 )
 def test_a_score_beyond_doubt_is_given(text, score):
     assert (mark(text).score, list(mark(text).review)) == (score, [])
+
+
+ANSWERS = [
+    "Known safes: {(0, 2), (1, 2)}\nKnown mines: set()",
+    "safe: (0,2) (1,2)",
+    "Safe cells:\n(0,2)\n(1,2)",
+    "1?S\n??S",
+    "=== Final answer ===\n(0,2) is safe\n(1,2) is safe",
+    '{\n"safe": [[0, 2], [1, 2]],\n"mines": []\n}',
+]
+
+
+@pytest.mark.parametrize("answer", ANSWERS)
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        "DEBUG: mine at (0, 1)",
+        "iteration 1: mines = {(0, 1)}",
+        "Trying a layout\nmines: {(0, 1)}",
+        "INFO (0, 0) is a mine",
+    ],
+)
+def test_marks_that_are_lost_above_the_final_answer_wait(earlier, answer):
+    withheld = mark(f"{earlier}\n{answer}")
+    assert withheld.score is None
+    assert f'"{earlier.splitlines()[-1]}"' in withheld.review[0]
+    assert (mark(answer).score, mark(f"{earlier}\n{answer}", "accept = true").score) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    "answer", ["safes: (0,2)\nmines: none", "1?S\n???", "Answer\n(0,2) is safe", "safes: (1,3) (2,3)\nmines: none"]
+)
+def test_a_final_answer_waits_even_if_it_is_partial_or_counted_from_1(answer):
+    assert mark(f"mine at (0, 1)\n{answer}").score is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mines: (0,1)\nsafe: (0,2) (1,2)",
+        "Known mines: {(0, 1)}\nKnown safes: {(0, 2), (1, 2)}",
+        "Mines:\n(0,1)\n\nSafe:\n(0,2)\n(1,2)",
+        "FLAG (0,1)\nCell (0,2) is safe\nCell (1,2) is safe",
+        "mine: (0,1)\nsafe: (0,2)\nsafe: (1,2)",
+        "Final answer\n(0,1) is a mine\n(0,2) is safe\n(1,2) is safe",
+        "safes: (0,2)\nmines: (0,1)\nsafes: (0,2) (1,2)\nmines: (0,1)",
+        '{"mines": [[0, 1]], "safe": [[0, 2], [1, 2]]}',
+    ],
+)
+def test_a_fault_within_the_answer_costs_its_marks(text):
+    assert (mark(text).score, list(mark(text).review)) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("DEBUG: 0 = true\nforced: 1=T, 2=F, 3=T", None),
+        ("0 = true\nFinal answer:\n1=T\n2=F", None),
+        ("true: [0]\ntrue: [1, 3]\nfalse: [2]", None),
+        ("0 = true\n1=T\n2=F\n3=T", 0),
+        ("true: [0, 1, 3]\nfalse: [2]", 0),
+    ],
+)
+def test_the_same_holds_for_assignments(text, score):
+    marked = mark(text, task=ProblemTask(parse_problem(CHAIN), None))
+    assert (marked.score, "line 1," in "".join(marked.review)) == (score, score is None)
+
+
+def scores(*files):
+    """Of one student, who handed in a text for each task."""
+    handed = {str(at): Handed("b.txt", text.encode) for at, (_, text) in enumerate(files)}
+    tasks = {str(at): task for at, (task, _) in enumerate(files)}
+    return [each.score for each in grade_student(Student("s", "s", files=handed), tasks, Rubric(), (), "").marks]
+
+
+@given(small_boards(possible=True), st.sampled_from(Coordinates().others()))
+def test_a_right_answer_in_any_convention_never_loses_marks(board, used):
+    safe, mines = ([used.pair(cell, board.height) for cell in found] for found in forced(board))
+    assert mark(printed(safe, mines), task=PositionTask(board, None)).score in (1, None)
+
+
+@pytest.mark.parametrize("used", Coordinates().others())
+def test_nor_does_a_short_game(used):
+    layout = parse_layout(b"start: 0,0\n...\n..*\n...\n...\n")
+    log = "".join(f"open {used.pair(cell, 4)}\n" for cell in [(0, 0), (0, 2)])
+    assert scores((GameTask(layout, None), log)) in ([1], [None])
+
+
+def test_a_students_files_are_weighed_together():
+    task, half, full = PositionTask(CORNER, None), "(2,3) is safe", "safe: (1,3) (2,3)"
+    assert scores((task, half)) == [0]
+    assert scores((task, half), (task, half)) == [None, None]
+    assert scores((task, full), (task, half), (task, "(9,9) is safe"), (task, "1?S\n??S")) == [None, None, 0, 1]
+    assert scores((task, full), *[(task, "safe: (0,2) (1,2)")] * 2) == [0, 1, 1]
+
+
+def test_one_variable_counted_from_1_waits():
+    assert mark("2 = true", task=ProblemTask(parse_problem("2 vars: 1 of {1}"), None)).score is None
 
 
 def test_a_fault_quotes_its_line_and_reasons_have_the_students_cells():
@@ -129,7 +230,7 @@ def test_an_inverted_answer_is_not_taken_for_one_counted_from_1():
 
 
 def test_a_games_score_shows_its_formula():
-    score, words = score_game(30, 40, 2, 1, Terms(guess_penalty=Fraction(1, 10)))
+    score, words = score_game(33, 3, 40, 2, 1, Terms(guess_penalty=Fraction(1, 10)))
     assert score == Fraction(11, 20)
     assert words.endswith("The score is 30 / 40 - 0.1 \N{MULTIPLICATION SIGN} 2.")
 

@@ -80,7 +80,7 @@ def test_a_layout_that_takes_a_guess_is_warned_of_unless_the_rubric_says(grade):
     assert "opens 13 of 18 safe cells" in Path("out/report.html").read_text()
     done, same = grade(STUCK, PERFECT, "goal = 'win'")
     assert "warning" not in done.stderr
-    assert mark["score"] == same["score"] == pytest.approx(13 / 18, abs=1e-3)
+    assert mark["score"] == same["score"] == pytest.approx(4 / 9, abs=1e-3)  # the first click opens 9 of the 18
     assert "warning" not in grade("start: 0,0\n...\n...\n..*\n", "open (0, 0)")[0].stderr
 
 
@@ -128,7 +128,7 @@ def test_too_few_samples_are_warned_of_with_the_number_needed(grade):
     ],
 )
 def test_a_claim_is_forgiven_if_a_correct_sampler_is_likely_enough_to_make_it(grade, claim, forgive, score):
-    assert grade(SEA, SEA_ANSWER + claim, f"samples = 2\nforgive = {forgive}")[1]["score"] == score
+    assert grade(SEA, SEA_ANSWER + claim, f"samples = 2\nforgive = {forgive}\naccept = true")[1]["score"] == score
 
 
 @pytest.mark.parametrize(("forgive", "score"), [("0.125", 1), ("0.125" + "0" * 70 + "1", 0)])

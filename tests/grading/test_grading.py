@@ -16,6 +16,7 @@ from support.oracles import cells, distance, fits, forced, forced_at, seen_after
 from support.running import BOARDS, ROOT
 
 import exactmines as em
+from exactmines.formats import parse_layout
 from exactmines.formats.problems import parse_problem
 from exactmines.game import play, random_layout
 from exactmines.grading import positions
@@ -67,7 +68,7 @@ def test_a_position_is_scored_by_the_formula_with_evidence(board, level, rng):
         ("", "safe: (0,2) (0,3) (1,2) (1,3) (9,9)", 0),
         ("level = 'clues'", "safe: (0,2)", 1),
         ("wrong_penalty = 1.5", "safe: (0,2) (0,3) (1,2)\nmines: (1,3)", Fraction(5, 8)),
-        ("unproven_penalty = 0.1\n[boards.b]\nmissed_penalty = 0", "safe: (0,1)", Fraction(39, 40)),
+        ("unproven_penalty = 0.1\n[boards.b]\nmissed_penalty = 0", "safe: (0,1) (0,2)", Fraction(39, 40)),
         ("coords = 'x,y'\nbase = 1\norigin = 'bottom'", "safe: (3,1) (3,2) (4,1)", Fraction(3, 4)),
         ("score = 0.3", "what is this?", Fraction(3, 10)),
     ],
@@ -115,6 +116,21 @@ def test_the_agents_log_is_perfect(seed):
     game = play(layout, seed=seed)
     marked = mark(GameTask(layout, None), "\n".join(map(str, game.moves)), "guess_penalty = 1\nhint_penalty = 1")
     assert (marked.score, marked.hints, marked.needless_hints, marked.remarks) == (1, game.hints, 0, [])
+    guessing = "".join(f"open {move.cell}\n" for move in game.moves if move.action != "flag")
+    assert mark(GameTask(layout, None), guessing).score == 1  # where the agent needed a hint, a guess is forced
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_log_of_hints_earns_nothing(seed):
+    layout = random_layout(width=9, height=9, mines=10, seed=seed)
+    safe = sorted(set(cells(seen_after(layout, (), ()), "?")) - layout.mines)
+    marked = mark(GameTask(layout, None), "".join(f"hint {cell}\n" for cell in safe))
+    assert (marked.score, list(marked.missed)) == (0, [])
+
+
+def test_a_hint_that_only_the_total_saves_costs_nothing_unless_the_level_is_stated():
+    task, log = GameTask(parse_layout(b"start: 0,0\n..*..\n..*..\n"), None), "open (0, 0)\nhint (0, 4)"
+    assert [mark(task, log, rubric).score for rubric in ("", "level = 'total'")] == [1, 0]
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -122,10 +138,10 @@ def test_each_move_is_judged_on_what_was_visible(seed):
     layout, rng = random_layout(width=4, height=3, mines=3, seed=seed), random.Random(seed)
     safe = sorted(set(cells(seen_after(layout, (), ()), "?")) - layout.mines)
     log = [(rng.random() < 0.3, cell) for cell in rng.sample(safe, 6)]
-    opened, proved, guesses, needless = set(), set(), set(), 0
+    opened, proved, guesses, needless, moves = set(), set(), set(), 0, []
     for hint, cell in log:
         if cell not in opened:
-            provable = forced(seen_after(layout, opened, ()))[0]
+            provable, before = forced(seen_after(layout, opened, ()))[0], set(opened)
             needless += hint and bool(provable)
             if opened and not hint:
                 (proved if cell in provable else guesses).add(cell)
@@ -133,10 +149,30 @@ def test_each_move_is_judged_on_what_was_visible(seed):
             for _ in safe:
                 zeros = cells(seen_after(layout, opened, ()), "0")
                 opened |= {other for other in safe if any(distance(other, zero) == 1 for zero in zeros)}
+            if provable:
+                moves.append(
+                    ("hint" if hint else "proved" if cell in proved else "guess", cell, before, opened - before)
+                )
     text = "".join(f"{'hint' if hint else 'open'} {cell}\n" for hint, cell in log)
-    marked = mark(GameTask(layout, None), text, "guess_penalty = 0.1\nhint_penalty = 0.01")
+    to_find = sum(len(shown) for *_, shown in moves) + len(safe) - len(opened)
+    for rubric, paid_for, penalty in (
+        ("", (), 0),
+        ("hint_penalty = 0", ("hint",), 0),
+        ("guess_penalty = 0.1", ("guess",), Fraction(len(guesses), 10)),
+        ("guess_penalty = 0.1\nhint_penalty = 0.01", ("hint", "guess"), Fraction(10 * len(guesses) + needless, 100)),
+    ):
+        earned, lost = 0, set()
+        for kind, cell, before, shown in moves:
+            fair = before - lost
+            for _ in lost:
+                fair |= lost.intersection(forced(seen_after(layout, fair, ()))[0])
+            if kind in paid_for or (kind == "proved" and cell in forced(seen_after(layout, fair, ()))[0]):
+                earned += len(shown)
+            else:
+                lost |= shown
+        marked = mark(GameTask(layout, None), text, f"level = 'total'\naccept = true\n{rubric}")
+        assert marked.score == max(0, (Fraction(earned, to_find) if to_find else 1) - penalty)
     assert (marked.correct, marked.unproven, marked.needless_hints) == (proved, guesses, needless)
-    assert marked.score == max(0, Fraction(len(opened), 9) - Fraction(len(guesses), 10) - Fraction(needless, 100))
     for remark in marked.remarks:
         if remark.kind == "guess":
             assert remark.cell in remark.counterexample.mines

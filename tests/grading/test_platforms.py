@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import sys
 import zipfile
 from contextlib import nullcontext
@@ -12,7 +13,7 @@ from exactmines.core.errors import BoardError, UsageError
 from exactmines.core.phrases import name_list
 from exactmines.grading.classes import Job, grade_class
 from exactmines.grading.outfolder import out_folder
-from exactmines.grading.submissions import read_groups
+from exactmines.grading.submissions import read_groups, read_roster
 from exactmines.grading.submissions.canvas import read_name
 
 RIGHT, WRONG = "safe: (0,2) (1,2)", "mines: (0,2)"
@@ -52,7 +53,7 @@ def grade(request, tmp_path):
         download = tmp_path / ("in" if request.param == "folder" else "in.zip")
         job = Job(download, tmp_path / "boards", tmp_path / "out", results=results, **given)
         outcome = grade_class(job, lambda _: nullcontext(lambda _: None))
-        assert all(each.student.review or each.status == "unreadable" for each in outcome.grades if each.score is None)
+        assert all(each.student.review or each.marks[0].concerns for each in outcome.grades if each.score is None)
         rows = list(csv.reader((tmp_path / "out/gradebook.csv").read_text(encoding="utf-8").splitlines()))
         return ",".join(row[4 if gradebook.startswith("Student") else 5] for row in rows[-4:])
 
@@ -156,6 +157,66 @@ def test_visibility(grade, tmp_path):
     grade({"poebo_1003_1_b1.txt": RIGHT}, CANVAS, boards=("b1", "b2"), results="gradescope", rubric=rubric)
     results = json.loads((tmp_path / "out/results/poebo.json").read_bytes())
     assert [each["visibility"] for each in (results, *results["tests"])] == ["after_published"] * 2 + ["visible"]
+
+
+@pytest.mark.parametrize("answer", ["none", "safe: (0,1)", "mines: (0,1)\nKilled", "safe: (1,3) (2,3)", "junk"])
+@pytest.mark.parametrize("visibility", [None, "hidden", "after_due_date"])
+def test_results_give_nothing_away(grade, tmp_path, answer, visibility):
+    def results(platform, rubric):
+        grade({"poebo_1003_1_b1.txt": answer}, CANVAS, results=platform, rubric=rubric)
+        return (tmp_path / "out/results/poebo.json").read_text()
+
+    rubric = f"visibility = '{visibility}'" if visibility else ""
+    assert not re.search(r"\([01], \d\)|%", results("prairielearn", rubric))
+    gradescope = json.loads(results("gradescope", rubric))
+    assert not re.search(r"\(\d, \d\)|%|points", gradescope["output"])
+    assert {part["visibility"] for part in (gradescope, *gradescope["tests"])} == {visibility or "after_published"}
+    if answer == "none":
+        assert "0 correct, 2 missed" in results("prairielearn", rubric)
+        assert "(0, 2)" in results("prairielearn", "visibility = 'visible'")
+
+
+DATED = (
+    "Identifier,Full name,Email address,Status,Allow submissions from,Due date,Cut-off date,Grade,Maximum grade,"
+    "Grade can be changed,Last modified (grade)",
+    "ID,Vollständiger Name,E-Mail-Adresse,Status,Abgabebeginn,Fälligkeitsdatum,Letzte Abgabemöglichkeit,Bewertung,"
+    "Bestwertung,Bewertung kann geändert werden,Zuletzt geändert (Bewertung)",
+)
+
+
+def waiting(header, dates, changeable=("Yes",) * 3, status="No submission"):
+    cells = enumerate(zip(dates, changeable, strict=True))
+    rows = [f'Participant {n},S{n},{n}@example.edu,{status},,"{date}",,,10.00,{can},-' for n, (date, can) in cells]
+    return [bool(member.hold) for member in read_roster("\n".join([header, *rows]).encode()).members]
+
+
+@pytest.mark.parametrize("header", DATED)
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("Monday, 14 December 2020, 11:59 AM", "Monday, 14 December 2020, 1:00 PM"),
+        ("Monday, November 30, 2020, 9:00 AM", "Tuesday, December 1, 2020, 9:00 AM"),
+        ("Montag, 30. März 2020, 23:59", "Freitag, 1. Mai 2020, 09:00"),
+        ("martes, 28 de enero de 2020, 23:59", "lunes, 3 de febrero de 2020, 23:59"),
+        ("mardi 30 juin 2020, 23:59", "mercredi 1 juillet 2020, 23:59"),
+        ("2020年 09月 30日(水曜日) 23:59", "2020年 10月 1日(木曜日) 23:59"),
+        ("Monday, 14 December 2020, 11:59 PM", ""),
+    ],
+)
+def test_a_later_due_date_waits(header, earlier, later):
+    assert waiting(header, [earlier, later, earlier]) == [False, True, False]
+    assert waiting(header, [later, earlier, later]) == [False] * 3
+    assert waiting(header, [later, earlier], ["Yes"] * 2) == [True, False]
+
+
+@pytest.mark.parametrize("header", DATED)
+def test_dates_in_the_future_or_in_doubt_and_locked_grades_wait(header):
+    past, future, unread = "1 May 2020, 9:00", "1 May 2999, 9:00", "1 lutego 2020, 9:00"
+    assert waiting(header, [future] * 3) == [True] * 3
+    assert waiting(header, [future] * 3, status="Submitted") == [False] * 3
+    assert waiting(header, [future, future, past], status="Submitted") == [True, True, False]
+    assert waiting(header, [unread, unread, "2 lutego 2020, 9:00"]) == [False, False, True]
+    assert waiting(header, [past] * 3, ["Yes", "No", "Nein"]) == [False, True, True]
 
 
 @pytest.mark.parametrize("text", ["name\nAl", "group\nA", "name,group\nAl,A\nAl,B", "name,group\nRoe, Al,A"])

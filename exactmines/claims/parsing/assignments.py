@@ -1,15 +1,16 @@
 """The values that a constraint problem forces."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from ...core.errors import BoardError
 from ...core.limits import Deadline
 from ...formats.reading import quoted
 from .dialect import PLAIN, Dialect, apply
+from .endings import Outline
 from .records import about_a_variable, documents, retell
-from .transcript import Ignored, Line, Printed, Read, Transcript, is_comment
+from .transcript import Ignored, Labels, Line, Printed, Read, Transcript, is_comment
 from .words import CLAIMS, FILLER
 
 STRICT = ("{var} = true", "true"), ("{var} = false", "false")
@@ -22,6 +23,7 @@ _LIST = re.compile(
     r"\b(?P<value>true|false)(?: var(?:iable)?s)? ?[:=] ?"
     r"(?:set\(\)|none|\[\]|\{\}|[\[{(]?(?P<variables>[xv]?[0-9]{1,9}\b(?:,? ?[xv]?[0-9]{1,9}\b)*+)(?!\.\d| ?[=%]))"
 )
+_LABEL = re.compile(r"[a-z][a-z ]{1,40}[:=]")  # "forced: 1 = true, 2 = false"
 _NO_LIST = re.compile(r"(?:forced|assignments?|results?|solution) ?[:=] ?(?:\[\]|\{\}|none)")
 _WORD = re.compile(r"[^\W\d_]+|[?%!~+*<](?!$)|\?|-?\d+")
 _STAMP = re.compile(
@@ -43,8 +45,15 @@ class AssignmentsRead(Read):
 
     true: frozenset[int]
     false: frozenset[int]
+    outline: Outline = field(compare=False, repr=False)
+    last_lines: Mapping[tuple[int, bool], int] = field(compare=False, repr=False)
     lines: Mapping[tuple[int, bool], Line] = field(default_factory=dict, compare=False, repr=False)
     printed: Printed | None = field(default=None, compare=False, repr=False)
+
+    def since(self, line: int) -> "AssignmentsRead":
+        """Without the assignments above `line`."""
+        later = {assignment for assignment, last in self.last_lines.items() if last >= line}
+        return replace(self, true=_variables(later, True), false=_variables(later, False))
 
     def source(self, variable: int) -> Sequence[Ignored]:
         """The first line that makes `variable` true and the first that makes it false, as far as there are any."""
@@ -65,12 +74,25 @@ def read_assignments(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: fl
             found[at] = document._replace(value=document.value["forced"])
     retell(transcript, found, about_a_variable)
     lines: dict[tuple[int, bool], Line] = {}
+    last_lines, assigning = {}, set()
     for number, text in transcript.deadline.paced(transcript.lines):
         for assignment in _read_line(transcript, number, text):
             lines.setdefault(assignment, (number, text))
-    true, false = (frozenset(variable for variable, value in lines if value is wanted) for wanted in (True, False))
-    account = transcript.account(bool(lines), "assignment", "2 = true")
-    return AssignmentsRead(true=true, false=false, lines=lines, printed=transcript.printed, **account)
+            last_lines[assignment] = number
+            assigning.add(number)
+    return AssignmentsRead(
+        true=_variables(lines, True),
+        false=_variables(lines, False),
+        outline=Outline(transcript, assigning),
+        last_lines=last_lines,
+        lines=lines,
+        printed=transcript.printed,
+        **transcript.account(bool(lines), "assignment", "2 = true"),
+    )
+
+
+def _variables(assignments: Iterable[tuple[int, bool]], wanted: bool) -> frozenset[int]:
+    return frozenset(variable for variable, value in assignments if value is wanted)
 
 
 def _read_line(transcript: Transcript, number: int, text: str) -> list[tuple[int, bool]]:
@@ -80,6 +102,10 @@ def _read_line(transcript: Transcript, number: int, text: str) -> list[tuple[int
     kinds = [_kind(word) for word in _WORD.findall(_COUNT.sub("", rest))]
     if all(kind in (FILLER, "SO", "METHOD") for kind in kinds) and (said or rest != line):
         transcript.says_nothing |= not said
+        if len(said) > 1 and _IN_WORDS.search(line) and _LABEL.match(line):
+            transcript.begin_list(number, Labels({"true", "false"}, True))
+        elif listed := {match["value"] for match in _LIST.finditer(line)}:
+            transcript.begin_list(number, Labels(listed, len(said) != 1 or line.endswith(("]", "}"))))
         return said
     if _NO_LIST.fullmatch(line):
         transcript.says_nothing = True

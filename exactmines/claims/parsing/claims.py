@@ -12,9 +12,10 @@ from ..coordinates import Coordinates
 from ..crosscheck import Checker, Claims
 from .dialect import PLAIN, Dialect, apply
 from .drawings import Drawn, outline, take_drawings
+from .endings import Ending, Outline
 from .records import Document, about_a_cell, documents, is_pair, retell
 from .statements import Named, Pair, Statement, locate, statements
-from .transcript import Ignored, Line, Printed, Read, Transcript
+from .transcript import Ignored, Labels, Line, Printed, Read, Transcript
 from .words import CLAIMS
 
 CLEAR_MARGIN = 4
@@ -27,6 +28,7 @@ class ClaimsRead(Read):
 
     height: int
     placed: Claims
+    outline: Outline | None = field(default=None, compare=False, repr=False)
     safe_pairs: tuple[Pair, ...] = ()
     mine_pairs: tuple[Pair, ...] = ()
     statements: Sequence[Statement] = field(default=(), compare=False, repr=False)
@@ -45,6 +47,17 @@ class ClaimsRead(Read):
             return [*placed, *[locate(pair, coordinates, self.height) for pair in paced(pairs)]]
 
         return Claims(safe=cells(self.placed.safe, self.safe_pairs), mines=cells(self.placed.mines, self.mine_pairs))
+
+    @property
+    def endings(self) -> Sequence[Ending]:
+        return self.outline.endings if self.outline else ()
+
+    def since(self, line: int) -> "ClaimsRead":
+        """Without the claims above `line`."""
+        later = [statement for statement in self.statements if statement.line[0] >= line]
+        safe, mines = _pairs(later, Transcript(""))
+        placed = Claims() if self.row_lines and self.row_lines[0] < line else self.placed
+        return replace(self, placed=placed, safe_pairs=safe, mine_pairs=mines, statements=later)
 
     def source(self, cell: Cell, coordinates: Coordinates) -> Sequence[Ignored]:
         """The first line that calls `cell` safe and the first that calls it a mine, as far as there are any."""
@@ -84,7 +97,10 @@ def read_claims(
             raise drawn.misfit
         transcript.note(f"From line {drawn.misfit.line}, {drawn.misfit.args[0]}. It was left out.")
         transcript.doubt(*transcript.printed.quote(drawn.misfit.line or 1), names_cell=True)
+    if drawn.lines:
+        transcript.begin_list(drawn.lines[0], Labels({"safe", "mine"}, True))
     return ClaimsRead(
+        outline=Outline(transcript, (statement.line[0] for statement in said)),
         height=board.height,
         placed=Claims(safe=drawn.safe, mines=drawn.mines),
         safe_pairs=safe,

@@ -10,6 +10,7 @@ from ...core.limits import Deadline
 from .peg import Grammar, Span
 from .rules import RULES
 from .tokens import ALL_KINDS, CELL_KINDS, LABEL_KINDS, LONG_LINE, Run, Tokens
+from .transcript import Labels
 from .words import Label, Vocabulary, stronger
 
 _KEPT = "claim", "move", "item", "heading", "other_title", "count", "tally", "listing"
@@ -39,6 +40,7 @@ class Parse(NamedTuple):
     legend: str | None = None
     depth: int = 0
     says_nothing: bool = False  # it has a label with an empty list, or with none yet
+    labels: Labels | None = None  # of the lists that begin on the line
 
 
 def parse(shape: str, vocabulary: Vocabulary, deadline: Deadline | None = None) -> Parse:
@@ -97,6 +99,9 @@ def _meaning(tokens: Tokens, spans: Iterable[Span]) -> Parse | None:
             if (label := stronger(labels[0], labels[-1])) is None:
                 return None
             meaning = label.meaning
+            if rule != "claim" or ("COLON" in kinds and _is_label_first(kinds)):
+                listed = Labels({meaning}, "LABELS" in kinds or "CELL" not in kinds)
+                line = line._replace(labels=listed.joined(line.labels))
         if rule in ("claim", "move", "listing"):
             said += [(meaning, run) for run in runs if meaning]
             empty = bool(meaning and not runs)
@@ -113,6 +118,10 @@ def _meaning(tokens: Tokens, spans: Iterable[Span]) -> Parse | None:
             heading = meaning if is_last else None
             line = line._replace(heading=heading, counts=counts, says_nothing=line.says_nothing or empty)
     return line._replace(said=said)
+
+
+def _is_label_first(kinds: list[str]) -> bool:
+    return next(kind for kind in kinds if kind in (*LABEL_KINDS, *CELL_KINDS)) in LABEL_KINDS
 
 
 def _first_cells(kinds: list[str]) -> int:

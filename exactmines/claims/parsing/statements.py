@@ -10,7 +10,7 @@ from ..coordinates import Coordinates
 from .dialect import Dialect
 from .grammar import Parse, parse
 from .tokens import NUMERAL, Run
-from .transcript import Line, Transcript, is_comment
+from .transcript import Labels, Line, Transcript, is_comment
 from .words import AXES, Vocabulary, with_words
 
 Pair = tuple[int, int]
@@ -96,6 +96,8 @@ class _Reader:
             if self.list or parsed.heading is not None:
                 self._begin_list(line, parsed, plain)
             self.transcript.says_nothing |= parsed.says_nothing
+            if parsed.labels and (parsed.said or parsed.says_nothing):
+                self.transcript.begin_list(number, parsed.labels)
             if parsed.said:
                 self._state(line, parsed.said, plain)
             else:
@@ -144,6 +146,8 @@ class _Reader:
     def _go_on(self, open_list: _List, line: Line, parsed: Parse, plain: str) -> None:
         if open_list.meaning:
             self.transcript.take_back(open_list.heading[0])
+            self.transcript.items.add(line[0])
+            self.transcript.begin_list(open_list.heading[0], Labels({open_list.meaning}, True))
             runs = [
                 run._replace(axis=run.axis or open_list.legend) for run in self.transcript.deadline.paced(parsed.items)
             ]

@@ -1,7 +1,7 @@
 """A file as numbered lines, and the account of what became of each."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nsmallest
@@ -67,6 +67,16 @@ class Read:
     crash: Ignored | None = None
 
 
+class Labels(NamedTuple):
+    """What a line such as "mines: ..." lists. "safe: (2, 5)" is not `surely_a_list`: each cell may have such a line."""
+
+    meanings: Set[str]
+    surely_a_list: bool
+
+    def joined(self, other: "Labels | None") -> "Labels":
+        return Labels({*self.meanings, *other.meanings}, True) if other else self
+
+
 class Doubt(NamedTuple):
     """A line that was not understood. The least is the one that a person should see first."""
 
@@ -86,6 +96,8 @@ class Transcript:
         self.skipped: set[int] = set()  # the numbers of lines that were blanked as noise
         self.says_nothing = False  # as an empty list does, or a board without a mark
         self.promises = False  # it counts safe cells, so it cannot mean that there are none
+        self.lists: dict[int, Labels] = {}  # by the number of the line on which they begin
+        self.items: set[int] = set()  # the numbers of lines that go on with a list
         self._notes: dict[str, None] = {}
         self._ignored: list[Line] = []
         self._noise_with_cells: set[int] = set()
@@ -128,6 +140,10 @@ class Transcript:
         if crashed and (self._crash is None or number < self._crash.line):
             self._crash = Ignored(number, _cut(text))
         return crashed
+
+    def begin_list(self, number: int, labels: Labels) -> None:
+        """All the lists of a JSON value have the number of its first line."""
+        self.lists[number] = labels.joined(self.lists.get(number))
 
     def take_back(self, number: int) -> None:
         """Line `number`, if it was the last to be passed over, has turned out to head a list."""

@@ -3,7 +3,7 @@
 from ...core.phrases import joined
 from ...render.reasons import step_lines
 from ..model import VISIBILITIES, Grade, Mark
-from .values import decimal, json_bytes, number
+from .values import json_bytes, number
 
 
 def gradescope_results(grade: Grade) -> bytes:
@@ -36,28 +36,35 @@ def _gradescope_test(mark: Mark, final: bool) -> dict[str, object]:
 
 
 def prairielearn_results(grade: Grade) -> bytes:
-    """Without a score the submission is not gradable, which costs the student no attempt."""
-    faults = [f"{mark.name}: {mark.summary}" for mark in grade.marks if mark.score is None]
+    """Without a score the submission is not gradable, which costs the student no attempt.
+
+    PrairieLearn shows the student all of this file at once, so whatever must not be visible yet is left out.
+    """
+    faults = [f"{mark.name}: {_why_no_score(mark)}" for mark in grade.marks if mark.score is None]
     outcome = {"format_errors": faults} if grade.score is None else {"score": number(grade.score)}
     tests = [_prairielearn_test(mark) for mark in grade.marks if mark.score is not None and grade.score is not None]
     return json_bytes({"gradable": grade.score is not None, **outcome, "output": _overview(grade), "tests": tests})
 
 
+def _why_no_score(mark: Mark) -> str:
+    """A withheld file's summary has its marks as read, with which a student could try answers at no cost."""
+    secret = mark.status == "withheld" and mark.visibility != "visible"
+    return "The score is withheld for a person to decide." if secret else mark.summary
+
+
 def _prairielearn_test(mark: Mark) -> dict[str, object]:
-    return {
-        "name": mark.name,
-        "points": number((mark.score or 0) * mark.points),
-        "max_points": number(mark.points),
-        "message": mark.summary,
-        "output": "\n".join(_details(mark)),
-    }
+    scores = {"name": mark.name, "points": number((mark.score or 0) * mark.points), "max_points": number(mark.points)}
+    if mark.visibility == "visible":
+        return {**scores, "message": mark.summary, "output": "\n".join(_details(mark))}
+    counts = ", ".join(f"{len(getattr(mark, kind))} {kind}" for kind in ("correct", "missed", "unproven", "wrong"))
+    return {**scores, "message": f"{counts}." if mark.status != "missing" else mark.summary}
 
 
 def _overview(grade: Grade) -> str:
-    total = f"{decimal(grade.points_so_far, 2)} of {decimal(grade.possible, 2)} points"
-    if waiting := [mark.name for mark in grade.marks if mark.score is None]:
-        total = f"NOT FINAL: no score for {joined(waiting)}. Hand in again, or ask the instructor"
-    return "\n".join([f"{total}.", f"Cells were read as {grade.coordinates}.", *grade.student.review])
+    """No visibility is sure to cover this text, so it says nothing of the marks."""
+    waiting = [mark.name for mark in grade.marks if mark.score is None]
+    notice = [f"NOT FINAL: no score for {joined(waiting)}. Hand in again, or ask the instructor."] if waiting else []
+    return "\n".join([*notice, f"Cells were read as {grade.coordinates}.", *grade.student.review])
 
 
 def _details(mark: Mark) -> list[str]:

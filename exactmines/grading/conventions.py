@@ -1,0 +1,124 @@
+"""Whether a student counts cells in another way than the declared one. All of their files are weighed together."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple, TypeVar
+
+from ..claims.coordinates import BASES, ORDERS, ORIGINS, Coordinates
+from ..claims.parsing.dialect import AXES_CHOICES, Dialect
+from ..claims.parsing.statements import Named, Pair
+from .model import Kind
+from .rubric import Terms
+from .scoring import percent
+
+R = TypeVar("R")
+
+# Of so many conventions, one often suits a claim or two by chance. These are the leads that count, in right claims.
+LEAD_OF_ALL_FILES, LEAD_OF_ONE_FILE = 2, 4
+
+
+class Convention(NamedTuple):
+    """How to read pairs of numbers, and what x is where a file names it."""
+
+    coordinates: Coordinates
+    axes: str
+
+
+CONVENTIONS = [
+    Convention(Coordinates(*each), axes) for axes in AXES_CHOICES for each in product(ORDERS, BASES, ORIGINS)
+]
+
+
+class Fit(NamedTuple):
+    """How a file does in one convention. `balance` is its right claims or proved moves, less the others."""
+
+    score: Fraction
+    balance: int
+
+
+class Fits(NamedTuple):
+    """How a file does in each of the CONVENTIONS, and in the one that its `terms` declare."""
+
+    kind: Kind
+    terms: Terms
+    declared: Fit
+    under: Mapping[Convention, Fit]
+
+
+def fits_of(
+    kind: Kind,
+    terms: Terms,
+    read: R,
+    pairs: Iterable[Pair | None],
+    reread: Callable[[Dialect], R],
+    fit: Callable[[R, Coordinates], Fit],
+) -> Fits:
+    """The fits of a file that was `read` as declared. It is read again only if some of its `pairs` name their axes."""
+    reads = {terms.axes: read}
+    if any(isinstance(pair, Named) for pair in pairs):
+        reads |= {axes: reread(terms.dialect._replace(axes=axes)) for axes in AXES_CHOICES if axes != terms.axes}
+    tried = {each: fit(reads[each.axes], each.coordinates) for each in CONVENTIONS if each.axes in reads}
+    under = {each: tried.get(each) or tried[Convention(each.coordinates, terms.axes)] for each in CONVENTIONS}
+    return Fits(kind, terms, under[Convention(terms.coordinates, terms.axes)], under)
+
+
+def convention_doubts(files: Mapping[str, Fits]) -> dict[str, str]:
+    """By board, the doubt about each file that may have lost marks to the declared convention."""
+    everything = list(files.values())
+    if all(file.declared.score == 1 for file in everything):
+        return {}
+    kinds = [[file for file in everything if file.kind == kind] for kind in {file.kind for file in everything}]
+    # Positions and games may come from two programs, so only files of the same kind can speak against each other.
+    likely = [
+        convention
+        for convention in CONVENTIONS
+        if any(_suits(convention, group) for group in kinds)
+        or any(_lead(convention, [file]) >= LEAD_OF_ONE_FILE for file in everything)
+    ]
+    doubts = {}
+    for name, file in files.items():
+        better = [
+            convention
+            for convention in likely
+            if file.under[convention].score > file.declared.score or _lead(convention, [file]) >= LEAD_OF_ONE_FILE
+        ]
+        if better and file.declared.score < 1:
+            best = max(better, key=lambda each: (_total(each, everything), _likeness(each, file.terms)))
+            doubts[name] = _doubt(best, file)
+    return doubts
+
+
+def _suits(convention: Convention, files: Sequence[Fits]) -> bool:
+    """Whether it gives some file full marks, or all of them a clear lead, and does not lower their total score."""
+    completes = any(file.under[convention].score == 1 > file.declared.score for file in files)
+    if not completes and _lead(convention, files) < LEAD_OF_ALL_FILES:
+        return False
+    return _total(convention, files).score >= sum(file.declared.score for file in files)
+
+
+def _lead(convention: Convention, files: Sequence[Fits]) -> int:
+    """To be less wrong is no sign of a convention, so the lead is counted from a balance of 0 at least."""
+    declared = sum(file.declared.balance for file in files)
+    return sum(file.under[convention].balance for file in files) - max(declared, 0)
+
+
+def _total(convention: Convention, files: Sequence[Fits]) -> Fit:
+    fits = [file.under[convention] for file in files]
+    return Fit(sum((fit.score for fit in fits), Fraction()), sum(fit.balance for fit in fits))
+
+
+def _likeness(convention: Convention, terms: Terms) -> int:
+    pairs = zip((*convention.coordinates, convention.axes), (*terms.coordinates, terms.axes))
+    return sum(ours == declared for ours, declared in pairs)
+
+
+def _doubt(better: Convention, file: Fits) -> str:
+    would_get = f"and would then get {percent(file.under[better].score)}"
+    if file.kind == "problem":
+        return f"The file fits far better with variables from 1, {would_get}. It was read from 0."
+    axes = f', with axes = "{better.axes}"' if better.axes != file.terms.axes else ""
+    return (
+        f"The file fits far better as {better.coordinates}{axes}, {would_get}. "
+        f"It was read as declared: {file.terms.coordinates}."
+    )
