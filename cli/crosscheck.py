@@ -1,9 +1,8 @@
 """exactmines crosscheck"""
 
-import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import click
@@ -11,7 +10,7 @@ from click.core import ParameterSource
 
 from exactmines.claims.coordinates import Coordinates
 from exactmines.claims.report import findings_record, findings_text, mark_line, verdict
-from exactmines.claims.strategy_runs import Findings, plan_runs, run_plan
+from exactmines.claims.strategy_runs import Findings, RunPlan, open_strategy, plan_runs, run_plan
 from exactmines.core.errors import BoardError, TooHard
 from exactmines.core.limits import Deadline, graceful_interrupt
 from exactmines.core.result import DEFAULT_WINDOW, LEVELS
@@ -61,8 +60,8 @@ def command(
     """Hold the claims of a strategy, or of a file, against the exact answer.
 
     Each unsound claim comes with a counterexample. Each FILE holds one board or several, and - is standard input.
-    The exit code is 1 if a claim was wrong or unproven, the strategy raised, a board is impossible, or a cell was
-    missed under --complete-at.
+    The exit code is 1 if a claim was wrong or unproven, your strategy raised, exited or ran past --timeout, a board is
+    impossible, or a cell was missed under --complete-at.
     """
     if claims is not None and strategy is None:
         _refuse(["samples", "runs", "seed", "complete_at"], "--strategy")
@@ -76,17 +75,16 @@ def command(
     if complete_at is not None and asked["level"] is not None:
         raise click.UsageError("give either --level or --complete-at")
     asked["level"] = asked["level"] or complete_at
-    with _output_diverted():
-        plan = plan_runs(strategy, complete=complete_at is not None, **asked)
-    if asked["samples"] is not None and "samples" not in plan.options:
-        complain(f"{strategy} declares no samples, so --samples has no effect")
+    with open_strategy(strategy, asked["timeout"]) as opened:
+        plan = plan_runs(opened, complete=complete_at is not None, **asked)
+        if asked["samples"] is not None and "samples" not in plan.options:
+            complain(f"{strategy} declares no samples, so --samples has no effect")
+        sys.exit(_check_strategy(files, read_options, plan, as_json))
 
+
+def _check_strategy(files: Sequence[str], options: ReadOptions, plan: RunPlan, as_json: bool) -> int:
     tally = {"passed": 0, "failed": 0, "unjudged": 0}
     read: set[str] = set()
-
-    def search(reading: Reading) -> Findings:
-        with _output_diverted():
-            return run_plan(reading, plan)
 
     def report(place: Place, reading: Reading, findings: Findings) -> int:
         read.add(place.file)
@@ -95,11 +93,11 @@ def command(
             print_json({**place.record, **findings_record(findings), "notes": list(reading.notes)})
         return _conclude(place.name, findings, reading.notes, as_json)
 
-    ending = answer_each(files, read_options, search, report, as_json=as_json)
+    ending = answer_each(files, options, partial(run_plan, plan=plan), report, as_json=as_json)
     # A tally that left out an unreadable file, or the boards after Ctrl-C, would pass for a mark.
     if plan.complete and not as_json and not ending.interrupted and len(read) == len(set(files)):
         click.echo(f"\n{mark_line(**tally)}")
-    sys.exit(ending.code)
+    return ending.code
 
 
 def _check_claims(
@@ -153,20 +151,3 @@ def _conclude(name: str, findings: Findings, notes: Sequence[str], as_json: bool
     if not drawn and (findings.failed or findings.stop is not None):
         complain(f"{name}: {verdict(findings)}")
     return max(EXIT_CODES[findings.status], FAILED if findings.failed else 0)
-
-
-@contextmanager
-def _output_diverted() -> Iterator[None]:
-    """Send what a strategy prints to standard error. The descriptor moves too, for the programs that it starts."""
-    if sys.stdout is None:  # closed, so there is nothing to keep clean
-        yield
-        return
-    stdout, saved = sys.stdout, os.dup(1)
-    os.dup2(2, 1)
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        stdout.flush()
-        os.dup2(saved, 1)
-        os.close(saved)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 
 from .claims.crosscheck import Claiming, ClaimingSafes
 from .claims.report import findings_text
-from .claims.strategy_runs import plan_runs, run_plan
+from .claims.strategy_runs import open_strategy, plan_runs, run_plan
 from .core.board import Board
 from .core.errors import BoardError, UsageError, choices_of
 from .core.phrases import counted
-from .formats import Reading, read_all
+from .formats import Reading, load_bytes, read_boards
 from .game.runs.asserting import assert_plays
 from .render.words import one_of
 
@@ -36,42 +36,46 @@ def assert_sound(
     `strategy` is a function from a board to anything with `.safe` (or `.safes`) and `.mines`, a class in the shape of
     CS50's `MinesweeperAI`, a built-in's name, or "module:name".
 
+    A run that takes more than `timeout` seconds fails. "module:name" runs in a worker process, which is then killed.
+    A function or class runs in this process, where nothing ends a call that never returns.
+
     With `complete_at`, also fail if it misses a cell that this level decides. Each board gets `runs` runs, with
     seeds from `seed` up. The strategy is given those of `samples`, `seed`, `window` and `timeout` that it declares.
     Every board of a file is tried. One that cannot be judged raises its own error, and never passes.
 
     Returns None if all is sound. Raises AssertionError with a report and counterexamples if not, or if there is no
-    board; BoardError for an unreadable file, Contradiction for an impossible board, TooHard if a search passes
-    `timeout` seconds, and UsageError for an argument that makes no sense.
+    board; BoardError for an unreadable file, Contradiction for an impossible board, TooHard if our own search
+    passes `timeout` seconds, and UsageError for an argument that makes no sense.
     """
     __tracebackhide__ = True  # pytest then points at the caller's line
-    plan = plan_runs(
-        strategy,
-        runs=runs,
-        seed=seed,
-        samples=samples,
-        level=complete_at,
-        window=window,
-        timeout=timeout,
-        complete=complete_at is not None,
-    )
-    named = _named(boards)
-    if not named:
-        raise AssertionError("no boards were given, so nothing was checked")
-    failed = []
-    for name, board in named:
-        findings = run_plan(Reading(board), plan)
-        if findings.failed:
-            failed.append((name, findings))
-        elif findings.stop is not None:
-            findings.stop.add_note(f"on {name}")
-            raise findings.stop
+    with open_strategy(strategy, timeout) as opened:
+        plan = plan_runs(
+            opened,
+            runs=runs,
+            seed=seed,
+            samples=samples,
+            level=complete_at,
+            window=window,
+            timeout=timeout,
+            complete=complete_at is not None,
+        )
+        named = _named(boards)
+        if not named:
+            raise AssertionError("no boards were given, so nothing was checked")
+        failed = []
+        for name, board in named:
+            findings = run_plan(Reading(board), plan)
+            if findings.failed:
+                failed.append((name, findings))
+            elif findings.stop is not None:
+                findings.stop.add_note(f"on {name}")
+                raise findings.stop
     if failed:
         reports = [
             findings_text(name, findings, misses=complete_at is not None) for name, findings in failed[:_MOST_BOARDS]
         ]
         rest = f"; here are the first {len(reports)}" if len(failed) > len(reports) else ""
-        headline = f"{plan.name} failed on {len(failed)} of {counted(len(named), 'board')}{rest}"
+        headline = f"{opened.name} failed on {len(failed)} of {counted(len(named), 'board')}{rest}"
         cause = next((findings.cause for _, findings in failed if findings.cause is not None), None)
         raise AssertionError("\n\n".join([headline, *reports])) from cause
 
@@ -88,7 +92,7 @@ def _loaded(source: _Source, index: int) -> list[tuple[str, Board]]:
         raise UsageError(f"boards[{index}] must be a Board or a path, not {type(source).__name__}")
     file = os.fspath(source)
     try:
-        boards = read_all(file)
+        boards = [reading.board for reading in read_boards(load_bytes(file))]
     except BoardError as error:
         error.add_note(f"in {file}")
         if choices_of(error):

@@ -13,7 +13,7 @@ from ..core.errors import TooHard, UsageError
 from ..core.layout import Layout
 from ..core.limits import Deadline
 from ..core.result import DEFAULT_WINDOW
-from ..strategies.cs50 import as_told, informed_agent, is_cs50_class
+from ..strategies.cs50 import as_told, informed_agent, is_cs50_class, untold_symbols
 
 KINDS = ("correct", "missed", "unproven", "wrong", "beyond")
 
@@ -109,7 +109,7 @@ def crosscheck(
     """
     if is_cs50_class(claims):
         deadline = Deadline(timeout)
-        checker = Checker(board, level=level, window=window, deadline=deadline, agent_class=claims)
+        checker = Checker(board, level=level, window=window, deadline=deadline, untold=untold_symbols(claims))
         return checker.check(informed_agent(claims, board, timeout=deadline.remaining()))
     given = as_claims(claims)
     return Checker(board, level=level, window=window, deadline=Deadline(timeout)).check(given)
@@ -118,7 +118,7 @@ def crosscheck(
 class Checker:
     """One board, solved once, for any number of claims. `decided` are the cells that the asked level decides.
 
-    With a CS50 `agent_class`, they are those that it decides from as much of the board as the class can be told.
+    If a CS50 class cannot be told of some symbols, `untold`, they are those that it decides with such cells hidden.
     """
 
     def __init__(
@@ -128,13 +128,13 @@ class Checker:
         level: str = "total",
         window: int = DEFAULT_WINDOW,
         deadline: Deadline | None = None,
-        agent_class: type | None = None,
+        untold: str = "",
     ) -> None:
         check_level(level, window)
         deadline = deadline or Deadline()
         try:
             truth = solve(board, timeout=deadline.remaining())
-            told = board if agent_class is None else as_told(agent_class, board)
+            told = as_told(board, untold)
             same = level == "total" and told == board
             asked = truth if same else solve(told, level=level, window=window, timeout=deadline.remaining())
         except TooHard:

@@ -45,7 +45,7 @@ def findings_record(findings: Findings) -> Record:
         **ending,
         **board_record(findings.board),
         **conflict,
-        "strategy": plan.name,
+        "strategy": plan.strategy.name,
         "level": plan.level,
         "window": plan.window,
         "samples": plan.options.get("samples"),
@@ -139,7 +139,9 @@ def drawn(example: Counterexample) -> list[str]:
 
 def _setting(findings: Findings) -> str:
     plan = findings.plan
-    words = [f"{plan.name} at level {plan.level}" + (f" ({plan.window}x{plan.window})" * (plan.level == "window"))]
+    words = [
+        f"{plan.strategy.name} at level {plan.level}" + (f" ({plan.window}x{plan.window})" * (plan.level == "window"))
+    ]
     if "samples" in plan.options:
         words.append(counted(plan.options["samples"], "sample"))
     if plan.seeded:

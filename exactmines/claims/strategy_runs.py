@@ -1,10 +1,9 @@
 """Seeded runs of a strategy on a board, each cross-checked, with whatever goes wrong as a value."""
 
-import inspect
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple
 
 from ..analysis.forced_cells import check_level
@@ -16,22 +15,21 @@ from ..core.limits import Deadline
 from ..core.result import DEFAULT_WINDOW
 from ..core.status import Status, status_of
 from ..formats import Reading
-from ..strategies.cs50 import informed_agent, is_cs50_class
-from .crosscheck import KINDS, Check, Checker, Claims, Fault, as_claims, faults
-from .user_code import built_in_level, declared_keywords, described, load_strategy, name_of, own_default
+from ..strategies.catalogue import built_in
+from .crosscheck import KINDS, Check, Checker, Claims, Fault, faults
+from .user_code import LocalStrategy, RunFailed, Strategy, load_strategy, name_of
 
 DEFAULT_SAMPLES = 1000
 
 
 class RunPlan(NamedTuple):
-    """What is run, and how it is judged. `options` are the keywords that `function` declares, but for the seed.
+    """What is run, and how it is judged. `options` are the keywords that `strategy` declares, but for the seed.
 
     A `ready_made` plan stands for claims that exist already, as in a file: it has no runs or seeds to speak of.
-    If `complete`, a missed cell is a failure too. `agent_class` is the CS50 class that `function` runs, if any.
+    If `complete`, a missed cell is a failure too.
     """
 
-    name: str
-    function: Callable[..., Any]
+    strategy: Strategy
     options: Mapping[str, Any]
     seeds: range
     seeded: bool
@@ -40,7 +38,6 @@ class RunPlan(NamedTuple):
     timeout: float | None
     ready_made: bool = False
     complete: bool = False
-    agent_class: type | None = None
 
 
 class FailedRun(NamedTuple):
@@ -94,8 +91,23 @@ class Findings:
         return [fault for verdict in ("wrong", "unproven") for fault in ordered if fault.verdict == verdict]
 
 
+def open_strategy(strategy: str | Callable[..., Any], timeout: float | None) -> AbstractContextManager[Strategy]:
+    """A function, a CS50 class, a built-in's name or "module:name", ready to run inside a `with` block.
+
+    "module:name" runs in a worker. The others run in this process, since a function may not survive pickling.
+    """
+    Deadline(timeout)  # refuses a bad one
+    if not isinstance(strategy, str):
+        return nullcontext(LocalStrategy(strategy, name_of(strategy), timeout))
+    if built_in(strategy) is not None:
+        return nullcontext(LocalStrategy(load_strategy(strategy), strategy))
+    from .worker_strategy import in_worker  # it loads asyncio
+
+    return in_worker(strategy, timeout)
+
+
 def plan_runs(
-    strategy: str | Callable[..., Any],
+    strategy: Strategy,
     *,
     runs: int = 1,
     seed: int = 0,
@@ -106,36 +118,24 @@ def plan_runs(
     complete: bool = False,
 ) -> RunPlan:
     """Check all arguments, and settle those left open by the strategy's own level and defaults."""
-    function = load_strategy(strategy) if isinstance(strategy, str) else strategy
-    if not callable(function):
-        raise UsageError(f"a strategy is a function that takes a board, not {type(function).__name__}")
-    name = strategy if isinstance(strategy, str) else name_of(function)
-    own_level, agent_class = built_in_level(function), None
-    if is_cs50_class(function):
-        own_level, agent_class, function = "subset", function, partial(informed_agent, function)
-    declared = declared_keywords(function)
+    own = strategy.traits
     first = whole_number(seed, "seed")
     seeds = range(first, first + whole_number(runs, "number of runs", least=1, most=sys.maxsize))
     if samples is None:
-        samples = own_default(declared, "samples", least=1) or DEFAULT_SAMPLES
+        samples = own.samples or DEFAULT_SAMPLES
     if window is None:
-        window = own_default(declared, "window", least=5) or DEFAULT_WINDOW
-    level = (own_level or "total") if level is None else level
+        window = own.window or DEFAULT_WINDOW
+    level = own.level if level is None else level
     check_level(level, window)
-    Deadline(timeout)
     offered: dict[str, Any] = {"samples": whole_number(samples, "number of samples"), "window": window}
-    if timeout is not None or declared.get("timeout") is inspect.Parameter.empty:
+    if timeout is not None or "timeout" in own.required:
         offered["timeout"] = timeout
-    options = {key: value for key, value in offered.items() if key in declared}
-    seeded = "seed" in declared
-    return RunPlan(
-        name, function, options, seeds, seeded, level, window, timeout, complete=complete, agent_class=agent_class
-    )
+    options = {key: value for key, value in offered.items() if key in own.keywords}
+    return RunPlan(strategy, options, seeds, "seed" in own.keywords, level, window, timeout, complete=complete)
 
 
 def ready_made_plan(name: str, claims: Claims, *, level: str | None, window: int | None) -> RunPlan:
-    plan = plan_runs(lambda _board: claims, level=level, window=window)
-    return plan._replace(name=name, ready_made=True)
+    return plan_runs(LocalStrategy(lambda _board: claims, name), level=level, window=window)._replace(ready_made=True)
 
 
 def run_plan(
@@ -143,17 +143,17 @@ def run_plan(
 ) -> Findings:
     """Solving the board and finding the counterexamples share `deadline`.
 
-    Without one, each gets the plan's time limit, as does every run that takes one.
+    Without one, each gets the plan's time limit, as does every run.
     """
     board = reading.board
     findings, checker = Findings(board, plan), None
     try:
         solving = deadline or Deadline(plan.timeout)
         checker = findings.checker = Checker(
-            board, level=plan.level, window=plan.window, deadline=solving, agent_class=plan.agent_class
+            board, level=plan.level, window=plan.window, deadline=solving, untold=plan.strategy.traits.untold
         )
         for seed in plan.seeds:
-            Deadline().check()  # a user's strategy does not notice Ctrl-C
+            Deadline().check()  # for Ctrl-C
             if (claims := _run(findings, seed)) is not None:
                 _record(findings, checker, claims, seed)
     except (Contradiction, TooHard, UsageError) as stop:
@@ -172,21 +172,12 @@ def run_plan(
 
 
 def _run(findings: Findings, seed: int) -> Claims | None:
-    plan, returned = findings.plan, False
+    plan = findings.plan
     try:
-        result = plan.function(findings.board, **plan.options, **({"seed": seed} if plan.seeded else {}))
-        returned = True
-        return as_claims(result)
-    except TooHard:
-        raise
-    except (Exception, SystemExit) as error:
-        if isinstance(error, UsageError) and built_in_level(plan.function):
-            raise  # a built-in that cannot take this board, as EndGame without a total, is not at fault
-        message, where = described(error)
-        junk = returned and isinstance(error, UsageError)
-        failure = FailedRun(f"returned no usable claims: {error}") if junk else FailedRun(f"raised {message}", where)
-        findings.failures.setdefault(failure, []).append(seed)
-        findings.cause = error if findings.cause is None else findings.cause
+        return plan.strategy.run(findings.board, {**plan.options, **({"seed": seed} if plan.seeded else {})})
+    except RunFailed as failed:
+        findings.failures.setdefault(FailedRun(str(failed), failed.where), []).append(seed)
+        findings.cause = failed.__cause__ if findings.cause is None else findings.cause
         return None
 
 

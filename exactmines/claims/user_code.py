@@ -1,4 +1,4 @@
-"""A strategy as somebody's Python function: finding it, reading its signature, and saying where it failed."""
+"""A strategy as somebody's Python function: finding it, reading its signature and running it."""
 
 import importlib
 import inspect
@@ -6,15 +6,86 @@ import os
 import sys
 import sysconfig
 import traceback
-from collections.abc import Callable, Mapping
-from functools import reduce
+from collections.abc import Mapping
+from functools import partial, reduce
 from pathlib import Path
-from typing import Any
+from time import monotonic
+from typing import Any, NamedTuple, Protocol
 
-from ..core.errors import UsageError
+from ..core.board import Board
+from ..core.errors import TooHard, UsageError
 from ..strategies.catalogue import BUILT_IN, built_in
+from ..strategies.cs50 import informed_agent, is_cs50_class, untold_symbols
+from .crosscheck import Claims, as_claims
 
 _OURS = (f"{Path(__file__).parents[1]}{os.sep}", "<frozen", importlib.__file__)
+
+
+class Traits(NamedTuple):
+    """What must be known of a strategy to plan its runs.
+
+    `keywords` are those that it declares after the board, and `required` those of them that have no default.
+    `samples` and `window` are its own defaults, or 0. `untold` are the symbols that a CS50 class cannot be told of.
+    """
+
+    level: str = "total"
+    keywords: tuple[str, ...] = ()
+    required: tuple[str, ...] = ()
+    samples: int = 0
+    window: int = 0
+    untold: str = ""
+
+
+class RunFailed(Exception):
+    """A run made no claims, by the strategy's own fault. `where` is the line that raised, if one did."""
+
+    def __init__(self, message: str, where: str | None = None) -> None:
+        super().__init__(message)
+        self.where = where
+
+
+class Strategy(Protocol):
+    """A strategy that is ready to run, in this process or in a worker."""
+
+    name: str
+    traits: Traits
+
+    def run(self, board: Board, keywords: Mapping[str, Any]) -> Claims:
+        """Raises RunFailed, or else TooHard or UsageError for what is no fault of the strategy."""
+
+
+class LocalStrategy:
+    """A function or CS50 class that runs in this process. Nothing can stop it, but a run past `timeout` fails."""
+
+    def __init__(self, function: Any, name: str, timeout: float | None = None) -> None:
+        if not callable(function):
+            raise UsageError(f"a strategy is a function that takes a board, not {type(function).__name__}")
+        self.name, self._timeout = name, timeout
+        self.built_in = next((key for key, known in BUILT_IN.items() if known.function is function), None)
+        level, untold = BUILT_IN[self.built_in].level if self.built_in else "total", ""
+        if is_cs50_class(function):
+            level, untold, function = "subset", untold_symbols(function), partial(informed_agent, function)
+        self._function, declared = function, _declared_keywords(function)
+        required = tuple(key for key, default in declared.items() if default is inspect.Parameter.empty)
+        samples, window = _own_default(declared, "samples", least=1), _own_default(declared, "window", least=5)
+        self.traits = Traits(level, tuple(declared), required, samples, window, untold)
+
+    def run(self, board: Board, keywords: Mapping[str, Any]) -> Claims:
+        began, returned = monotonic(), False
+        try:
+            result = self._function(board, **keywords)
+            returned = True
+            claims = as_claims(result)
+        except (Exception, SystemExit) as error:
+            if self.built_in and isinstance(error, TooHard | UsageError):
+                raise  # our own search was stopped, or cannot take this board, as EndGame cannot without a total
+            if returned and isinstance(error, UsageError):
+                raise RunFailed(f"returned no usable claims: {error}") from error
+            message, where = described(error)
+            raise RunFailed(f"raised {message}", where) from error
+        if not self.built_in and self._timeout is not None and monotonic() - began > self._timeout:
+            raise RunFailed(f"ran past the time limit of {self._timeout:g} s")
+        return claims
 
 
 def load_strategy(name: str) -> Any:
@@ -57,7 +128,7 @@ def described(error: BaseException) -> tuple[str, str | None]:
     return message, f"{file}, line {frames[-1].lineno}, in {frames[-1].name}"
 
 
-def declared_keywords(function: Callable[..., Any]) -> dict[str, Any]:
+def _declared_keywords(function: Any) -> dict[str, Any]:
     """The keywords that follow the board, with their defaults. `**options` declares none."""
     try:
         parameters = list(inspect.signature(function).parameters.values())[1:]
@@ -66,13 +137,9 @@ def declared_keywords(function: Callable[..., Any]) -> dict[str, Any]:
     return {p.name: p.default for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
 
 
-def own_default(declared: Mapping[str, Any], name: str, least: int) -> int | None:
+def _own_default(declared: Mapping[str, Any], name: str, least: int) -> int:
     default = declared.get(name)
-    return default if isinstance(default, int) and default >= least else None
-
-
-def built_in_level(function: Callable[..., Any]) -> str | None:
-    return next((known.level for known in BUILT_IN.values() if known.function is function), None)
+    return int(default) if isinstance(default, int) and default >= least else 0
 
 
 def name_of(function: Any) -> str:

@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from ..core.board import Cell, on_grid
+from ..core.board import Board, Cell, on_grid
 from ..core.errors import UsageError
 from ..strategies.cs50 import new_agent
 from .containment import Container
@@ -35,7 +35,12 @@ class FunctionPlayer(PythonPlayer):
     """The function takes a Board, and returns a cell to open, ("flag", cell), "hint", or None to stop."""
 
     def move(self, view: View, opened: Sequence[tuple[Cell, int]]) -> list[Turn]:
-        answer = self.container.call(self.code, view.board())
+        turns: list[Turn] = self.container.call(self._turns, view.board())
+        return turns
+
+    def _turns(self, board: Board) -> list[Turn]:
+        """Looking at the answer may run the user's code too, so that is part of the call."""
+        answer = self.code(board)
         match answer:
             case None:
                 return [Turn("stop")]
@@ -59,7 +64,7 @@ class Cs50Player(PythonPlayer):
 
     def move(self, view: View, opened: Sequence[tuple[Cell, int]]) -> Iterator[Turn]:
         for cell, clue in opened:
-            self.container.call(self._ai.add_knowledge, cell, clue)
+            self.container.call(self._tell, cell, clue)
         # CS50's game opens one cell a move, so the class may yet choose a cell that a 0 has opened for it. As there,
         # it gets the clue and moves again. Only choosing a cell twice is its own fault.
         while (turn := self._choice()).cell and turn.cell not in self._chosen:
@@ -68,23 +73,33 @@ class Cs50Player(PythonPlayer):
                 break
             if (symbol := view.symbols[view.index(turn.cell)]) in COVERED:
                 break
-            self.container.call(self._ai.add_knowledge, turn.cell, symbol - ZERO_BYTE)
+            self.container.call(self._tell, turn.cell, symbol - ZERO_BYTE)
         yield from self._flags(view)
         yield turn
 
+    def _tell(self, cell: Cell, clue: int) -> None:
+        self._ai.add_knowledge(cell, clue)
+
     def _choice(self) -> Turn:
         for method in "make_safe_move", "make_random_move":
-            if (answer := self.container.call(getattr(self._ai, method))) is not None:
-                if cell := _as_cell(answer):
-                    return Turn("open", cell, method)
-                raise PlayerFailed(f"{method} returned {reprlib.repr(answer)}, but a move is a cell (row, col) or None")
+            if cell := self.container.call(self._ask, method):
+                return Turn("open", cell, method)
         return Turn("stop")
+
+    def _ask(self, method: str) -> Cell | None:
+        answer = getattr(self._ai, method)()
+        if (cell := _as_cell(answer)) or answer is None:
+            return cell
+        raise PlayerFailed(f"{method} returned {reprlib.repr(answer)}, but a move is a cell (row, col) or None")
+
+    def _new_mines(self) -> list[Cell]:
+        new = set(getattr(self._ai, "mines", ())) - self._believed
+        self._believed |= new
+        return sorted(filter(None, map(_as_cell, new)))
 
     def _flags(self, view: View) -> Iterator[Turn]:
         """A flag on each hidden cell that is new in its `mines`, so that the referee sees a wrong belief."""
-        new = self.container.call(lambda: set(getattr(self._ai, "mines", ())) - self._believed)
-        self._believed |= new
-        for cell in sorted(filter(None, map(_as_cell, new))):
+        for cell in self.container.call(self._new_mines):
             if on_grid(cell, view.height, view.width) and view.symbols[view.index(cell)] == HIDDEN_BYTE:
                 yield Turn("flag", cell, "mines")
 

@@ -7,6 +7,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from time import monotonic
 from typing import Any
 
@@ -20,6 +21,7 @@ MOVE_TIMEOUT = 10.0
 
 _TICK = 0.05  # seconds between two looks at a running call
 _KEPT = 2000  # characters of output, and of a traceback
+_OURS = __file__, str(Path(__file__).with_name("adapters.py"))  # the files that call the user's code
 
 
 class _Cut(BaseException):
@@ -71,6 +73,8 @@ class Container:
             if interrupted():
                 raise TooHard("interrupted") from None
             raise PlayerFailed(str(cut), self._details(cut)) from None
+        except PlayerFailed:  # an adapter has found that the answer is no move
+            raise
         except (Exception, SystemExit) as error:
             if interrupted():
                 raise TooHard("interrupted") from None
@@ -90,7 +94,7 @@ class Container:
 
     def _details(self, error: BaseException) -> str:
         """The last lines printed, and where the user's code was."""
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename not in _OURS]
         printed = "".join(f"{line}\n" for line in self._printed.text.splitlines()[-5:])
         return (printed + "".join(traceback.format_list(frames[-5:])))[-_KEPT:].rstrip()
 

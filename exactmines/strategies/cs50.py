@@ -27,10 +27,15 @@ def new_agent(agent_class: type, height: int, width: int) -> Any:
     return agent_class(height=height, width=width)
 
 
-def as_told(agent_class: type, board: Board) -> Board:
-    """`board` with the flags and `S` cells hidden that the class has no method to be told of."""
-    untold = {ord(symbol): HIDDEN for symbol, method in _MARKERS.items() if not hasattr(agent_class, method)}
-    return Board([row.translate(untold) for row in board.rows], board.total_mines) if untold else board
+def untold_symbols(agent_class: type) -> str:
+    """Which of the symbols for flags and safe cells the class has no method to be told of."""
+    return "".join(symbol for symbol, method in _MARKERS.items() if not hasattr(agent_class, method))
+
+
+def as_told(board: Board, untold: str) -> Board:
+    """`board` with its flags or `S` cells hidden, if their symbol is in `untold`."""
+    hiding = {ord(symbol): HIDDEN for symbol in _MARKERS if symbol in untold}
+    return Board([row.translate(hiding) for row in board.rows], board.total_mines) if hiding else board
 
 
 def informed_agent(agent_class: type, board: Board, *, timeout: float | None = None) -> Any:
@@ -39,7 +44,7 @@ def informed_agent(agent_class: type, board: Board, *, timeout: float | None = N
     Flags and `S` cells come first, as an agent may draw conclusions only in `add_knowledge`. The clues follow in
     reading order. Raises whatever the class does, and TooHard between two clues after `timeout` seconds.
     """
-    deadline, told = Deadline(timeout), as_told(agent_class, board)
+    deadline, told = Deadline(timeout), as_told(board, untold_symbols(agent_class))
     agent = new_agent(agent_class, board.height, board.width)
     for symbol, method in _MARKERS.items():
         for cell in cells_showing(told, symbol):

@@ -1,6 +1,7 @@
 """`exactmines crosscheck`."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -44,9 +45,49 @@ def slow(board, seed):
         raise em.TooHard("out of time")
     return em.Claims(safe=[(0, 1)])
 
-def impatient(board):
-    signal.raise_signal(signal.SIGINT)
-    return em.Claims()
+def impatient(board, seed):
+    if seed:
+        print(os.getpid(), flush=True)
+        os.kill(os.getppid(), signal.SIGINT)
+        while True:
+            pass
+    return em.Claims(safe=[(0, 1)])
+"""
+MISBEHAVING = """\
+import os, pickle, signal, struct, sys
+import exactmines as em
+
+class Exits:
+    def __reduce__(self):
+        return os._exit, (0,)
+
+def forge():
+    data = pickle.dumps(Exits())
+    for pipe in range(3, 10):
+        try:
+            os.write(pipe, struct.pack("<BQ", 5, len(data)) + data)
+        except OSError:
+            pass
+
+def swallow():
+    while True:
+        try:
+            sum(range(1000))
+        except BaseException:
+            pass
+
+def solve(board):
+    if board.total_mines is not None:
+        {}
+    return em.solve(board)
+
+class Agent:
+    def __init__(self, height, width):
+        self.safes, self.mines = set(), set()
+
+    def add_knowledge(self, cell, count):
+        if count:
+            os._exit(0)
 """
 
 
@@ -55,9 +96,6 @@ def _in_a_students_folder(tmp_path, monkeypatch):
     shutil.copytree(BOARDS, tmp_path, dirs_exist_ok=True)
     (tmp_path / "student.py").write_text(STUDENT)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    yield
-    sys.modules.pop("student", None)
 
 
 def crosscheck(line):
@@ -106,6 +144,13 @@ def test_what_a_strategy_prints_stays_out_of_the_json():
     assert set(done.stderr.splitlines()) == {"importing", "thinking", "aloud", "in a child"}
 
 
+def test_a_flood_of_prints_is_cut_short_in_each_run(capfd):
+    Path("student.py").write_text(MISBEHAVING.format("for _ in range(3000): print('x' * 999)"))
+    assert records("open-sea.txt --strategy student:solve --runs 2")[0] == 0
+    printed = capfd.readouterr().err
+    assert (printed.count("x" * 999), printed.count("is not shown")) == (2000, 2)
+
+
 def test_failures_are_reported_and_the_run_goes_on():
     code, *found = records("open-sea.txt zero.txt --strategy student.py:flaky --runs 6")
     assert (code, len(found)) == (1, 2)
@@ -142,15 +187,62 @@ def test_each_file_gets_its_answer_and_the_highest_code():
     assert records("impossible.txt --strategy zeros")[0] == 1
 
 
-def test_a_limit_keeps_what_was_found():
+def test_a_strategy_cannot_plead_a_time_out_but_ours_can():
     code, found = records("open-sea.txt --strategy student:slow --runs 3")
-    assert (code, found["status"], found["runs"]) == (3, "incomplete", 1)
-    assert found["counterexamples"] == [[[0, 1]]]
+    assert (code, found["status"], found["failures"][0]["seeds"]) == (1, "solved", [1, 2])
+    code, found = records("open-sea.txt --strategy sampled_endgame --samples 1000000000 --timeout 0.2")
+    assert (code, found["status"], found["failures"]) == (3, "incomplete", [])
+    code, found = records("open-sea.txt --strategy student:slow --timeout 0")
+    assert (code, found["status"], found["failures"]) == (3, "incomplete", [])
 
 
-def test_ctrl_c_ends_the_runs():
-    code, found = records("open-sea.txt zero.txt --strategy student:impatient --runs 9")
-    assert (code, found["message"], found["runs"], found["passed"]) == (3, "interrupted", 1, False)
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("swallow()", "ran past the time limit of 1 s"),
+        ("sum(range(10**15))", "ran past the time limit of 1 s"),
+        ("os._exit(0)", "ended the process"),
+        ("os.kill(os.getpid(), signal.SIGTERM)", "ended the process"),
+        ("raise KeyboardInterrupt", "ended the process"),
+        ("forge()", "ended the process"),
+        ("input()", "raised EOFError"),
+        ("raise ValueError(Exits())", "raised ValueError"),
+        ("return em.Claims(safe=[(10**5000, 0)])", "no usable claims"),
+    ],
+)
+def test_misbehaviour_costs_one_board(statement, message):
+    Path("student.py").write_text(MISBEHAVING.format(statement))
+    timeout = 1 if "time limit" in message else 60
+    code, first, second = records(f"open-sea.txt one-one.txt --strategy student:solve --timeout {timeout}")
+    assert (code, first["status"], first["passed"], second["passed"]) == (1, "solved", False, True)
+    assert message in first["failures"][0]["message"]
+
+
+def test_a_cs50_class_runs_in_the_worker_too():
+    Path("student.py").write_text(MISBEHAVING.format("pass"))
+    Path("open.txt").write_text("00\n")
+    done = crosscheck("one-one.txt open.txt --strategy student:Agent --complete-at subset")
+    assert (done.exit_code, done.stdout.splitlines()[-1]) == (1, "passed on 1 of 2 boards")
+    assert "student" not in sys.modules
+
+
+@pytest.mark.parametrize("source", ["while True: pass", "import os; os._exit(0)"])
+def test_an_import_that_never_returns_fails_every_board(source):
+    Path("student.py").write_text(source)
+    done = crosscheck("open-sea.txt zero.txt --strategy student:solve --complete-at count --timeout 0.5")
+    assert (done.exit_code, done.stdout.splitlines()[-1]) == (1, "passed on 0 of 2 boards")
+    assert "while it was imported" in done.stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_ctrl_c_keeps_what_was_found_and_ends_the_worker():
+    command = "exactmines crosscheck open-sea.txt zero.txt --strategy student:impatient --runs 9 --json"
+    done = subprocess.run(command.split(), env=ENV, capture_output=True, text=True)
+    found = json.loads(done.stdout)
+    assert (done.returncode, found["message"], found["runs"], found["failures"]) == (3, "interrupted", 1, [])
+    assert found["unproven"] == 1
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(done.stderr.splitlines()[1]), 0)
 
 
 @pytest.mark.parametrize(

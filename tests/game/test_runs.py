@@ -38,6 +38,13 @@ def raises(board):
 def exits(board):
     os._exit(1)
 
+class Odd:
+    def __len__(self):
+        raise em.TooHard("not my fault")
+
+def odd(board):
+    return Odd()
+
 def hangs(board):
     while True:
         try:
@@ -99,7 +106,12 @@ def test_results_do_not_depend_on_jobs(refereed):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("raises", "ZeroDivisionError"), ("exits", "ended the process"), pytest.param("hangs", "0.3 s", marks=posix)],
+    [
+        ("raises", "ZeroDivisionError"),
+        ("exits", "ended the process"),
+        ("odd", "TooHard"),
+        pytest.param("hangs", "0.3 s", marks=posix),
+    ],
 )
 def test_a_failed_game_does_not_end_the_run_or_meet_a_limit(refereed, name, message):
     code, record = refereed(name, "--games", 2, "--move-timeout", 0.3, "--max-ms", 10**6)

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from functools import partial
 
 import pytest
@@ -96,6 +97,23 @@ def test_an_error_is_the_cause_of_the_failure():
     with pytest.raises(AssertionError, match=r"seed 0, it raised ZeroDivisionError.*\n.*test_testing.py, line") as got:
         assert_sound(lambda board: 1 / 0, [SEA])
     assert isinstance(got.value.__cause__, ZeroDivisionError)
+
+
+def test_a_run_past_its_time_limit_fails():
+    def late(board):
+        time.sleep(0.4)
+        return em.Claims()
+
+    def gives_up(board):
+        raise em.TooHard("no time")
+
+    assert "ran past the time limit of 0.3 s" in failure(late, SEA, timeout=0.3)
+    assert "TooHard: no time" in failure(gives_up, SEA)
+
+
+def test_a_strategy_that_is_given_by_name_cannot_end_the_tests(tmp_path):
+    (tmp_path / "leaving.py").write_text("import os\ndef solve(board):\n    os._exit(0)\n")
+    assert "ended the process" in failure(f"{tmp_path / 'leaving.py'}:solve", SEA)
 
 
 def test_only_declared_keywords_are_given():

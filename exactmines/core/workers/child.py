@@ -15,6 +15,7 @@ from ..limits import graceful_interrupt, interrupted
 from .protocol import HEADER, Message, Options, pack, unpack
 
 PARENT_CHECK_SECONDS = 0.25
+LONGEST_ALARM = 10**8  # seconds; the system refuses much more
 _TAKEN = pack(Message.TAKEN)
 
 
@@ -116,7 +117,7 @@ def _end() -> NoReturn:
 def _set_alarm(kill_after: float | None) -> None:
     """The last resort, with the parent gone and a solver stuck where no thread of Python runs."""
     if sys.platform != "win32":
-        signal.alarm(0 if kill_after is None else math.ceil(kill_after) + 1)
+        signal.alarm(0 if kill_after is None or kill_after > LONGEST_ALARM else math.ceil(kill_after) + 1)
 
 
 def _cap_memory(size: int) -> None:

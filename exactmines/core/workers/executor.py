@@ -3,12 +3,13 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from functools import partial
 from itertools import islice
 from threading import Thread
 from typing import Self, TypeVar
 
+from ..limits import Deadline
 from .pool import AsyncPool
 from .protocol import Options, WorkerDied
 
@@ -68,6 +69,14 @@ class ProcessPool:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:  # its end cancels the jobs that still wait
             runner.run(self._closing.wait())
             runner.run(self._pool.close())
+
+
+def result_of(future: Future[T]) -> T:
+    """Wait for a job's result. Raises TooHard on Ctrl-C inside `graceful_interrupt`, which does not reach workers."""
+    Deadline().check()
+    while not wait([future], 0.1).done:
+        Deadline().check()
+    return future.result()
 
 
 def in_order(

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-from .protocol import HEADER, Message, Options, Overran, WorkerDied, pack, unpack
+from .protocol import HEADER, Message, Options, Overran, WorkerDied, pack, unpack, unpack_plain
 
 # The arguments are the parent's process id and import path, so that the worker finds the same modules.
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[2:]; from {__package__}.child import main; main(int(sys.argv[1]))"
@@ -76,9 +76,15 @@ class Worker(asyncio.SubprocessProtocol):
             if assignment is self._assignment and assignment.taken:
                 self._stop_job()
             raise
-        if raised:
-            raise cast(Exception, unpack(data))
-        return unpack(data)
+        if not self._options.plain_results:
+            if raised:
+                raise cast(Exception, unpack(data))
+            return unpack(data)
+        if not raised:
+            with suppress(Exception):  # damaged pickles raise errors of many kinds
+                return unpack_plain(data)
+        self.kill()
+        raise WorkerDied("the worker sent something other than plain data, and was killed")
 
     def kill(self) -> None:
         """End the worker, and (except on Windows) the programs that its jobs started in its process group."""
@@ -120,14 +126,17 @@ class Worker(asyncio.SubprocessProtocol):
             assignment.outcome.set_exception(assignment.loss())
 
     def _on_message(self, kind: int, content: bytearray) -> None:
-        if kind == Message.TAKEN:
-            self._on_taken()
-            return
-        if kind == Message.STARTED:
+        if not self.started:
             self.started = True
-        elif assignment := self._end_assignment():
-            assignment.outcome.set_result(Outcome(content, raised=kind == Message.RAISED))
-        self._on_idle(self)
+            self._on_idle(self)
+        elif self._assignment is None:  # a job has written to the pipe, as a copy made by `fork` does
+            self.kill()
+        elif kind == Message.TAKEN:
+            self._on_taken()
+        else:
+            if assignment := self._end_assignment():
+                assignment.outcome.set_result(Outcome(content, raised=kind != Message.RETURNED))
+            self._on_idle(self)
 
     def _on_taken(self) -> None:
         assert self._assignment is not None

@@ -6,11 +6,12 @@ sends JOB with a callable, and the worker answers TAKEN at once, then RETURNED w
 TAKEN tells a job that may have killed its worker from one that was handed to a dead worker, and is safe to run again.
 """
 
+import io
 import pickle
 import struct
 from collections.abc import Callable
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 HEADER = struct.Struct("<BQ")  # the kind of message, and the length of the pickle that follows
 
@@ -35,6 +36,11 @@ class Options(NamedTuple):
     """The seconds after which a job's worker is killed."""
     interruptible: bool = False
     """Whether a cancelled job is stopped by making its `Deadline` expire, which spares the worker, or by a kill."""
+    plain_results: bool = False
+    """For jobs that run other people's code: only numbers, strings and built-in containers may come back.
+
+    Loading any other pickle could run code in the parent. So any other result, or an error, counts as a dead worker.
+    """
 
 
 class WorkerDied(Exception):
@@ -57,3 +63,13 @@ def pack(kind: Message, content: object = None) -> bytes:
 def unpack(data: bytes | bytearray) -> object:
     """The content of a message, from the bytes after its header."""
     return pickle.loads(data) if data else None
+
+
+def unpack_plain(data: bytes | bytearray) -> object:
+    """As `unpack`, but raises an error for content that names any class or function."""
+    return _PlainUnpickler(io.BytesIO(data)).load() if data else None
+
+
+class _PlainUnpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> NoReturn:
+        raise pickle.UnpicklingError(f"{module}.{name} is not plain data")

@@ -5,12 +5,10 @@ Workers are killed at the end, and a program then ends with its worker: see prog
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from functools import partial
-from math import inf
 
-from ...core.limits import Deadline
-from ...core.workers.executor import AHEAD, ProcessPool, in_order
+from ...core.workers.executor import AHEAD, ProcessPool, in_order, result_of
 from ...core.workers.protocol import Options, Overran, WorkerDied
 from ..player import Player
 from .entrants import Entrant
@@ -18,7 +16,6 @@ from .one_game import REASON_SECONDS, Finished, Settings, lost_with_its_worker, 
 from .planning import Planned
 
 GRACE = 5  # seconds that a worker gets beyond the limits that it keeps itself
-LONGEST_ALARM = 10**8  # seconds; the system refuses much more
 
 _players: list[Player] = []  # in a worker: its one player, once that is made
 
@@ -38,18 +35,14 @@ def in_workers(
 
 def _kill_after(settings: Settings, entrant: Entrant | None) -> float | None:
     """The last resort for Python code that no exception stops. A job is two games: the player's and our agent's."""
-    if entrant is None or not entrant.isolated:
+    if entrant is None or not entrant.isolated or settings.timeout is None:
         return None
-    seconds = 2 * (inf if settings.timeout is None else settings.timeout) + REASON_SECONDS + GRACE
-    return seconds if seconds < LONGEST_ALARM else None
+    return 2 * settings.timeout + REASON_SECONDS + GRACE
 
 
 def _result(planned: Planned, future: Future[Finished], settings: Settings, entrant: Entrant | None) -> Finished:
-    Deadline().check()  # for Ctrl-C, which does not reach the workers
-    while not wait([future], 0.1).done:
-        Deadline().check()
     try:
-        return future.result()
+        return result_of(future)
     except WorkerDied as death:
         if entrant is None:
             raise OSError(f"a worker process died in the game of {planned.name}") from death
