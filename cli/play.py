@@ -107,7 +107,7 @@ def command(
 def _report(run: Run, limits: Limits, as_json: bool) -> None:
     """A run that stopped early neither meets its limits nor breaks them."""
     judged = limits != Limits() and run.stopped is None
-    breaches = broken(limits, run.played) if judged else []
+    breaches = broken(limits, run.played, knows_layout=run.evidence.knows_layout) if judged else []
     if as_json:
         print_json(run_record(run) | ({"passed": not breaches, "broken_limits": breaches} if judged else {}))
     else:

@@ -15,9 +15,9 @@ from .adapters import PythonPlayer
 from .agent import ExactPlayer, Policy, policy_named
 from .generate.random_layouts import deal, scatter
 from .player import Failure, Outcome, Player, as_player
-from .referee import Judged, Referee
+from .referee import Judged
 from .state import GameState, Move
-from .supervision import Score, Supervised
+from .supervision import Risked, Score, Supervised
 from .table import Table
 
 
@@ -45,6 +45,7 @@ class Game:
     seconds: float = field(default=0.0, repr=False)
     failure: Failure | None = field(default=None, repr=False)
     faults: tuple[Judged, ...] = field(default=(), repr=False)
+    _risked: tuple[Risked, ...] = field(default=(), repr=False)
 
     @cached_property
     def board(self) -> Board:
@@ -131,7 +132,7 @@ def _own_game(table: Table, policy: Policy) -> Game:
 
 def _refereed_game(table: Table, player: Player) -> Game:
     supervised = Supervised(player, table.deadline, hints=not table.guess)
-    score = Score(Referee(table.state, table.deadline))
+    score = Score(table.state, table.deadline)
 
     def game() -> Game:
         verdicts = score.verdicts
@@ -147,6 +148,7 @@ def _refereed_game(table: Table, player: Player) -> Game:
             seconds=supervised.seconds,
             failure=table.failure,
             faults=tuple(score.faults),
+            _risked=tuple(score.risked),
         )
 
     contained = player.container.game(table.seed, table.deadline) if isinstance(player, PythonPlayer) else nullcontext()

@@ -53,7 +53,8 @@ def exploration_text(game: Exploration) -> str:
 
 
 def run_record(run: Run) -> Record:
-    record = played_record(run.played, run.guess) if run.ours is None else refereed_record(run.played, run.ours)
+    played, ours = run.played, run.ours
+    record = played_record(played, run.guess) if ours is None else refereed_record(played, ours, run.evidence)
     if run.moves is not None:
         record["moves"] = list(map(move_records, run.moves))
     return record if run.stopped is None else record | {"status": "incomplete", "message": run.stopped}
@@ -61,7 +62,8 @@ def run_record(run: Run) -> Record:
 
 def run_text(run: Run) -> str:
     """The table of results. With the moves it is a move log, which has the table in comments."""
-    results = played_text(run.played, run.guess) if run.ours is None else refereed_text(run.played, run.ours)
+    played, ours = run.played, run.ours
+    results = played_text(played, run.guess) if ours is None else refereed_text(played, ours, run.evidence)
     if run.moves is None:
         return "\n".join(results)
     lines = []

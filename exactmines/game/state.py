@@ -16,6 +16,7 @@ HIDDEN_BYTE, FLAG_BYTE, SAFE_BYTE, ZERO_BYTE, MINE_BYTE = b"?FS0*"
 
 COVERED = (HIDDEN_BYTE, FLAG_BYTE)
 
+_MARGIN_BYTE = ord(" ")
 _IS_HIDDEN = bytes(byte == HIDDEN_BYTE for byte in range(256))
 _CLUE_OR_MINE = bytes(ZERO_BYTE + byte if byte < 9 else MINE_BYTE for byte in range(256))
 
@@ -114,6 +115,19 @@ class GameState:
             if action != "flag" and not self.is_mine(index):
                 view.symbols[index] = self._truth[index]
         return view.board()
+
+    def count_zeros(self) -> int:
+        """How many cells of the layout are 0s, open or not."""
+        return sum(self.view.symbols[index] != _MARGIN_BYTE for index in find_all(self._truth, ZERO_BYTE))
+
+    def zeros_open_at_hints(self, played: int) -> list[int]:
+        """For each hint that was asked for in the first `played` moves, how many 0s were open before it."""
+        zeros, counts = 0, []
+        for action, index, by in self._log[:played]:
+            if action == "hint" and by == "hint":  # and not the first click, which counts as one
+                counts.append(zeros)
+            zeros += action != "flag" and self._truth[index] == ZERO_BYTE
+        return counts
 
     def open(self, index: int, by: str, action: Action = "open") -> None:
         """Open a cell that is hidden or flagged."""

@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from time import perf_counter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..core.board import Cell, on_grid
 from ..core.errors import TooHard
 from ..core.limits import Deadline, interrupted
 from .player import Outcome, Player, PlayerFailed, Turn
 from .referee import FAULTS, Judged, Referee, Verdict
-from .state import COVERED, FLAG_BYTE, Action, View
+from .state import COVERED, FLAG_BYTE, Action, GameState, View
 
 T = TypeVar("T")
 
 KEPT_FAULTS = 5
+KEPT_GUESSES = 200
 
 
 class Supervised:
@@ -92,16 +93,30 @@ def _overtaken(turn: Turn, view: View, at_first: bytes) -> bool:
     return at_first[index] in COVERED and view.symbols[index] not in COVERED
 
 
-class Score:
-    """How often the referee gave each verdict, and the first faults."""
+class Risked(NamedTuple):
+    """An unproved `cell` that the player opened after the first `played` moves of `state`."""
 
-    def __init__(self, referee: Referee) -> None:
-        self._referee = referee
+    state: GameState
+    played: int
+    cell: Cell
+    needless: bool
+    fatal: bool
+
+
+class Score:
+    """How often the referee gave each verdict, the first faults, and the first moves that risked a mine."""
+
+    def __init__(self, state: GameState, deadline: Deadline) -> None:
+        self._state, self._referee = state, Referee(state, deadline)
         self.verdicts = Counter[Verdict]()
         self.faults: list[Judged] = []
+        self.risked: list[Risked] = []
 
     def judge(self, action: Action, cell: Cell) -> None:
         judged = self._referee.judge(action, cell)
         self.verdicts[judged.verdict] += 1
         if judged.verdict in FAULTS and len(self.faults) < KEPT_FAULTS:
             self.faults.append(judged)
+        if action == "open" and judged.verdict != "proved" and len(self.risked) < KEPT_GUESSES:
+            needless = judged.verdict == "needless guess"
+            self.risked.append(Risked(self._state, self._state.played, cell, needless, judged.fatal))

@@ -42,6 +42,7 @@ def assert_plays(
     the command of a program. It plays `games` games, with seeds from `seed` up, on each of `layouts` (Layouts or
     paths), or else on random ones of `width` by `height` cells with `mines` mines. The other arguments are the
     command's options. With none of the limits `max_hints`, `max_ms` and `min_wins`, every game must be won.
+    A player whose guesses show that it knows the layout meets no limit.
 
     Returns None if the limits are met. Raises AssertionError with the report if not, or if there is no game; BoardError
     for an unreadable file, TooHard if the referee passes `timeout` seconds in a game, and UsageError for an argument
@@ -65,8 +66,8 @@ def assert_plays(
         raise TooHard(run.stopped)
     if not run.played:
         raise AssertionError("no game was played, so nothing was checked")
-    if breaches := broken(limits, run.played):
-        raise AssertionError("\n".join([*breaches, "", *refereed_text(run.played, run.ours or [])]))
+    if breaches := broken(limits, run.played, knows_layout=run.evidence.knows_layout):
+        raise AssertionError("\n".join([*breaches, "", *refereed_text(run.played, run.ours or [], run.evidence)]))
 
 
 def _size(width: int | None, height: int | None) -> tuple[int, int] | None:

@@ -28,15 +28,15 @@ def limits_of(max_hints: object, max_ms: object, min_wins: object, *, guess: boo
     return limits
 
 
-def broken(limits: Limits, games: Sequence[Played]) -> list[str]:
-    """A sentence for each limit that `games` do not meet.
+def broken(limits: Limits, games: Sequence[Played], *, knows_layout: bool = False) -> list[str]:
+    """A sentence for each limit that `games` do not meet, and one more if the player `knows_layout`.
 
     A game that ends early takes few hints and little time, so a mean counts only if no game was cut short. A loss
     spoils the mean of hints, since guessing saves hints, but not the mean time, since some games need a guess.
     """
     if not games:
         return []
-    found = []
+    found = ["the player knows the layout, so it meets no limit"] if knows_layout else []
     if limits.max_hints is not None:
         hints = Fraction(sum(game.hints for game in games))
         found += _over(limits.max_hints, hints, "hints", games, ("lost", "stopped", "failed"))

@@ -9,6 +9,7 @@ from ..player import Player
 from ..playing import Game
 from ..referee import Judged, reason
 from ..state import Move
+from ..supervision import Risked
 from ..totals import Fault, Played
 from .planning import Planned
 
@@ -25,12 +26,16 @@ class Settings(NamedTuple):
 
 
 class Finished(NamedTuple):
-    """A game's figures, those of `ours` if somebody else played it, and its last position and moves if wanted."""
+    """A game's figures, those of `ours` if somebody else played it, and its last position and moves if wanted.
+
+    `risked` are the moves with which that somebody risked a mine.
+    """
 
     played: Played
     ours: Played | None = None
     board: Board | None = None
     moves: tuple[Move, ...] = ()
+    risked: tuple[Risked, ...] = ()
 
 
 def play_one(planned: Planned, settings: Settings, player: Player | None, explain: bool) -> Finished:
@@ -40,7 +45,8 @@ def play_one(planned: Planned, settings: Settings, player: Player | None, explai
     else:
         game = planned.play(guess=settings.guess, timeout=settings.timeout, player=player)
         played, ours = _refereed(planned, game, explain), _by_our_agent(planned, settings)[1]
-    return Finished(played, ours, game.board, game.moves) if settings.keep_moves else Finished(played, ours)
+    finished = Finished(played, ours, risked=game._risked)
+    return finished._replace(board=game.board, moves=game.moves) if settings.keep_moves else finished
 
 
 def lost_with_its_worker(planned: Planned, settings: Settings, message: str) -> Finished:

@@ -18,11 +18,16 @@ USUAL_SIZE, USUAL_DENSITY = (30, 16), Fraction(1, 5)
 
 
 class Planned(NamedTuple):
-    """A game's name and seed, and the function that plays it. Each call has the same layout and the same hints."""
+    """A game's name and seed, and the function that plays it. Each call has the same layout and the same hints.
+
+    A game is `dealt` if we draw its layout at random, and a `repeat` if the run has had that layout from a file before.
+    """
 
     name: str
     seed: int
     play: Callable[..., Game]
+    dealt: bool = False
+    repeat: bool = False
 
 
 def games_on(
@@ -30,11 +35,16 @@ def games_on(
 ) -> Iterator[Planned]:
     """A game with each seed on each named layout. Raises UsageError at once if a first click cannot be made."""
     started = [(name, _starting_at(start, name, layout)) for name, layout in layouts]
-    return (
-        Planned(name if len(seeds) == 1 else f"{name}, seed {seed}", seed, partial(play, layout, seed=seed))
-        for name, layout in started
-        for seed in seeds
-    )
+    return _each_game(started, seeds)
+
+
+def _each_game(layouts: Iterable[tuple[str, Layout]], seeds: Sequence[int]) -> Iterator[Planned]:
+    seen: set[frozenset[Cell]] = set()
+    for name, layout in layouts:
+        for seed in seeds:
+            title = name if len(seeds) == 1 else f"{name}, seed {seed}"
+            yield Planned(title, seed, partial(play, layout, seed=seed), repeat=layout.mines in seen)
+            seen.add(layout.mines)
 
 
 def random_games(
@@ -52,7 +62,7 @@ def random_games(
     if mines is None:
         mines = _mines_for(width, height, density)
     deal_and_play = partial(play_random, width=width, height=height, mines=mines, start=start, opening=opening)
-    return (Planned(f"seed {seed}", seed, partial(deal_and_play, seed=seed)) for seed in seeds)
+    return (Planned(f"seed {seed}", seed, partial(deal_and_play, seed=seed), dealt=True) for seed in seeds)
 
 
 def _starting_at(start: Cell | None, name: str, layout: Layout) -> Layout:

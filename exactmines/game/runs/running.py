@@ -11,6 +11,7 @@ from ...core.phrases import counted
 from ..state import Move
 from ..totals import Played
 from .one_game import Finished, Settings, play_one
+from .peeking import Evidence
 from .planning import Planned
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ MOST_FAULTS = 3
 class Run:
     """The finished games, their `moves` if those were asked for, and why the run `stopped` early, if it did.
 
-    If somebody else played them, `ours` has the same games by our agent.
+    If somebody else played them, `ours` has the same games by our agent, and `evidence` weighs their guesses.
     """
 
     guess: bool
@@ -33,6 +34,7 @@ class Run:
     played: list[Played] = field(default_factory=list)
     stopped: str | None = None
     faults: int = 0
+    evidence: Evidence = field(default_factory=Evidence)
 
     def wants_faults(self) -> bool:
         return self.faults < MOST_FAULTS
@@ -67,6 +69,7 @@ def play_all(
         for planned in awaited:
             try:
                 game = next(results)
+                run.evidence.add_game(planned, game.risked, settings.timeout)
             except TooHard as limit:
                 done = counted(len(run.played), "game")
                 run.stopped = f"stopped in the game of {planned.name}, after {done}: {limit}"

@@ -9,6 +9,7 @@ from ...core.phrases import aligned, counted, joined
 from ...render.records import Record, board_record
 from ...render.words import printable
 from ..totals import Fault, Played, add_up, mean_interval, win_interval
+from .peeking import Evidence
 
 OUTCOMES = "won", "lost", "stopped", "failed"
 COUNTS = "hints", "guesses", "needless_hints", "needless_guesses", "wrong_flags"
@@ -17,7 +18,7 @@ MOST_DETAIL_LINES = 20
 REASON_WIDTH = 96
 
 
-def refereed_record(games: Sequence[Played], ours: Sequence[Played]) -> Record:
+def refereed_record(games: Sequence[Played], ours: Sequence[Played], evidence: Evidence) -> Record:
     return {
         "status": "solved",
         **_figures(games),
@@ -25,10 +26,14 @@ def refereed_record(games: Sequence[Played], ours: Sequence[Played]) -> Record:
         "results": list(map(_result, games)),
         "faults": [_fault_record(game, game.fault) for game in games if game.fault is not None],
         "baseline": _figures(ours),
+        "knows_layout": evidence.knows_layout,
+        "guesses_counted": evidence.guesses,
+        "mines_expected": float(evidence.expected),
+        "mines_hit": evidence.hit,
     }
 
 
-def refereed_text(games: Sequence[Played], ours: Sequence[Played]) -> list[str]:
+def refereed_text(games: Sequence[Played], ours: Sequence[Played], evidence: Evidence) -> list[str]:
     """The first faults and failures, and then the figures, which so stay on the screen."""
     if not games:
         return ["No game was finished."]
@@ -37,7 +42,17 @@ def refereed_text(games: Sequence[Played], ours: Sequence[Played]) -> list[str]:
     ended = joined([f"{outcomes[outcome]} {outcome}" for outcome in OUTCOMES if outcomes[outcome]])
     summary = f"{counted(len(games), 'game')}: {ended}. Means are for one game, with 95% intervals in brackets."
     caution = [] if outcomes["won"] == len(games) else ["Games that ended early lower the means."]
-    return [*faults, *_failures_text(games), *_table(games, ours), "", summary, *caution]
+    return [*faults, *_failures_text(games), *_table(games, ours), "", summary, *caution, *_peeking_text(evidence)]
+
+
+def _peeking_text(evidence: Evidence) -> list[str]:
+    if not evidence.knows_layout:
+        return []
+    return [
+        f"The player knows the layout: {counted(evidence.guesses, 'guess')} hit "
+        f"{counted(evidence.hit, 'mine')}, where their risks predict {float(evidence.expected):.1f}. "
+        "The chance of such luck is below one in a million."
+    ]
 
 
 def _columns(games: Sequence[Played]) -> dict[str, list[float]]:
