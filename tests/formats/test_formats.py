@@ -70,7 +70,7 @@ def test_a_code_page_comment_leaves_emoji_whole():
 @pytest.mark.parametrize(
     "above",
     [
-        *["Board1", "Medium", "HW3", "Homework 3, board 2", "Minesweeper 12", "Puzzle 123456", "扫雷", "```"],
+        *["Board1", "Medium", "HW3", "Homework 3, board 2", "Minesweeper 12", "Puzzle 1234", "扫雷", "```"],
         *[
             "2024-03-01",
             "Exported 2024-03-01 12:00",
@@ -81,8 +81,7 @@ def test_a_code_page_comment_leaves_emoji_whole():
         ],
         *[
             "#",
-            "# 001???",
-            "#001???",
+            "# was: 001???",
             "#TODO!",
             "##########",
             "# mine 3",
@@ -214,7 +213,7 @@ def test_options_override_the_total_and_say_so(options, total):
         ("#1  \n11  \n    \n  11\n  1#", ["?100/1100/0000/0011/001?"]),
         ("  0 1 2 3\n0     1 #\n1     1 1\n2\n", ["001?/0011/0000"]),
         ("_ _ 1 #\n_ _ 1 #\n1 1 2 #\n# # # #", ["001?/001?/112?/????"]),
-        ("1oo\nOo1", ["1??/??1"]),
+        ("1oO\nOo1", ["1??/??1"]),
         ("> 01??\n> 01??", ["01??/01??"]),
         ("Row 0: 1 ?\nRow 1: ? ?", ["1?/??"]),
         ("3 0 1 ?\n2 0 1 ?\n1 0 1 ?\n  a b c", ["01?/01?/01?"]),
@@ -235,6 +234,7 @@ def test_what_the_rules_and_the_gaps_settle(text, boards):
         "1?#\n###",
         "  1 # #\n  1 # #",
         "0 1 A ?\n0 1 B ?",
+        "abcd\n01e1",
         "0 1 A ?\n0 1 ? ?",
         "A B C\n1 1 1\n? ? ?",
         "???  ???\n121  111",
@@ -254,15 +254,93 @@ def test_every_choice_of_a_refusal_gives_a_board(text):
     for choice in choices_of(caught.value):
         options = {choice.option: choice.value}
         if options == {"header": False}:  # the letters are cells, and then want a role
-            options["symbols"] = "hidden=A,B,C"
+            options["symbols"] = "hidden=A,B,C,D,E"
         assert read_boards(text, ReadOptions(**options))
 
 
-@pytest.mark.parametrize("row", ["#N/A,1,?,?", "#REF!,1,?,?", "0,1,?,?  <- which one", "Board:,0,1,?,?"])
+@pytest.mark.parametrize("row", ["#N/A,1,?,?", "#REF!,1,?,?", "0,1,?,? which one", "Board:,0,1,?,?", "# 0,1,?,?"])
 def test_a_row_with_words_is_never_left_out(row):
     for text in f"{row}\n0,1,?,?\n0,1,2,?", f"0,1,?,?\n{row}\n0,1,2,?", f"0,1,?,?\n0,1,2,?\n{row}":
         with pytest.raises(BoardError):
             read_boards(text)
+
+
+@pytest.mark.parametrize("remark", ["  # my flag", " // mine?", "  <- which one"])
+def test_a_marked_remark_is_cut_off_its_row(remark):
+    reading = read_board(f"mines: 2\n111?\n????\n?12F{remark}")
+    assert reading.board == Board(["111?", "????", "?12F"], 2)
+    assert "skipped the remark after the row on line 4" in reading.notes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["Board: 2 3 2\n? ? ?\n? ? ?", "Board: 232\n???", "# 001???\n001???", "?12F # 3 mines\n????", "1#1 oops\n###"],
+        *[
+            "Mines: 3 ?12F\n????",
+            "top: [2, -1, -1]\n\n[[1, 1, -1], [-1, -1, -1]]",
+            "Board: 2 3 2\n[[-1, -1, -1]]",
+            "abcd note\n1111",
+        ],
+    ],
+)
+def test_a_line_that_holds_most_of_a_row_is_named(text):
+    with pytest.raises(BoardError, match=r"line 1\b.*may be a row"):
+        parse(text, mines=3)
+
+
+@pytest.mark.parametrize("rows", [["1", "?"], ["1?", "??"], ["1??", "???"], ["1 # #", "# # #"], ["1,.,.,.", ".,.,.,."]])
+@pytest.mark.parametrize(
+    "line",
+    [
+        *["Board 1", "Board 1 of 2", "mines: 10", "Beginner 9x9", "Level 1 - easy", "--- My game ---", "Is it safe?"],
+        *["# answer: Wrong flags: (0, 2)", "# chance:  33%  33%", "// from the forum", "Saved 2024-03-01 12:00"],
+    ],
+)
+def test_titles_beside_a_small_grid(line, rows):
+    grid = "\n".join(rows)
+    assert parse(f"{line}\n{grid}").rows == parse(f"{grid}\n{line}").rows == parse(grid).rows
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("2??0\n??2?\nll??", "1=l"),
+        ("0I?\n01?", "1=I"),
+        ("O1?\n01?", "zero=O"),
+        ("1@?\n1@?\n2?2", "hidden=@"),
+        ("1abcd\nef2gh\nijklm", "hidden=a,b,c,d,e,g,i,j,k,l,f,m"),
+        ("100\n000", "hidden=0"),
+        ("01e\n01f", "hidden=e flag=f"),
+        (".1*\n.11", "zero=. mine=*"),
+    ],
+)
+def test_the_first_choice_for_symbols_in_doubt(text, first):
+    with pytest.raises(BoardError) as caught:
+        parse(text)
+    assert choices_of(caught.value)[0].value == first
+
+
+@pytest.mark.parametrize(
+    ("text", "is_mended"),
+    [("200\n000", True), ("mines: 1\n000", True), ("30?\n000", True), ("40\n00", False), ("mines: 0\n01?", False)],
+)
+def test_a_contradiction_that_hidden_zeros_would_mend_says_so(text, is_mended):
+    assert ("hidden=0" in read_board(text).cautioned(ValueError("No layout fits."))) == is_mended
+
+
+def test_a_uc_irvine_world_counts_its_start_from_the_bottom():
+    world = "3 4\n4 1\n0 1 0 0 \n0 0 0 0 \n0 0 0 0 \n"
+    assert parse_layout(world) == Layout(height=3, width=4, mines={(0, 1)}, start=(2, 3))
+    with pytest.raises(IsLayout):
+        parse(world)
+
+
+def test_a_lost_game_of_jsminesweeper_shows_all_its_mines():
+    reading = read_board("3x2x2\n2?H\nFHH")
+    assert (reading.board, reading.flags) == (Board(["2F?", "F??"], 2), {(1, 0)})
+    with pytest.raises(BoardError, match="both be hidden"):
+        parse("3x2x3\n2?H\nHHH")
 
 
 def test_each_line_that_is_left_out_is_noted():
@@ -280,9 +358,12 @@ def test_the_rules_agree_with_a_count_cell_by_cell():
     for _ in range(2000):
         height, width = rng.randint(1, 4), rng.randint(1, 4)
         rows = ["".join(rng.choices(".012?FMS", [1, 1, 3, 2, 6, 1, 1, 1], k=width)) for _ in range(height)]
-        wanted = True
+        wanted, shown = True, {(r, c): cell for r, row in enumerate(rows) for c, cell in enumerate(row)}
+        for cell in shown:
+            if shown[cell] == "F" and "." in map(shown.get, neighbours(cell, height, width)):
+                shown[cell] = "wrong flag"
         for r, c in itertools.product(range(height), range(width)):
-            near = [rows[y][x] for y, x in neighbours((r, c), height, width)]
+            near = [shown[cell] for cell in neighbours((r, c), height, width)]
             if rows[r][c] == ".":
                 wanted &= not set(near) & set("?MS")
             elif rows[r][c].isdigit():
@@ -390,14 +471,14 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, option, value,
     ("text", "line", "column"),
     [
         ("OO1???\n" + GRID, 1, 1),
-        (GRID + "???oops", 5, 4),
+        (GRID + "???oops", 5, 1),
         (GRID + "ZZZZZZ", 5, 1),
         (GRID + "?????", 5, 6),
         (GRID + "???????", 5, 7),
         (GRID + "?????? last row", 5, 1),
         (GRID + "Second board\n" + GRID, 5, 1),
         (SPACED + "? ? ?? ? ?", 5, 5),
-        (SPACED + "? ? oops ? ? ?", 5, 5),
+        (SPACED + "? ? oops ? ? ?", 5, 1),
         ("##Z###\n" + GRID.replace("?", "#"), 1, 3),
         (GRID.replace("?", "#") + "#####", 5, 6),
         ("000\n121\n--", 3, 3),

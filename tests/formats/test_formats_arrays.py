@@ -122,6 +122,30 @@ def test_ways_to_write_an_array(text):
     assert Board.parse(f"mines = 2\n{text}") == Board.parse(f"{text}\nmines: 2") == Board(ROWS, 2)
 
 
+@pytest.mark.parametrize(
+    ("cells", "total"),
+    [
+        ({"grid": [[-1, 1, 0], [1, 1, 0]]}, 1),
+        ({"board": ["x10", "110"]}, 1),
+        ({"is_mine": MASK}, 1),
+        ({"board": [[2, 1, 0], [0, 1, 0]]}, None),
+        ({"board": ["?10", "?10"]}, None),
+    ],
+)
+def test_only_what_a_mask_reveals_is_shown(cells, total):
+    masks = {"revealed": [[False, True, True]] * 2, "flags": [[0, 0, 0], [1, 0, 0]]}
+    reading = board_from_json(cells | masks)
+    assert (reading.board, reading.flags) == (Board(["?10", "F10"], total), {(1, 0)})
+    with pytest.raises(BoardError):
+        board_from_json(cells | {"revealed": [[False, True, True]]})
+
+
+def test_counts_above_a_list():
+    assert Board.parse(f"Flags: 0/2\n{LIST}").total_mines == 2
+    with pytest.raises(BoardError, match="mines=2"):
+        Board.parse(f"remaining: 2\n{LIST}")
+
+
 def test_a_row_of_codes_in_quotes_is_not_a_board_of_packed_rows():
     assert Board.parse('[["10", "11"]]').rows == ("?F",)
 
@@ -156,6 +180,7 @@ def test_several_boards(text, totals, tmp_path):
         '{"layout": [[-1, 1, 0], [1, 1, 0]], "mines": 1}',
         '{"height": 2, "width": 3, "mines": [[0, 0]]}',
         '["*..", "..."]',
+        json.dumps({"n_mines": 1, "board_mine": MASK}),
     ],
 )
 def test_layouts(text):

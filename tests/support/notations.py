@@ -190,6 +190,81 @@ def written_positions(seed):
     return finished(rng, lines, style), [(rows, total if spelling else None) for rows, total in positions]
 
 
+LABELS = ["Board: ", "top ", "first row: ", "note ", "Grid = ", "see ", "# "]
+REMARKS = ["  # my flag", " // stuck here", "  <- this one", " oops", " (last row)", "  # 2 left", ", mines: 3", " ok"]
+
+
+def small_position(rng):
+    """Rows of any small size, with cells opened one by one."""
+    height, width = rng.randint(2, 5), rng.randint(2, 6)
+    cells = list(product(range(height), range(width)))
+    field = Field(height, width, frozenset(rng.sample(cells, rng.randint(1, len(cells) // 3))))
+    shown = {cell: rng.choice("??F" if cell in field.mines else f"?{field.clue(cell)}") for cell in cells}
+    return tuple(map("".join, field.drawn((shown | {min(field.mines): "?"}).get)))
+
+
+def damaged_position(seed):
+    """A text, the same with one row damaged, and the rows that were meant."""
+    rng = Random(seed)
+    if rng.random() < 0.5:
+        rows, alphabet = small_position(rng), {"?": rng.choice("???#H")}
+    else:
+        rows, alphabet = random_position(rng)[0], random_alphabet(rng) | {"0": rng.choice(["0", "0", "/"])}
+    cells = [[alphabet.get(symbol, symbol) for symbol in row] for row in rows]
+    is_coded = any(len(cell) > 1 and cell.isascii() for row in cells for cell in row)
+    separator = rng.choice([" ", ",", " | ", "list", "nested list"] + [""] * 3 * (not is_coded))
+
+    def line(row):
+        if "list" not in separator:
+            return separator.join(row)
+        listed = str([int(cell) if cell.isascii() and cell.lstrip("-").isdigit() else cell for cell in row])
+        return listed if separator == "list" else f"{listed},"
+
+    lines = list(map(line, cells))
+    at = rng.choice([0, len(rows) - 1, rng.randrange(len(rows))])
+    row, col = cells[at], rng.randrange(len(rows[0]))
+    is_wide = len(row) > 2  # one cell of two is not most of a row: `1` is a total, and `oops 1` a title
+    typos = [*"lIOZ9", *["oops"] * (is_wide and separator != "")]
+    damaged = rng.choice(
+        [
+            *[rng.choice(LABELS[:-1] if "list" in separator else LABELS) + lines[at]] * 2,
+            *[lines[at] + rng.choice(REMARKS)] * 2,
+            line([*row[:col], rng.choice(typos), *row[col + 1 :]]),
+            *[line(row[:col] + row[col + 1 :])] * is_wide,
+            line(row[: col + 1] + row[col:]),
+        ]
+    )
+    above = rng.choice([[], [], ["mines: 3"], ["Board 1"], ["# stuck here"], [f"Game {len(rows[0])}x{len(rows)}"]])
+    above, below = ([*above, "["], ["]"]) if separator == "nested list" else (above, [])
+    texts = ("\n".join([*above, *lines[:at], middle, *lines[at + 1 :], *below]) for middle in (lines[at], damaged))
+    return *texts, rows
+
+
+def doubtful_position(seed):
+    """A text whose symbols the reader cannot know, and its rows with `M` for a known mine."""
+    rng = Random(seed)
+    rows = small_position(rng) if rng.random() < 0.7 else random_position(rng)[0]
+    kind = rng.choice(["letters", "look-alike", "zero", "flag"] if len(rows) < 6 else ["look-alike", "zero", "flag"])
+    if kind == "letters":  # a first row or column of nothing but letters may be a ruler
+        while not (any(map(str.isdigit, rows[0])) and any(row[0].isdigit() for row in rows)):
+            rows = small_position(rng)
+    mark = rng.choice("FM")
+    rows = tuple(row.replace("F", mark) for row in rows)
+    names = iter(rng.choice([ascii_uppercase, ascii_uppercase.lower()]).replace(mark * (mark in "".join(rows)), "") * 2)
+    typed, share = rng.choice(["1l", "1I", "0O"]), rng.choice([0.3, 1])
+    symbols = {"zero": {"0": rng.choice("./·")}, "flag": {"F": rng.choice("@Vz$")}}.get(kind, {})
+
+    def written(cell):
+        if kind == "letters" and cell == "?":
+            return next(names)
+        return (
+            typed[1] if kind == "look-alike" and cell == typed[0] and rng.random() < share else symbols.get(cell, cell)
+        )
+
+    separator = rng.choice(["", " ", ","])
+    return "\n".join(separator.join(map(written, row)) for row in rows), rows
+
+
 def written_layout(seed):
     """A text, and the field in it: a mask of two symbols, or the solved board."""
     rng = Random(seed)

@@ -3,6 +3,7 @@
 `document` cuts a text into literals and the remarks around them, and `values` reads each literal.
 """
 
+import re
 from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
@@ -13,7 +14,7 @@ from .cells import LISTS
 from .document import Literal, literals_in
 from .ndarrays import board_from_array
 from .records import BOARD_KEYS, LAYOUT_KEYS, OWN_KEYS, is_cell_list
-from .remarks import Facts, Remark, may_be_cells, words_of
+from .remarks import COMMENT_MARKS, Facts, Remark, may_be_cells, words_of
 from .strict import load, plain_reading
 from .values import boards_in, check_layout, layouts_in, with_facts
 
@@ -32,11 +33,14 @@ def boards(source: Source) -> Iterator[Draft]:
     left_out: list[tuple[int, IsLayout]] = []
     for literal, facts in found:
         try:
-            drafts += [with_facts(draft, facts) for draft in boards_in(_value(literal), source, literal.kind)]
+            read = [with_facts(draft, facts) for draft in boards_in(_value(literal), source, literal.kind)]
         except IsLayout as error:
             if not literal.name or facts.all_counts():
                 raise
             left_out.append((literal.line, error))
+        else:
+            _check_no_row_beside(literal, read[0].rows, facts)
+            drafts += read
     if not drafts:
         raise left_out[0][1]
     drafts[0].notes.extend(f"skipped the layout at line {line}" for line, _ in left_out)
@@ -50,6 +54,7 @@ def layouts(source: Source) -> Iterator[LayoutReading]:
     for literal, facts in found:
         for layout in layouts_in(_value(literal), source):
             check_layout(layout, facts)
+            _check_no_row_beside(literal, list(layout.rows), facts)
             yield LayoutReading(layout, facts.notes)
 
 
@@ -60,6 +65,25 @@ def read_value(value: Any, options: ReadOptions, max_cells: int) -> Draft:
     if next(drafts, None) is not None:
         raise BoardError("the JSON holds several boards, where one is wanted")
     return first
+
+
+def _check_no_row_beside(literal: Literal, rows: list[str], facts: Facts) -> None:
+    """As in a plain grid, a line that holds most of a row is never skipped. Code and its comments are no rows."""
+    lines = [
+        remark
+        for remark in facts.skipped
+        if not remark.text.startswith(COMMENT_MARKS) and not re.match(r"[\w. ]++=|[\w.]++\(", remark.text)
+    ]
+    if not lines or "=" in literal.name or isinstance(literal.value, dict):
+        return
+    from ..text.shapes import Look
+
+    # The line may be written as the list is, or in any other way.
+    looks = Look([" ".join(row) for row in rows[:20]]), Look(rows[:20])
+    for line, text in lines:
+        if any(look.holds_row(re.sub(r"-[12]\b|\b1[0-2]\b(?=[,\]])|(?i:none|null|nan)", "?", text)) for look in looks):
+            cause = f"{quoted(text)} stands outside the list, and may be a row; move it in, or put # before it"
+            raise BoardError(cause, line=line)
 
 
 def _value(literal: Literal) -> Any:
@@ -77,7 +101,7 @@ def _arrays(source: Source) -> list[tuple[Literal, Facts]]:
     for literal in literals:
         gaps[-1] += literal.above
         if _is_aside(literal) and kept:
-            gaps[-1].append(Remark(literal.line, f"{literal.name.strip()} ..."))
+            gaps[-1].append(Remark(literal.line, _aside_text(literal)))
         else:
             gaps.append([])
     gaps[-1] += below
@@ -96,6 +120,12 @@ def _is_aside(literal: Literal) -> bool:
     if not words or words & (OWN_KEYS | BOARD_KEYS | LAYOUT_KEYS) or not isinstance(value, LISTS):
         return False
     return is_cell_list(value) or not any(isinstance(item, (str, dict, *LISTS)) for item in value)
+
+
+def _aside_text(literal: Literal) -> str:
+    """A flat list with a label before it may be a row, so its cells stay in sight."""
+    is_flat = not any(isinstance(item, LISTS) for item in literal.value)
+    return f"{literal.name.strip()} {literal.value[:100] if is_flat else '...'}"
 
 
 def _facts(gaps: list[list[Remark]]) -> list[Facts]:

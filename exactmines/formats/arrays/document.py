@@ -55,6 +55,7 @@ class _Scanner:
         self._source, self._text = source, source.text
         self._parser = Parser(source.text, source.max_cells)
         self._at, self._line = 0, 1
+        self._last_line = 0  # where the last literal ends
         self._literals: list[Literal] = []
         self._remarks: list[Remark] = []
         self._rows: list[Any] | None = None  # the last literal, if it is rows that stand a line each
@@ -126,6 +127,8 @@ class _Scanner:
         values = self._parser.values_at(self._at)
         first = values[0]
         is_flat = isinstance(first, list) and not (first and isinstance(first[0], list | dict))
+        if is_flat:
+            self._check_no_row_is_cut_off(first, name)
         if is_flat and self._are_rows(values, name):
             self._add_rows(values, name)
         else:
@@ -133,6 +136,13 @@ class _Scanner:
                 self._add(value, "JSON" if isinstance(value, dict) else "a list", name)
         self._take_inner_comments()
         return self._parser.at
+
+    def _check_no_row_is_cut_off(self, row: list[Any], name: str) -> None:
+        """Words beside one of the rows that stand a line each must not make two boards of them."""
+        has_words = name or not all(remark.text.startswith(COMMENT_MARKS) for remark in self._remarks)
+        if has_words and self._rows and self._line == self._last_line + 1 and abs(len(row) - len(self._rows[-1])) < 2:
+            cause = "words stand between this row and the one above; remove them, or part two boards by a blank line"
+            raise BoardError(cause, line=self._line)
 
     def _are_rows(self, lists: list[Any], name: str) -> bool:
         """Whether flat lists are rows of cells. One that stands alone and holds words holds a board's rows."""
@@ -167,6 +177,7 @@ class _Scanner:
         after = self._end_of(_HARMLESS_END, end)
         rest, parted = self._text[after : after + 40].partition("\n")[0], self._text[end:after]
         self._move(after)
+        self._last_line = self._line
         goes_on = ";" in parted or "," in parted or (parted and rest[:1] in "[{") or rest.startswith(("{", "[["))
         if rest.strip() and not (goes_on or rest.startswith((*COMMENT_MARKS[:3], "```", "mines"))):
             raise BoardError(f"{quoted(rest)} follows the list, and code is not run; {ADVICE}", line=self._line)

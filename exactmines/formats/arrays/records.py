@@ -18,6 +18,9 @@ BOARD_KEYS = {
     *("boards", "puzzles", "grids", "positions", "game"),
 }
 LAYOUT_KEYS = {"layout", "layouts", "minefield", "minemap", "actual", "real", "solution"}
+REVEALED_KEYS = {"revealed", "isrevealed", "revealedmask", "opened", "isopen", "uncovered"}
+FLAG_KEYS = {"flags", "flagged", "isflagged", "flagmask"}
+_ABOUT_A_MASK = {"board", "grid", "map", "mask", "field", "matrix", "layout", "is", "has"}
 _LAST_KEYS = {"mask", "data"}  # KORGym's `mask` is what the player sees; beside a board, a mask is something else
 _SETTINGS = {"config", "settings", "meta", "metadata", "info", "params", "options"}
 _ABOUT_A_TOTAL = {"total", "count", "num", "number", "n", "hidden", "left", "remaining", "find", "initial"}
@@ -33,11 +36,34 @@ def candidates(record: dict[Any, Any], *, layout: bool) -> dict[str, Any]:
     tiers = [OWN_KEYS, BOARD_KEYS, _LAST_KEYS]
     tiers.insert(0 if layout else len(tiers), LAYOUT_KEYS)
     for keys in tiers:
-        members = {str(key): value for key, value in record.items() if _name(key) in keys}
+        members = {
+            str(key): value
+            for key, value in record.items()
+            if _name(key) in keys or (keys is LAYOUT_KEYS and _is_mine_mask(key, value))
+        }
         own = keys is OWN_KEYS
         if found := {key: value for key, value in members.items() if _holds_cells(value, own=own)}:
             return found
     return {str(key): value for key, value in record.items() if _name(key) in BOARD_KEYS and isinstance(value, str)}
+
+
+def _is_mine_mask(key: object, value: Any) -> bool:
+    """Whether a key such as `board_mine` or `isMine` holds rows, and not the mines' coordinates."""
+    words = set(words_of(str(key)))
+    is_named = bool(words & MINE_WORDS) and words <= MINE_WORDS | _ABOUT_A_MASK
+    return is_named and _is_matrix(value) and not is_cell_list(value)
+
+
+def _is_matrix(value: Any) -> bool:
+    return isinstance(value, LISTS) and bool(value) and all(isinstance(row, LISTS) for row in value)
+
+
+def marked_cells(record: dict[Any, Any], keys: set[str]) -> list[list[bool]] | None:
+    """The rows of true and false, or of 1 and 0, that a record has under one of `keys`."""
+    for key, value in record.items():
+        if _name(key) in keys and _is_matrix(value) and all(cell in (0, 1) for row in value for cell in row):
+            return [list(map(bool, row)) for row in value]
+    return None
 
 
 def _holds_cells(value: Any, *, own: bool) -> bool:

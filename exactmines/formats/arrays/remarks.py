@@ -33,6 +33,7 @@ class Facts:
         self.doubts: list[Count] = []
         self.sides: list[tuple[str, int, int | None]] = []
         self.notes: list[str] = []
+        self.skipped: list[Remark] = []
         for remark in remarks:
             self._take(remark)
 
@@ -54,6 +55,7 @@ class Facts:
         used = [self._take_part(part.strip(), remark) for part in parts if part.strip()]
         if used and all(used):
             return
+        self.skipped.append(remark)
         if len(self.notes) < _MOST_NOTES:
             self.notes.append(f"skipped line {line}: {quoted(text)}")
         elif len(self.notes) == _MOST_NOTES:
@@ -70,7 +72,11 @@ class Facts:
         if key.lower() in HEIGHTS + WIDTHS and not comment:
             self.sides.append((key.lower(), number, line))
             return True
-        if key.lower() == "n":  # the total in Codewars' kata, but the size in most programs
+        if placed_of := re.fullmatch(r"(?i)flag(?:s|ged) *[:=]? *[0-9]+ ?/ ?([0-9]{1,30})", part):
+            self.counts.append(Count(int(placed_of[1]), part, line))
+            return True
+        # `n` is the total in Codewars' kata, but the size in most programs. `remaining` does not say what remains.
+        if key.lower() in ("n", *LEFT_WORDS):
             self.doubts.append(Count(None, part, line))
         elif _seems_a_count(part):
             (self.doubts if comment else self.counts).append(Count(None, part, line))

@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
-from ...core.board import SYMBOLS
+from ...core.board import FLAG, HIDDEN, MINE, SYMBOLS
 from ...core.errors import BoardError
 from ...core.layout import Layout
 from ..readers import Reader, reader_for
 from ..reading import (
     MAX_BOARDS,
+    Count,
     Draft,
     Source,
     how_read,
@@ -21,9 +22,20 @@ from ..reading import (
     too_many_cells,
 )
 from ..symbols import Alphabet, read_mines, read_position
+from ..tools.fields import STAR, solved
 from ..totals import stated_total
 from .cells import LISTS, are_packed_boards, grid_of
-from .records import OWN_KEYS, candidates, facts_of, listed_layout, start_of, with_known_mines
+from .records import (
+    FLAG_KEYS,
+    OWN_KEYS,
+    REVEALED_KEYS,
+    candidates,
+    facts_of,
+    listed_layout,
+    marked_cells,
+    start_of,
+    with_known_mines,
+)
 from .remarks import Facts
 
 _OWN_ROWS = re.compile(f"[{SYMBOLS}]*+")
@@ -87,6 +99,8 @@ def _embedded(text: str, source: Source) -> tuple[Reader, Source]:
 
 
 def _record_boards(record: dict[Any, Any], source: Source, kind: str, depth: int) -> list[Draft]:
+    if revealed := marked_cells(record, REVEALED_KEYS):
+        return [with_facts(_revealed_part(record, revealed, source, kind, depth), facts_of(record))]
     members = candidates(record, layout=False)
     if not members:
         raise layout_error() if listed_layout(record, source.max_cells) else _no_cells()
@@ -97,6 +111,32 @@ def _record_boards(record: dict[Any, Any], source: Source, kind: str, depth: int
         raise _differing(members)
     facts = facts_of(record)
     return [with_facts(draft._replace(rows=with_known_mines(draft.rows, record)), facts) for draft in found]
+
+
+def _revealed_part(record: dict[Any, Any], revealed: list[list[bool]], source: Source, kind: str, depth: int) -> Draft:
+    """What the player sees of a game that is stored whole, with masks of its open cells and its flags."""
+    covered = {(r, c) for r, row in enumerate(revealed) for c, is_open in enumerate(row) if not is_open}
+    try:
+        layout, *others = _record_layouts(record, source, depth)
+    except BoardError:
+        layout = None
+    if layout and not others and layout.mines & covered:
+        # If only mines are covered, the grid may as well be the player's own view, which does not give the total.
+        counts = [Count(len(layout.mines), f"{len(layout.mines)} mines in the grid")] if covered - layout.mines else []
+        whole = Draft([row.replace(STAR, MINE) for row in solved(layout.rows)], counts, [how_read(kind)])
+    else:
+        unmasked = {key: value for key, value in record.items() if not marked_cells({key: value}, REVEALED_KEYS)}
+        whole, *more = _record_boards(unmasked, source, kind, depth)
+        if more:
+            raise BoardError("the JSON has one mask of revealed cells, but several boards")
+    flags = marked_cells(record, FLAG_KEYS) or [[cell == FLAG for cell in row] for row in whole.rows]
+    if any(list(map(len, mask)) != list(map(len, whole.rows)) for mask in (revealed, flags)):
+        raise BoardError("the mask of revealed cells or of flags has another size than the grid")
+    rows = [
+        "".join(cell if is_open else FLAG if is_flag else HIDDEN for cell, is_open, is_flag in zip(*row))
+        for row in zip(whole.rows, revealed, flags)
+    ]
+    return whole._replace(rows=rows, notes=[*whole.notes, "hid the cells that the mask does not mark as revealed"])
 
 
 def _record_layouts(record: dict[Any, Any], source: Source, depth: int) -> Iterator[Layout]:

@@ -29,7 +29,10 @@ KNOWN: dict[str, tuple[str, ...]] = {
 }
 """Symbols that tools are known to use, with the roles that they use them in."""
 
-_NEVER_FLAGS = frozenset([*"oO+=~:/\\", BLANK])
+LOOK_ALIKES = {"l": "1", "I": "1", "O": ZERO, "o": ZERO}
+"""Letters that get typed for a digit."""
+
+NEVER_FLAGS = frozenset([*"oO+=~:/\\", BLANK])
 _MEANINGS = {"hidden": HIDDEN, "mine": MINE, "flag": FLAG, "safe": SAFE, "zero": ZERO, "border": BORDER}
 _NAMES = {HIDDEN: "hidden", FLAG: "flag", MINE: "mine", SAFE: "safe", ZERO: "zero", BORDER: "border"}
 _IN_WORDS = {HIDDEN: "hidden", FLAG: "a flag", MINE: "a mine", SAFE: "safe", ZERO: "a 0", BORDER: "a border"}
@@ -41,9 +44,14 @@ def possible_roles(symbol: str) -> tuple[str, ...]:
         return KNOWN[symbol]
     if symbol == "9":
         return (HIDDEN,)
-    if not symbol.isprintable() or symbol == "\ufffd" or any(map(str.isdigit, symbol)):
+    if (
+        not symbol.isprintable()
+        or symbol == "\ufffd"
+        or any(map(str.isdigit, symbol))
+        or LOOK_ALIKES.get(symbol) == "1"
+    ):
         return ()
-    return (HIDDEN, ZERO) if symbol in _NEVER_FLAGS or len(symbol) > 1 else (HIDDEN, ZERO, FLAG)
+    return (HIDDEN, ZERO) if symbol in NEVER_FLAGS or len(symbol) > 1 else (HIDDEN, ZERO, FLAG)
 
 
 class Alphabet:
@@ -52,14 +60,17 @@ class Alphabet:
     def __init__(self, symbols: str | Mapping[str, str] | None = None, *, dialect: Roles | None = None) -> None:
         self._pairs = _pairs(symbols)
         self.given = _given(self._pairs)
+        self.has_margins = self.given.get(BLANK) == BORDER
+        if self.has_margins:
+            del self.given[BLANK]  # blanks inside the grid are left to the rules
         self.fixed = FIXED | (dialect or {}) | {symbol: role for symbol, role in self.given.items() if role != BORDER}
 
     def choice(self, roles: Roles) -> Choice:
         """The option that adds `roles` to what the user has said already."""
         groups = {role: [symbol for symbol in roles if roles[symbol] == role] for role in roles.values()}
-        added = [(_NAMES[role], ",".join(map(shown, group))) for role, group in groups.items()]
+        added = [(_NAMES.get(role, role), ",".join(map(shown, group))) for role, group in groups.items()]
         label = "; ".join(
-            f"{joined(list(map(_in_words, group)))} {'are' if group[1:] else 'is'} {_IN_WORDS[role]}"
+            f"{joined(list(map(_in_words, group)))} {'are' if group[1:] else 'is'} {_IN_WORDS.get(role, f'a {role}')}"
             for role, group in groups.items()
         )
         return Choice(label[0].upper() + label[1:], "symbols", " ".join(map("=".join, [*self._pairs, *added])))

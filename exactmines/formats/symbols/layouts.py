@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...core.board import CLUES, HIDDEN, MINE, Cell
+from ...core.board import CLUES, FLAG, HIDDEN, MINE, Cell
 from ...core.errors import BoardError, Choice
 from ..grid import BLANK, Grid
 from ..reading import Count, board_error, layout_error
@@ -37,6 +37,13 @@ def refuse_layout(rules: Rules, alphabet: Alphabet, *, solved_too: bool) -> None
 
 def _as_a_board(roles: Roles, alphabet: Alphabet) -> list[Choice]:
     others = [symbol for symbol in roles if symbol not in CLUES and _word(symbol) not in ("true", "false")]
+    if roles.keys() == {"0", "1"}:
+        return [alphabet.choice({"0": HIDDEN})]
+    zeros = [symbol for symbol in others if roles[symbol] == ZERO]
+    if zeros and any(clue in roles for clue in CLUES[1:]):
+        mines = {symbol: alphabet.fixed.get(symbol, FLAG) for symbol in others if symbol not in zeros}
+        meanings = (ZERO, mines), (ZERO, dict.fromkeys(mines, HIDDEN)), (HIDDEN, mines)
+        return [alphabet.choice(dict.fromkeys(zeros, role) | rest) for role, rest in meanings]
     hidden = [symbol for symbol in others if symbol not in alphabet.fixed]
     if hidden:
         return [alphabet.choice(dict.fromkeys(hidden, HIDDEN))]

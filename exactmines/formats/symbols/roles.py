@@ -1,17 +1,28 @@
 """Which role each symbol of a board has: the one reading under which the grid could be a real game."""
 
-from collections.abc import Iterator
 from itertools import islice, product
+from math import prod
 
 from ...core.board import CLUES, FLAG, HIDDEN, MINE
 from ...core.errors import BoardError, Choice
 from ..reading import HOW_TO_WRITE, SeveralReadings
-from .alphabet import ALWAYS_HIDDEN, KNOWN, ZERO, Alphabet, Roles, named, possible_roles
+from .alphabet import (
+    ALWAYS_HIDDEN,
+    FIXED,
+    KNOWN,
+    LOOK_ALIKES,
+    NEVER_FLAGS,
+    ZERO,
+    Alphabet,
+    Roles,
+    named,
+    possible_roles,
+)
 from .rules import Rules
 
 _MOST_OPEN = 6  # three roles, each in two letter cases
-_MOST_CHOICES = 3
-_MOST_GROUPS = 4
+_MOST_CHOICES = 8
+_MOST_TRIED = 200
 _MOST_CELLS_FOR_ADVICE = 100_000
 
 
@@ -20,7 +31,7 @@ def settle_roles(rules: Rules, alphabet: Alphabet, dialect: Roles) -> Roles:
     settled = alphabet.fixed | {symbol: role for symbol, role in dialect.items() if symbol not in alphabet.given}
     fixed = {symbol: settled[symbol] for symbol in rules.symbols if symbol in settled}
     unsettled = [symbol for symbol in rules.symbols if symbol not in fixed]
-    readings = _readings(unsettled, fixed)
+    readings = [] if _doubtful_letters(rules, unsettled, alphabet) else _readings(unsettled, fixed)
     if len(readings) == 1 and all(_is_usual(symbol, role) for symbol, role in readings[0].items()):
         return fixed | readings[0]  # unchecked: an impossible board in the usual symbols is a contradiction
     fitting = [reading for reading in readings if rules.could_be_real(fixed | _strict(reading))]
@@ -29,8 +40,10 @@ def settle_roles(rules: Rules, alphabet: Alphabet, dialect: Roles) -> Roles:
         symbol = min(doubtful, key=rules.first)
         cause = f"{named(symbol)} is ambiguous, since the grid could be a real game in more than one reading"
         at = rules.fault(cause, symbol)
-        raise SeveralReadings(cause, line=at.line, column=at.column, choices=_choices(fitting, alphabet))
-    if fitting and not any(_may_be_a_slip(rules, symbol, role) for symbol, role in fitting[0].items()):
+        # An unknown symbol may have a role that was not tried, such as a second spelling of a hidden cell.
+        offered = fitting if all(map(_is_known, unsettled)) else _advice(rules, unsettled, fixed, alphabet)
+        raise SeveralReadings(cause, line=at.line, column=at.column, choices=_choices(offered, alphabet))
+    if fitting and not any(_may_be_a_slip(rules, symbol, fixed | fitting[0]) for symbol in unsettled):
         return fixed | fitting[0]
     raise _no_role(rules, unsettled, fixed, alphabet)
 
@@ -62,12 +75,41 @@ def _is_usual(symbol: str, role: str) -> bool:
     return (role == HIDDEN and symbol in KNOWN) or (role == FLAG and symbol in ("x", "X"))
 
 
-def _may_be_a_slip(rules: Rules, symbol: str, role: str) -> bool:
-    """Whether an unknown symbol fits its role for want of evidence. A typo read as a flag would make cells safe."""
+def _is_known(symbol: str) -> bool:
+    return symbol in KNOWN or symbol in NEVER_FLAGS
+
+
+def _may_be_a_slip(rules: Rules, symbol: str, roles: Roles) -> bool:
+    """Whether a symbol that is in no table fits its role for want of evidence.
+
+    It never becomes a flag, since a typo read as one would make cells safe. Nor does it rely on a flag being wrong.
+    """
     if symbol in KNOWN:
         return False
-    has_clue = any(clue in rules.symbols for clue in CLUES[1:])
-    return not has_clue or (role == FLAG and rules.count(symbol) == 1 and symbol != "P")
+    if roles[symbol] == FLAG or not any(clue in rules.symbols for clue in CLUES[1:]):
+        return True
+    can_hide_without = any(other != symbol and HIDDEN in (role, *KNOWN.get(other, ())) for other, role in roles.items())
+    if roles[symbol] == HIDDEN and rules.count(symbol) == 1 and can_hide_without:
+        return True  # or one typo would turn every hidden `x` into a flag
+    return not _is_known(symbol) and not rules.could_be_real({s: MINE if r == FLAG else r for s, r in roles.items()})
+
+
+def _names(rules: Rules, unsettled: list[str]) -> list[str]:
+    """The letters that may each name a hidden cell: those that stand once, or all if there are many."""
+    letters = [symbol for symbol in unsettled if len(symbol) == 1 and symbol.isalpha() and symbol not in KNOWN]
+    repeated = {letter.lower() for letter in letters if rules.count(letter) > 1}
+    return letters if len(repeated) > 2 else [letter for letter in letters if rules.count(letter) == 1]
+
+
+def _doubtful_letters(rules: Rules, unsettled: list[str], alphabet: Alphabet) -> list[str]:
+    """Where letters name cells, an `f`, `m` or `s` in the same letter case may be one more name."""
+    names = _names(rules, unsettled)
+    return [
+        letter
+        for letter in rules.symbols
+        if letter in FIXED and letter.isalpha() and letter not in alphabet.given
+        if any(name.islower() == letter.islower() for name in names) and (len(names) > 2 or rules.count(letter) == 1)
+    ]
 
 
 def _no_role(rules: Rules, unsettled: list[str], fixed: Roles, alphabet: Alphabet) -> BoardError:
@@ -83,25 +125,39 @@ def _no_role(rules: Rules, unsettled: list[str], fixed: Roles, alphabet: Alphabe
         cause = f"{named(symbol)} and {named(other)} would both be hidden, and may mean different things"
     else:
         cause = f"{named(symbol)} is ambiguous, since the other symbols and the game's rules leave it no role"
-    fitting = list(islice(_loose_readings(rules, unsettled, fixed), _MOST_CHOICES))
     is_junk = any(len(other) > 2 and not possible_roles(other) for other in unsettled)
-    if is_junk or (not fitting and symbol in ("/", "&", "\\\\")):  # these part rows or cells: no role would help
+    if is_junk or symbol in ("&", "\\\\"):  # these part rows or cells: no role would help
         return rules.fault(f"{named(symbol)} is not a cell. {HOW_TO_WRITE}", symbol)
-    return rules.fault(cause, symbol, _choices(fitting or [dict.fromkeys(unsettled, HIDDEN)], alphabet))
+    return rules.fault(cause, symbol, _choices(_advice(rules, unsettled, fixed, alphabet), alphabet))
 
 
-def _loose_readings(rules: Rules, unsettled: list[str], fixed: Roles) -> Iterator[Roles]:
-    """For advice: the readings that fit if several symbols may share a role. Letters that name cells go together."""
-    letters = [symbol for symbol in unsettled if symbol.isalpha() and symbol not in KNOWN and rules.count(symbol) == 1]
-    groups = [[symbol] for symbol in unsettled if symbol not in letters] + [letters] * bool(letters)
-    if len(groups) > _MOST_GROUPS or rules.grid.height * rules.grid.width > _MOST_CELLS_FOR_ADVICE:
-        return
-    options = [(HIDDEN,) if group[0] in ALWAYS_HIDDEN - {"#"} else (ZERO, HIDDEN, FLAG) for group in groups]
-    # The fewest flags first: a hidden cell claims nothing.
-    for roles in sorted(product(*options), key=lambda roles: roles.count(FLAG)):
-        reading = {symbol: role for group, role in zip(groups, roles) for symbol in group}
-        if HIDDEN in (fixed | reading).values() and rules.could_be_real(fixed | _strict(reading)):
-            yield reading
+def _advice(rules: Rules, unsettled: list[str], fixed: Roles, alphabet: Alphabet) -> list[Roles]:
+    """The readings to offer, the likeliest first. Each gives a role to every symbol in doubt, so none hides a doubt.
+
+    Here several symbols may share a role, a flag may be wrong, and a 0 may touch a covered cell.
+    """
+    names, doubtful = _names(rules, unsettled), _doubtful_letters(rules, unsettled, alphabet)
+    are_names = len(names) > 1 and not LOOK_ALIKES.keys() >= set(names)
+    options = {symbol: (HIDDEN,) if are_names and symbol in names else _roles_to_offer(symbol) for symbol in unsettled}
+    if are_names and "P" in options:
+        options["P"] = (HIDDEN, FLAG)
+    for letter in doubtful:
+        options[letter] = (HIDDEN, fixed[letter]) if are_names else (fixed[letter], HIDDEN)
+        if (twin := letter.swapcase()) in fixed:  # a meaning given to `f` would hold for `F` too
+            options.setdefault(twin, (fixed[twin],))
+    readings = [dict(zip(options, roles)) for roles in islice(product(*options.values()), _MOST_TRIED)]
+    readings.sort(key=lambda reading: sum(options[symbol].index(role) for symbol, role in reading.items()))
+    if prod(map(len, options.values())) > _MOST_TRIED or rules.grid.height * rules.grid.width > _MOST_CELLS_FOR_ADVICE:
+        return readings
+    possible = [reading for reading in readings if rules.could_be_real(fixed | reading, zeros_spread=False)]
+    return sorted(possible, key=lambda reading: not rules.could_be_real(fixed | _strict(reading))) or readings
+
+
+def _roles_to_offer(symbol: str) -> tuple[str, ...]:
+    usual = KNOWN[symbol] if symbol in KNOWN and symbol != "#" else (HIDDEN, ZERO, FLAG)
+    digit = (LOOK_ALIKES[symbol],) if symbol in LOOK_ALIKES else ()
+    roles = (*digit, *usual, HIDDEN)
+    return tuple(role for role in dict.fromkeys(roles) if role != FLAG or symbol not in NEVER_FLAGS)
 
 
 def _choices(readings: list[Roles], alphabet: Alphabet) -> list[Choice]:

@@ -48,15 +48,18 @@ class Rules:
     def could_be_real(self, roles: Roles, *, zeros_spread: bool = True) -> bool:
         """Whether each clue has room for its mines, and touches no more known mines than its number.
 
-        A flag may be wrong, so it only gives room. If `zeros_spread`, no 0 may touch any other covered cell. A literal
-        0 is spared that, since pencil puzzles and data sets open cells one by one.
+        If `zeros_spread`, no 0 may touch a covered cell. A literal 0 is spared that, since pencil puzzles and data sets
+        open cells one by one. A flag may be wrong, so it only gives room, and beside such a 0 not even that.
         """
         clues, is_clue = self._clues(roles)
-        mines, flags, hidden, safe = (self._around(self._where(roles, role)) for role in (MINE, FLAG, HIDDEN, SAFE))
-        zeros = self._number({symbol: 0xFF for symbol, role in roles.items() if role == ZERO and symbol != ZERO})
-        if zeros_spread and zeros & (hidden + safe):
+        mines, flags, hidden, safe = (self._where(roles, role) for role in (MINE, FLAG, HIDDEN, SAFE))
+        zeros = self._number({s: 1 for s, role in roles.items() if zeros_spread and role == ZERO and s != ZERO})
+        zeros_around = self._around(zeros)
+        if zeros_around & (mines + hidden + safe) * 0xFF:
             return False
-        return _at_least(mines + flags + hidden, clues, is_clue) and _at_least(clues, mines, is_clue)
+        wrong_flags = (zeros_around + flags * 0x7F) >> 7 & flags  # any count above 0 carries into the top bit
+        room = self._around(mines + hidden + flags - wrong_flags)
+        return _at_least(room, clues, is_clue) and _at_least(clues, self._around(mines), is_clue)
 
     def is_solved(self, roles: Roles) -> bool:
         """Whether each clue is just the number of mines around it."""

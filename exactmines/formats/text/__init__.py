@@ -10,8 +10,10 @@
 Each step keeps what it is not sure of for the next, or refuses and offers the choices.
 """
 
+import re
 from collections.abc import Iterator
 
+from ...core.board import MINE
 from ..grid import BLANK, Grid
 from ..reading import Draft, LayoutReading, Source, check_cells, layout_error
 from ..symbols import Alphabet, read_mines
@@ -31,7 +33,9 @@ def boards(source: Source) -> Iterator[Draft]:
         stated = section.statements
         if stated.start is not None and set("".join(cut.grid.rows)) <= {".", BLANK} - alphabet.given.keys():
             raise layout_error()
-        setting = Setting(alphabet, section.open_ends, source.options.split, read_legend(stated.skipped))
+        is_lost = _is_lost_game(section, cut.grid)
+        own = Alphabet(source.options.symbols, dialect={"?": MINE}) if is_lost else alphabet
+        setting = Setting(own, section.open_ends, source.options.split, read_legend(stated.skipped))
         draft = _read_board(cut, setting)
         if section.is_one_of_several and "".join(draft.rows).strip("0").isdigit():
             raise cut.grid.fault("these rows have nothing but numbers, so they are not one more board; remove them", 0)
@@ -59,6 +63,14 @@ def _grids(source: Source, alphabet: Alphabet) -> Iterator[tuple[Section, Cut, l
         if cut.grid.height * cut.grid.width > source.max_cells:
             _check_size(cut.grid, source.max_cells)
         yield section, cut, notes
+
+
+def _is_lost_game(section: Section, grid: Grid) -> bool:
+    """After a loss, JSMinesweeper writes `H` for a covered cell, and `?` for each mine that has no flag."""
+    header = re.fullmatch(r"[0-9]+x[0-9]+x([0-9]{1,9})", section.lines[0].strip())
+    text = "".join(grid.rows) if header else ""
+    shown = text.count("?")
+    return header is not None and "H" in text and 0 < shown <= int(header[1]) <= shown + text.count("F")
 
 
 def _check_size(grid: Grid, max_cells: int) -> None:

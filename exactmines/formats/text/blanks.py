@@ -7,7 +7,7 @@ from ...core.board import CLUES, HIDDEN
 from ...core.errors import BoardError, Choice
 from ..grid import BLANK, Grid
 from ..reading import Draft, IsLayout
-from ..symbols import ZERO, Alphabet, Roles, read_roles
+from ..symbols import BORDER, ZERO, Alphabet, Roles, read_roles
 from .cutting import Cut, Margins, cropped, trimmed
 from .legends import Legend, check_legend
 
@@ -47,7 +47,7 @@ def read_cells(cut: Cut, setting: Setting) -> Draft:
     except BoardError:
         if not _empty_columns(core):
             raise
-        return read_cells(cut._replace(grid=_closed_up(core, setting.split), is_boxed=False), setting)
+        return read_cells(cut._replace(grid=_closed_up(core, setting), is_boxed=False), setting)
     has_hidden = HIDDEN in roles.values()
     if roles.get(BLANK) == HIDDEN or (cut.separator and not has_hidden):
         choices = [setting.alphabet.choice({BLANK: role}) for role in (HIDDEN, ZERO)]
@@ -65,7 +65,7 @@ def _zeros_around(cut: Cut, margins: Margins, rows: list[str], roles: Roles, set
     """The margins that are 0s. One beside a covered cell is not, and one that may be either is an error."""
     is_zero = roles.get(BLANK) == ZERO
     # A grid with no 0 at all might have them all in its margin, unless it is in our own symbols.
-    if not is_zero and (ZERO in roles.values() or HIDDEN in roles):
+    if setting.alphabet.has_margins or (not is_zero and (ZERO in roles.values() or HIDDEN in roles)):
         return Margins(0, 0, 0, 0)
     text, width = "".join(rows), len(rows[0])
     edges = rows[0], rows[-1], text[::width], text[width - 1 :: width]
@@ -88,11 +88,12 @@ def _ends_blank(grid: Grid) -> bool:
 
 
 def _edge_in_doubt(grid: Grid, side: str, alphabet: Alphabet) -> BoardError:
-    cause = (
-        f"the blank space {side} the grid may be 0s or a margin. State the size (`rows: N` and `columns: N`), "
-        "or, to take the cells just as they are written"
-    )
-    return grid.fault(cause, -1 if side == "below" else 0, 0, [alphabet.choice({BLANK: ZERO})])
+    cause = f"the blank space {side} the grid may be 0s or a margin. State the size (`rows: N`, `columns: N`), or else"
+    choices = [
+        alphabet.choice({BLANK: ZERO})._replace(label="All blank space is 0s"),
+        alphabet.choice({BLANK: BORDER})._replace(label="The blank space around the grid is a margin"),
+    ]
+    return grid.fault(cause, -1 if side == "below" else 0, 0, choices)
 
 
 def _empty_columns(grid: Grid) -> list[int]:
@@ -101,12 +102,14 @@ def _empty_columns(grid: Grid) -> list[int]:
     return [column for column in blanks if text[column :: grid.width].isspace()]
 
 
-def _closed_up(grid: Grid, split: bool | None) -> Grid:
-    """The grid without its empty columns, which cannot be cells."""
+def _closed_up(grid: Grid, setting: Setting) -> Grid:
+    """The grid without its empty columns, if the user says that they are no cells."""
     columns = _empty_columns(grid)
-    if split is not False or len(columns) * grid.height != "".join(grid.rows).count(BLANK):
+    if setting.split is not False or len(columns) * grid.height != "".join(grid.rows).count(BLANK):
         cause = "an empty column runs through the grid. If boards stand side by side, put one below the other. If not"
-        raise grid.fault(cause, 0, columns[0], [Choice("It is one board", "split", False)])
+        beside = "".join(row[max(columns[0] - 1, 0) : columns[0] + 2] for row in grid.rows)
+        zeros = [setting.alphabet.choice({BLANK: ZERO})] if set(CLUES + BLANK).issuperset(beside) else []
+        raise grid.fault(cause, 0, columns[0], [*zeros, Choice("It is one board", "split", False)])
     return grid._replace(rows="\n".join(grid.rows).replace(BLANK, "").split("\n"))
 
 

@@ -5,7 +5,7 @@ millions of lines. For the same reason a line is looked at once, however often i
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress, repeat
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from ..grid import plain, split_lines
 from ..reading import MAX_BOARDS, TooLarge, too_many_cells
 from ..symbols import Alphabet
 from .rulers import counts_up, labels_in
+from .shapes import are_names
 from .statements import is_statement
 
 ROW = "r"
@@ -34,6 +35,8 @@ _WITHOUT_WORDS = re.compile(rf'\s*+(?:{_DATE}|[nN] *=|[mMkK] *= *[0-9]|(?:"?[A-Z
 class Page(NamedTuple):
     lines: list[str]
     kinds: str
+    remarks: Sequence[int] = ()
+    """The indexes of the rows that a remark was cut off."""
 
     def marked(self, changes: Mapping[int, str]) -> "Page":
         """The page with other kinds from some lines on: each change is a line's index, and one kind or several."""
@@ -41,7 +44,7 @@ class Page(NamedTuple):
         for index in sorted(changes):
             parts += [self.kinds[done:index], changes[index]]
             done = index + len(changes[index])
-        return Page(self.lines, "".join([*parts, self.kinds[done:]]))
+        return self._replace(kinds="".join([*parts, self.kinds[done:]]))
 
     def rows_in(self, start: int, end: int) -> tuple[list[str], "range | list[int]"]:
         """The rows among these lines, and their numbers."""
@@ -123,6 +126,8 @@ def _has_words(line: str, strange: set[str]) -> bool:
     labels = labels_in(line)
     if counts_up(labels) or (len(labels) > 3 and counts_up(labels[1:])):
         return False  # a ruler, perhaps with a word in its corner
+    if are_names(line):
+        return False
     for word in re.findall(r"[^\W\d_]{2,}", line):
         is_long = len(set(word.lower())) > 2 or not word.isascii()
         if is_long and len(strange.intersection(word)) > 1 and word.lower() not in ("true", "false", "none", "null"):

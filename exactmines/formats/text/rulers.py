@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...core.board import CLUES
 from ...core.errors import BoardError, Choice
+from ..symbols.alphabet import FIXED, KNOWN
 from .cutting import Cut, cut, cut_at, trimmed, unquoted
 
 RULER, CELLS = Choice("It is a size or ruler", "header", True), Choice("It is cells", "header", False)
@@ -77,7 +78,7 @@ def without_rulers(lines: list[str], numbers: Sequence[int], header: bool | None
     if len(top) > 2 and (inner := _inside_both(lines, numbers, corner=1)):
         labels = [*top, *(labels_in(line)[0] for line in lines[1:12])]
         length = min(len(top), len(lines))
-        if length > 2 and _is_ruler("row and column", labels, length, "", header, numbers[0]):
+        if length > 2 and _is_ruler("row and column", labels, length, "", header, lines, numbers[0]):
             return inner
     return _inside_one(lines, numbers, top, header)
 
@@ -116,7 +117,7 @@ def _are_tens(upper: str, lower: str) -> bool:
 def _inside_one(lines: list[str], numbers: Sequence[int], top: list[str], header: bool | None) -> Cut | None:
     """Without an empty corner, a run that counts up may be cells."""
     inner = _under(lines[0], len(top), lines[1:], numbers[1:]) if counts_up(top) else None
-    if inner and _is_ruler("row", top, len(top), inner.grid.rows[0], header, numbers[0]):
+    if inner and _is_ruler("row", top, len(top), inner.grid.rows[0], header, lines, numbers[0]):
         lines, numbers = lines[1:], numbers[1:]
     else:
         inner = None
@@ -125,17 +126,28 @@ def _inside_one(lines: list[str], numbers: Sequence[int], top: list[str], header
     if labelled is None or (inner and len(lines) < _SUSPECT_LENGTH) or not all(map(str.strip, labelled.lines)):
         return inner
     beside = "".join(line.lstrip(" \t|,;")[:1] for line in labelled.lines[:100])
-    if _is_ruler("column", labelled.labels, len(lines), beside, header or (labelled.set_off or None), numbers[0]):
+    if _is_ruler(
+        "column", labelled.labels, len(lines), beside, header or (labelled.set_off or None), lines, numbers[0]
+    ):
         return cut((len(lines) >= _SUSPECT_LENGTH and labelled.without_right()) or labelled.lines, numbers)
     return inner
 
 
-def _is_ruler(what: str, labels: Sequence[str], length: int, beside: str, header: bool | None, line: int) -> bool:
-    """`beside` are the cells next to the labels. Letters may name the hidden cells along a line of clues."""
+def _is_ruler(
+    what: str, labels: Sequence[str], length: int, beside: str, header: bool | None, lines: list[str], line: int
+) -> bool:
+    """`beside` are the cells next to the labels.
+
+    Letters may name hidden cells if they lie along a line of clues, or if the alphabet goes on in the grid.
+    """
     if length < 2:
         return False
     are_letters = all(map(str.isalpha, labels))
     may_be_lettered = are_letters and "0" not in beside and 3 * sum(map(beside.count, CLUES)) >= len(beside) > 0
+    if are_letters and len(labels[-1]) == 1:
+        later = (chr(code) for code in range(ord(labels[-1]) + 1, ord(labels[-1]) + 3))
+        grid = "".join(lines[:100])
+        may_be_lettered |= any(name in grid for name in later if name.isalpha() and name not in FIXED | KNOWN)
     if header or not (may_be_lettered or set(CLUES).issuperset(labels)):
         return True
     if may_be_lettered or length >= _SUSPECT_LENGTH:

@@ -65,7 +65,7 @@ def _without_spacing(page: Page) -> Page:
         if len(gap) == min(map(len, gaps)):
             pattern = between_lone_rows.replace(f"[{BLANK_LINE}{BORDER}]", gap).format("")
             kinds = re.sub(pattern, gap.replace(BLANK_LINE, SPACING).replace(BORDER, INNER_BORDER), kinds)
-    return Page(page.lines, kinds)
+    return page._replace(kinds=kinds)
 
 
 def _blocks(page: Page) -> list[Block]:
@@ -196,6 +196,8 @@ def _section(page: Page, span: Block, owned: Block, max_cells: int) -> Section:
             (statements.comment if found[0] == COMMENT else statements.skip)(number, line)
     left_out = {"comment": COMMENT, "border": BORDER + INNER_BORDER + FENCE}
     notes = [note for name, marks in left_out.items() if (note := _skipped(name, marks, kinds, owned.start + 1))]
+    if remarked := [str(index + 1) for index in page.remarks if span.start <= index < span.end]:
+        notes.append(f"skipped the remark after the row on line {first_few(remarked, 4)}")
     beyond = page.kinds[max(span.start - 1, 0) : span.start], page.kinds[span.end : span.end + 1]
     open_ends = beyond[0] == BLANK_LINE, beyond[1] == BLANK_LINE
     return Section(*page.rows_in(*span), statements, notes, open_ends, owned != (0, len(page.kinds)))

@@ -1,9 +1,10 @@
-"""Each line against the rows beside it. A line is left out only if it cannot be cells of that grid.
+"""Each line against the rows beside it. A line next to the grid that holds most of a row is a row or an error.
 
-The danger is to drop a row that is damaged or unusual. So a line in doubt stays a row, to fail later.
+Borders and short titles are set aside first. Then every line of words beside the rows is held to that rule.
 """
 
 import re
+from collections.abc import Iterator
 from itertools import repeat
 
 from ...core.errors import BoardError
@@ -13,18 +14,22 @@ from ..symbols import Alphabet
 from ..symbols.alphabet import ALWAYS_HIDDEN, FIXED, KNOWN
 from .page import BLANK_LINE, BORDER, COMMENT, ROW, STATEMENT, TITLE, Page, is_comment
 from .rulers import has_both_rulers, is_ruler_line
-from .shapes import DIGITS, SEPARATORS, Look, tokens_in
+from .shapes import SEPARATORS, Look, tokens_in
 from .sizes import numbers_in
 
 _NEAR = 12  # lines to look at on one side
 _DRAWN = re.compile(r"[\s|]*+(?:[-=+:][-=+:|\s]*+|([_~*#])(?:\1|[\s|])*+)")
 _BOMB_COUNT = re.compile(r"\s*💣\s*[:=x\xd7]?\s*[0-9]+\s*")
+_REMARK = re.compile(r"(?<=\S)\s++(#|//|<-+) [^\W\d]{2}\D*+$")  # one with a number might state the total
+_STATED_NUMBER = re.compile(
+    r'(?:\b[^\W\d]++|💣)[\s:=,;"*x]*+-?[0-9]++(?:[/,.: ] ?[0-9]++)?\.?|^[\s"]*+[0-9]++(?=[ ,;]\D)'
+)
 
 
 def sift(page: Page, alphabet: Alphabet) -> Page:
-    page = _with_worded_rows(page)
     page = _without_drawing(page, alphabet)
     page = _without_short_titles(page)
+    page = _with_worded_rows(page)
     return _with_blank_rows(page, alphabet)
 
 
@@ -42,65 +47,54 @@ def _rows_beside(page: Page, index: int, step: int, past: str = "") -> list[str]
 
 
 def _with_worded_rows(page: Page) -> Page:
-    """Lines of words that are rows all the same: with lettered cells, or with typos."""
-    changes = {}
+    """Each line of words that holds most of a row becomes a row, without its remark, or is an error."""
+    rows: dict[int, str] = {}
+    for indexes, look in _words_beside_rows(page):
+        for index in indexes:
+            line, kind = page.lines[index], page.kinds[index]
+            if look.holds_row(_STATED_NUMBER.sub(" Number ", line) if kind == STATEMENT else line):
+                rows[index] = _bare_row(line, index + 1, look)
+            elif kind == TITLE:
+                break  # what lies beyond a title is not next to the grid
+    if not rows:
+        return page
+    remarks = sorted(index for index, row in rows.items() if row != page.lines[index])
+    lines = [rows.get(index, line) for index, line in enumerate(page.lines)]
+    return Page(lines, page.kinds, remarks).marked(dict.fromkeys(rows, ROW))
+
+
+def _words_beside_rows(page: Page) -> Iterator[tuple[range, Look]]:
+    """Each run of lines of words, from the one nearest to some rows, and the look of those rows."""
     for found in re.finditer(f"[{TITLE}{COMMENT}{STATEMENT}]+", page.kinds):
-        for step, indexes in (-1, range(*found.span())), (1, range(found.end() - 1, found.start() - 1, -1)):
-            rows = [row for row in _rows_beside(page, indexes[0], step) if not _is_drawn(row) or "#" in row]
-            look = Look(rows or _rows_beside(page, indexes[0], step) or [""])
-            for index in indexes if look.width else ():
-                line = page.lines[index][:20_000]
-                if line.strip() == "#" or (page.kinds[index] == STATEMENT and not is_comment(line)):
-                    break
-                if _has_remark(line, look):
-                    cause = f"{quoted(line.strip())} may be a row with words beside it; give them a line of their own"
-                    raise BoardError(cause, line=index + 1, column=1)
-                if page.kinds[index] == STATEMENT or not _resembles(line, look):
-                    break
-                changes[index] = ROW
-    return page.marked(changes)
+        start, end = found.span()
+        above, below = page.kinds[max(start - 3, 0) : start][::-1], page.kinds[end : end + 3]
+        for step, indexes, beyond in (-1, range(start, end), above), (1, range(start, end)[::-1], below):
+            # A blank line sets words apart from a grid, unless the grid has one after every row.
+            is_apart = beyond in (BLANK_LINE + ROW + ROW, BLANK_LINE + BORDER + ROW)
+            rows = [] if is_apart else _without_header(_rows_beside(page, indexes[0], step))
+            if rows and (look := Look(rows)).width:
+                yield indexes, look
 
 
-def _has_remark(line: str, look: Look) -> bool:
-    """Whether a whole row stands before the words, or after them."""
-    own = look.symbols | DIGITS | {symbol for symbol in (*FIXED, *KNOWN) if not symbol.isalpha() and symbol != "#"}
-    tokens = tokens_in(line)
-    if look.is_parted:
-        ends = [tokens[: look.width], tokens[-look.width :]] if len(tokens) > look.width else []
-        runs = ["".join(end) for end in ends if all(len(token.lstrip("-") or "-") == 1 for token in end)]
-    else:
-        runs = [token for token in tokens if len(token) == look.width and tokens[1:]]
-    if is_comment(line) and "#" not in look.symbols:
-        return False
-    starts_line = "".join(tokens).startswith
-    if any(len(run) > 1 and own.issuperset(run) and (not run.isdigit() or starts_line(run)) for run in runs):
-        return True
-    # Where a blank is a cell, a row is known by the room that it takes.
-    length = max(map(len, map(str.rstrip, look.rows)))
-    head = line[: length + 1]
-    is_row = (look.symbols | DIGITS | SEPARATORS).issuperset(head) and bool(head.strip()) and head[-1].isspace()
-    return is_row and not look.is_regular and length > 3
+def _without_header(rows: list[str]) -> list[str]:
+    """A size or a ruler would not show what the rows look like."""
+    plain = [row for row in rows if not numbers_in(row) and not is_ruler_line(row)]
+    return [row for row in rows if row in plain or (numbers_in(row) and Look(plain).fits(row))] if plain else rows
 
 
-def _resembles(line: str, look: Look) -> bool:
-    tokens = tokens_in(line)
-    if look.is_parted:
-        cells = sum(map(look.is_native, tokens))
-        return cells > len(tokens) - cells and 2 * cells > look.width
-    text = "".join(tokens)
-    if (len(tokens) > 1 and look.is_regular) or abs(len(line.strip(" |")) - look.width) > 2:
-        return False
-    letters = sorted({ord(symbol) for symbol in text.lower() if symbol.isalpha() and symbol not in look.symbols})
-    is_lettered = bool(letters) and letters[-1] - letters[0] < len(letters) and len(text) == look.width
-    return look.marks_in(text) > 1 or is_lettered or 2 * sum(map(look.is_native, text)) >= len(text)
-
-
-def _is_drawn(line: str) -> bool:
-    return _DRAWN.fullmatch(line) is not None
+def _bare_row(line: str, number: int, look: Look) -> str:
+    """The cells of a line that holds most of a row. Only a remark that is plainly marked as one is cut off."""
+    remark = _REMARK.search(line[:20_000])
+    is_marked = remark and remark[1][0] not in look.symbols and look.fits(line[: remark.start()])
+    row = line[: remark.start()] if remark and is_marked else line
+    if not look.has_only_cells(row):
+        cause = f"{quoted(line.strip())} may be a row with words beside it. If so, write it like the other rows"
+        raise BoardError(f"{cause}; if not, remove it or set it apart by a blank line", line=number, column=1)
+    return row
 
 
 def _without_drawing(page: Page, alphabet: Alphabet) -> Page:
-    """Borders and comments that have no words: `+---+`, `*****`, `# 001???`."""
+    """Borders and comments that have no words: `+---+`, `*****`, `# 9x9`."""
     changes = {}
     # Blank lines within a run do not end it, so that a double-spaced grid is seen whole.
     for count, found in enumerate(re.finditer(f"{ROW}(?:{BLANK_LINE}{ROW}(?!{ROW})|{ROW}++)*+", page.kinds)):
@@ -128,12 +122,12 @@ def _drawing_among(rows: list[str], beside: list[str], title: str, alphabet: Alp
     if not sure:
         is_alone = len(rows) == 1 and bool(title) and len(rows[0].strip()) == len(title.strip())
         return dict.fromkeys((line for line in drawn if is_alone or set(line) & {"+", "="}), BORDER)
-    look = Look(list(sure))
+    look = Look([*sure, *filter(Look(list(sure)).fits, hashed)])
     if drawn and len(rows) > 2 and has_both_rulers([row for row in rows[:2000] if row not in drawn]):
         kinds = dict.fromkeys(drawn, BORDER)  # each row has a label
     else:
         kinds = {line: BORDER for line in drawn if not _may_be_row(line, look, title, alphabet)}
-    return kinds | dict(zip((line for line in hashed if _is_commented_out(line, look)), repeat(COMMENT)))
+    return kinds | dict(zip((line for line in hashed if not look.fits(line)), repeat(COMMENT)))
 
 
 def _may_be_row(line: str, look: Look, title: str, alphabet: Alphabet) -> bool:
@@ -141,17 +135,12 @@ def _may_be_row(line: str, look: Look, title: str, alphabet: Alphabet) -> bool:
     is_used = not symbols.isdisjoint(look.symbols | alphabet.fixed.keys() & alphabet.given.keys())
     if look.fits(line):
         return len(symbols) == 1 or is_used
-    if len(line.strip()) == len(title.strip()) or len(symbols) > 1 or not look.has_style_of(line):
+    is_underline = len(line.strip()) == len(title.strip()) and not is_used
+    if is_underline or len(symbols) > 1 or not (look.has_style_of(line) or (is_used and " " in line.strip())):
         return False
-    # Of the wrong length: a damaged row, if the grid is drawn with this symbol or lacks one.
-    return (is_used or (not look.can_hide and symbols < set("#-_"))) and look.cells_in(line) <= look.width + 1
-
-
-def _is_commented_out(line: str, look: Look) -> bool:
-    if look.is_parted and re.match(r'[\s"]*#[A-Z]', line) and look.cells_in(line) == look.width:
-        return False  # a spreadsheet's #N/A
-    is_far = abs(look.cells_in(line) - look.width) > 1 or not look.has_style_of(line)
-    return not look.fits(line) and (bool(look.symbols & ALWAYS_HIDDEN) or (is_far and look.is_regular))
+    # Of the wrong length: a damaged row, if the grid is drawn with this symbol or may lack one for a hidden cell.
+    may_hide = look.symbols.isdisjoint(ALWAYS_HIDDEN) if symbols == {"#"} else not look.can_hide and symbols < set("-_")
+    return (is_used or may_hide) and look.cells_in(line) <= look.width + 1
 
 
 def _without_short_titles(page: Page) -> Page:
@@ -175,7 +164,7 @@ def _is_short_title(line: str, look: Look) -> bool:
     is_numbering = re.fullmatch(r"[0-9]{1,3}\.", text) is not None and "." not in look.symbols
     if not (strange or is_numbering) or not look.can_hide or numbers_in(line) or is_ruler_line(line):
         return False
-    if look.marks_in(text) > 1:
+    if look.holds_row(line):
         return False
     mostly_strange = 2 * sum(not look.is_native(symbol) for symbol in text) > len(text)
     if not look.is_regular:

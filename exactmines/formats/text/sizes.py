@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from ...core.board import CLUES
+from ...core.board import CLUES, Cell
 from ...core.errors import BoardError
 from ..grid import BLANK, Grid
 from ..reading import Count, check_cells
@@ -55,6 +55,10 @@ def numbers_in(line: str) -> list[int]:
 
 def find_grid(rows: Rows, statements: Statements) -> tuple[Cut, list[str]]:
     """The grid, and notes on what was left out. What a header states goes to `statements`."""
+    if rows.header is not False and (start := _irvine_start(rows.lines)):
+        statements.take(rows.numbers[1], f"start: {start[0]},{start[1]}")
+        note = f"took lines {rows.numbers[0]} and {rows.numbers[1]} for the size and start of a UC Irvine world"
+        return cut(rows.lines[2:], rows.numbers[2:])._replace(is_boxed=True, is_sized=True), [note]
     size = None if rows.header is False else _size_header(rows.lines)
     if size and (found := _under_header(size, rows, statements)):
         return found
@@ -66,6 +70,16 @@ def find_grid(rows: Rows, statements: Statements) -> tuple[Cut, list[str]]:
             if statements.has_size(sized.grid.height, sized.grid.width):
                 return sized, notes
     return rows.cut()
+
+
+def _irvine_start(lines: list[str]) -> Cell | None:
+    """The first click of a UC Irvine world: `ROWS COLS`, `X Y` from 1 at the bottom left, then rows of 0 and 1."""
+    match list(map(numbers_in, lines[:2])):
+        case [[height, width], [x, y]] if height == len(lines) - 2 and 1 <= x <= width and 1 <= y <= height:
+            rows = map(labels_in, lines[2:])
+            if all(len(row) == width and {"0", "1"}.issuperset(row) for row in rows):
+                return height - y, x - 1
+    return None
 
 
 def _size_header(lines: list[str]) -> _Header | None:
