@@ -281,6 +281,7 @@ def test_a_marked_remark_is_cut_off_its_row(remark):
             "top: [2, -1, -1]\n\n[[1, 1, -1], [-1, -1, -1]]",
             "Board: 2 3 2\n[[-1, -1, -1]]",
             "abcd note\n1111",
+            "    11  look\n1111##",
         ],
     ],
 )
@@ -327,6 +328,11 @@ def test_the_first_choice_for_symbols_in_doubt(text, first):
 )
 def test_a_contradiction_that_hidden_zeros_would_mend_says_so(text, is_mended):
     assert ("hidden=0" in read_board(text).cautioned(ValueError("No layout fits."))) == is_mended
+
+
+def test_the_numbers_of_titles_in_a_series_are_no_rows():
+    text = "".join(f"Board {number}\n1??\n???\n\n" for number in range(1, 125))
+    assert [reading.board.rows for reading in read_boards(text)] == [("1??", "???")] * 124
 
 
 def test_a_uc_irvine_world_counts_its_start_from_the_bottom():

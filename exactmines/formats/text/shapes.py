@@ -13,6 +13,7 @@ DIGITS = frozenset("0123456789")
 _LINE_END, _MANY_CELLS = 400, 100  # so much of each end of a long line is looked at, for so many cells
 _PUNCTUATION = frozenset("(){}<>:=+&%^")
 _DECORATED = re.compile(r"\s*+([-*#_~]++) ?(\w.*?[\w:?!]) ?\1\s*+")  # as in `--- My game ---`
+_CLUES_AMONG_BLANKS = re.compile(r"(?=[^A-Za-z]*?  )\W*+(?:[1-8]\W*+){2,}+(?<= )")
 _PIECE = re.compile(
     r"""(?x)
       (?P<place> [(\[] [0-9]++ ,\ ? [0-9]++ [)\]] )
@@ -80,6 +81,8 @@ class Look:
 
     def holds_row(self, line: str) -> bool:
         """Whether `line` holds most of a row: at least two cells together, and half as many as these rows have."""
+        if "0" not in self.symbols and _CLUES_AMONG_BLANKS.match(line[:_LINE_END]):
+            return True  # this may be the only row with blanks for 0
         outline = self._outline(line)
         stretches = outline.split("w")
         if outline.startswith("#"):

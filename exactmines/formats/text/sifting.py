@@ -49,10 +49,12 @@ def _rows_beside(page: Page, index: int, step: int, past: str = "") -> list[str]
 def _with_worded_rows(page: Page) -> Page:
     """Each line of words that holds most of a row becomes a row, without its remark, or is an error."""
     rows: dict[int, str] = {}
+    numbered = _numbered_titles(page)
     for indexes, look in _words_beside_rows(page):
         for index in indexes:
             line, kind = page.lines[index], page.kinds[index]
-            if look.holds_row(_STATED_NUMBER.sub(" Number ", line) if kind == STATEMENT else line):
+            words = _STATED_NUMBER.sub(" Number ", line) if kind == STATEMENT else line
+            if line not in numbered and look.holds_row(words):
                 rows[index] = _bare_row(line, index + 1, look)
             elif kind == TITLE:
                 break  # what lies beyond a title is not next to the grid
@@ -61,6 +63,13 @@ def _with_worded_rows(page: Page) -> Page:
     remarks = sorted(index for index, row in rows.items() if row != page.lines[index])
     lines = [rows.get(index, line) for index, line in enumerate(page.lines)]
     return Page(lines, page.kinds, remarks).marked(dict.fromkeys(rows, ROW))
+
+
+def _numbered_titles(page: Page) -> set[str]:
+    """Titles that count on from another, as `Board 121` does from `Board 120`. Their numbers are no cells."""
+    titles = {page.lines[found.start()] for found in re.finditer(TITLE, page.kinds)}
+    parts = filter(None, map(re.compile(r"(\D++)([0-9]{1,9})(\D*+)").fullmatch, titles))
+    return {found[0] for found in parts if f"{found[1]}{int(found[2]) - 1}{found[3]}" in titles}
 
 
 def _words_beside_rows(page: Page) -> Iterator[tuple[range, Look]]:
