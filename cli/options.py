@@ -25,7 +25,7 @@ _READ_OPTIONS = [
     click.option("--mines-left", type=_COUNT, metavar="N", help="The mines that are not flagged yet."),
     click.option("--no-total", is_flag=True, help="Ignore the total that the file states."),
     click.option("--format", type=click.Choice(list(FORMATS)), help="The file's format, if not as detected."),
-    click.option("--symbols", metavar="MAP", help="What symbols mean, as in 'hidden=. mine=x'."),
+    click.option("--symbols", metavar="MAP", help="What symbols mean, as in 'hidden=. flag=x'."),
     click.option("--header/--no-header", default=None, help="Whether a size header or rulers come first."),
     click.option(
         "--split/--no-split", default=None, help="Whether blank lines part several boards, or lie within one."

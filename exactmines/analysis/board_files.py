@@ -26,7 +26,7 @@ def read(
     """The board in the file at `path`. The options override the file, and settle one that is ambiguous.
 
     `mines` is the total, `mines_left` the total less the flags, and `no_total` ignores the file's. `format` names the
-    file's family. `symbols` says what symbols mean, as in "hidden=. mine=x". `header` says whether a first row or
+    file's family. `symbols` says what symbols mean, as in "hidden=. flag=x". `header` says whether a first row or
     column is a size or ruler, and `split` whether blank lines part boards.
 
     The file may be a screenshot, with the extra `image`. A cell that cannot be read with confidence is then hidden.

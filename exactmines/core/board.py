@@ -98,7 +98,7 @@ class Board:
         """A board from a NumPy array, a tensor or nested lists, with or without a channel axis of length 1.
 
         Values such as -1, 9 or NaN mean what the game's rules allow. If that leaves a doubt, BoardError asks for
-        `symbols`, as in "hidden=-1 mine=-2".
+        `symbols`, as in "hidden=-1 flag=-2".
         """
         from ..formats.arrays import board_from_array
 

@@ -27,7 +27,7 @@ Pair = Annotated[list[Annotated[int, Field(ge=-FAR, le=FAR)]], Field(min_length=
 class Notation(BaseModel):
     """What settles a file that is ambiguous."""
 
-    symbols: str | None = Field(None, description="What symbols mean, as in `hidden=. mine=x`.")
+    symbols: str | None = Field(None, description="What symbols mean, as in `hidden=. flag=x`.")
     header: bool | None = Field(None, description="Whether a size header or rulers come first.")
     split: bool | None = Field(None, description="Whether blank lines part several boards, or lie within one.")
     format: Format | None = Field(None, description="The format of the text, if not as detected.")

@@ -108,7 +108,9 @@ def test_an_abandoned_guess_gives_the_only_turn_back(running_server):
     with running_server("--workers", 1, "--timeout", 600) as server:
         before = workers(server)
         with pytest.raises(httpx.ReadTimeout):
-            httpx.post(f"{server.url}/v1/guess", json=STALLING, timeout=0.5)
+            httpx.post(
+                f"{server.url}/v1/guess", json={key: STALLING[key] for key in ("board", "total_mines")}, timeout=0.5
+            )
         until(lambda: not workers(server, "R"), patience=3)
         # Only a request that holds the turn may search for longer than the short try.
         assert "limit of 0.5 s" in solve(server, STALLING | {"timeout": 0.5}, 10).json()["message"]
