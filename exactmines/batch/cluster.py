@@ -76,9 +76,15 @@ def _connect(address: str) -> Client:
     warnings.simplefilter("ignore", VersionMismatchWarning)  # a table of all packages; the watch names what matters
     client: Future[Client] = Future()
 
+    def new_client() -> Client:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+
     def connect() -> None:
         try:
-            client.set_result(Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
+            # Dask asserts that the scheduler's greeting comes alone, which fails if it has news to send just then.
+            with suppress(AssertionError):
+                return client.set_result(new_client())
+            client.set_result(new_client())
         except Exception as error:
             client.set_exception(error)
 
