@@ -26,15 +26,24 @@ class Skin(NamedTuple):
     window: str
     text: str
     segments: bool = False  # whether the counter has seven-segment digits
+    cell: tuple = (SIDE, SIDE)  # width and height, neither below SIDE
+    frame: tuple = ()  # the colour and width of each stripe around the board, innermost first
+    blob_radius: int = 0  # if set, covered cells merge into blobs, whose corners are this round
+    lineless: bool = False  # whether open cells run together with nothing between them
 
     def tile(self, shown, odd):
         image = Image.new("RGB", (SIDE, SIDE), self.window)
-        pen = ImageDraw.Draw(image)
-        self.ground(pen, shown, odd)
+        self.ground(ImageDraw.Draw(image), shown, odd)
+        image = image.resize(self.cell, Image.Resampling.NEAREST)
+        # The mark goes on a square in the middle, so that it keeps its shape in a cell that is not square.
+        left, top = (image.width - SIDE) // 2, (image.height - SIDE) // 2
+        middle = image.crop((left, top, left + SIDE, top + SIDE))
+        pen = ImageDraw.Draw(middle)
         if shown == "F":
             self.flag(pen)
         elif shown not in "?0":
             self.digit(pen, shown, self.inks[int(shown) - 1])
+        image.paste(middle, (left, top))
         return image
 
 

@@ -53,9 +53,9 @@ def dotted_digit(pen, digit, colour):
                 pen.rectangle((10 + 6 * x, 10 + 6 * y, 15 + 6 * x, 15 + 6 * y), colour)
 
 
-def stroked_digit(pen, digit, colour):
+def stroked_digit(pen, digit, colour, width=4):
     points = [(11 + 2.7 * int(x), 11 + 2.9 * int(y)) for x, y in STROKES[digit].split()]
-    pen.line(points, colour, 4, joint="curve")
+    pen.line(points, colour, width, joint="curve")
 
 
 def typed_digit(pen, digit, colour, size=34, bold=1, path=None):
@@ -78,6 +78,32 @@ def pennant(pen, cloth, pole):
 def banner(pen, cloth, pole):
     pen.rectangle((13, 10, 15, 38), pole)
     pen.polygon([(16, 11), (24, 10), (28, 13), (36, 12), (36, 26), (28, 27), (24, 24), (16, 25)], cloth)
+
+
+def leaning_flag(pen, cloth, pole):
+    pen.line((23, 40, 12, 10), pole, 3)
+    pen.polygon([(14, 10), (33, 7), (38, 21), (19, 25)], cloth)
+
+
+def swallowtail(pen, cloth, pole):
+    pen.rectangle((11, 8, 13, 40), pole)
+    pen.polygon([(14, 9), (39, 9), (30, 17), (39, 25), (14, 25)], cloth)
+
+
+def outlined_flag(pen, cloth, pole):
+    pen.line([(14, 40), (14, 10), (36, 10), (31, 18), (36, 26), (14, 26)], cloth, 3, joint="curve")
+
+
+def racing_flag(pen, cloth, pole):
+    pen.rectangle((11, 9, 13, 40), pole)
+    pen.rectangle((14, 9, 37, 26), outline=cloth)
+    for x, y in [(14, 9), (26, 9), (20, 15), (32, 15), (14, 21), (26, 21)]:
+        pen.rectangle((x, y, x + 5, y + 5), cloth)
+
+
+def map_pin(pen, cloth, pole):
+    pen.polygon([(15, 24), (33, 24), (24, 41)], cloth)
+    pen.ellipse((13, 7, 35, 29), pole, cloth, 7)
 
 
 def segment_number(pen: ImageDraw.ImageDraw, left, top, number):
