@@ -2,6 +2,9 @@
 
     pip install torch -e '.[image]'
     apt install fonts-{dejavu,liberation,roboto-unhinted,open-sans,cantarell,noto-core,inter,urw-base35}
+    apt install fonts-{league-spartan,quicksand,comfortaa,dosis,manrope,jura,play,firacode,bebas-neue,reggae}
+    apt install fonts-{comic-neue,humor-sans,leckerli-one,rufscript,unifont,dotgothic16}
+    apt install fonts-{noto-color-emoji,symbola,font-awesome,material-design-icons-iconfont}
     python -m training.train
 
 The defaults made the weights that ship. Other fonts or another PyTorch give weights that differ a little.
@@ -10,7 +13,6 @@ The defaults made the weights that ship. Other fonts or another PyTorch give wei
 from __future__ import annotations
 
 import argparse
-import itertools
 from pathlib import Path
 
 import numpy as np
@@ -22,11 +24,11 @@ from torch.nn.utils import fuse_conv_bn_eval
 from exactmines.formats.image import glyphs
 from training.tiles import draw_tiles
 
-CHANNELS = (3, 24, 40, 48, 64)
+CHANNELS = (3, 32, 64, 64, 96)
 KERNELS = (4, 3, 3, 3)
-HIDDEN = 96
-BATCH = 96
-RATES = (5e-3, 2e-3)  # one for each round; a round draws fresh tiles
+HIDDEN = 128
+BATCH = 128
+RATE = 6e-3
 
 
 def network() -> nn.Sequential:
@@ -42,7 +44,7 @@ def network() -> nn.Sequential:
 def examples(seed: int, count: int) -> tuple[torch.Tensor, torch.Tensor]:
     """Normalised tiles as [tile, y, x, colour], at half precision to save memory, and their labels."""
     drawn, labels = draw_tiles(seed, count)
-    parts = [glyphs.normalise(part / np.float32(255)) for part in np.array_split(drawn, count // 1000 + 1)]
+    parts = (glyphs.normalise(part / np.float32(255)) for part in np.array_split(drawn, count // 1000 + 1))
     return torch.cat([torch.from_numpy(part).half() for part in parts]), torch.from_numpy(labels)
 
 
@@ -62,8 +64,10 @@ def train(model: nn.Sequential, tiles: torch.Tensor, labels: torch.Tensor, steps
     for _ in range(steps):
         chosen = torch.randint(len(tiles), (BATCH,))
         optimiser.zero_grad()
+        with torch.autocast("cpu", torch.bfloat16):  # about twice as fast, where the processor has it
+            scores = model(_varied(tiles[chosen]))
         # Smoothed labels keep the network from being sure of a tile that is unlike any that it saw.
-        cross_entropy(model(_varied(tiles[chosen])), labels[chosen], label_smoothing=0.005).backward()
+        cross_entropy(scores.float(), labels[chosen], label_smoothing=0.005).backward()
         optimiser.step()
         schedule.step()
     model.eval()
@@ -95,19 +99,17 @@ def main() -> None:
     """Draw, train, write and report."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--tiles", type=int, default=40_000, help="in each round")
-    parser.add_argument("--steps", type=int, default=3600, help="in each round")
+    parser.add_argument("--tiles", type=int, default=200_000)
+    parser.add_argument("--steps", type=int, default=28_000)
     parser.add_argument("--output", type=Path, default=Path(glyphs.__file__).with_suffix(".npz"))
     options = parser.parse_args()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)  # tiny numbers would slow the arithmetic
     torch.manual_seed(options.seed)
-    model, seeds = network(), itertools.count(options.seed)
-    unseen = examples(next(seeds), options.tiles // 15)
-    for rate in RATES:
-        train(model, *examples(next(seeds), options.tiles), options.steps, rate)
-        export(model, options.output)
-        report(model, *unseen)
+    model = network()
+    train(model, *examples(options.seed, options.tiles), options.steps, RATE)
+    export(model, options.output)
+    report(model, *examples(options.seed + 1, 5000))
 
 
 if __name__ == "__main__":

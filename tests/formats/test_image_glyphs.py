@@ -49,4 +49,4 @@ def test_the_convolution_agrees_with_plain_loops(side, stride):
 
 
 def test_the_weights_are_small():
-    assert len(files("exactmines.formats.image").joinpath("glyphs.npz").read_bytes()) < 300_000
+    assert len(files("exactmines.formats.image").joinpath("glyphs.npz").read_bytes()) < 600_000
