@@ -288,7 +288,7 @@ def _place(rng: Random, image: Image.Image, sprite: Image.Image, height: float, 
 
 
 def _worn(rng: Random, image: Image.Image, least: float = 11) -> Image.Image:
-    """The tile as the reader gets it: at `least` pixels or more, perhaps blurred or compressed, and cut a little off."""
+    """The tile as the reader gets it: `least` pixels or wider, perhaps blurred or compressed, and a little off."""
     pitch = rng.choice((rng.uniform(11, 18), rng.uniform(15, 32), rng.uniform(20, 60)))
     size = round(max(pitch, least) * FULL / CELL)
     filters = Image.Resampling
