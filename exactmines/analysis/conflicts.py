@@ -78,8 +78,8 @@ def contradiction(board: Board, failure: Unsatisfiable, context: SearchContext) 
 
 
 def _wrong_total(board: Board, total: Total, context: SearchContext) -> Contradiction:
-    """The error for clues that can hold, but not with the total."""
-    from .wrong_total import allowed_instead, sentence  # it loads the counter, which a solve does without
+    """The error for clues that can hold, but not with the total. So the message blames no clue and no flag."""
+    from .wrong_total import advice, allowed_instead, sentence  # it loads the counter, which a solve does without
 
     stated = board.total_mines or 0
     allowed = allowed_instead(board, stated, context)
@@ -90,14 +90,11 @@ def _wrong_total(board: Board, total: Total, context: SearchContext) -> Contradi
         clues, minimal = clashing_clues(clues_around(board, (0, 0), effort), [], total, brief)
     except TooHard:
         clues, minimal = Frontier(board).live_clues(), False
-    flags = _flags_beside(board, clues)
-    advice = "Check the total and the flags." if flags else "Check the total."
-    detail = _message(board, clues, True, flags) if minimal else f"{advice} {NONE_SINGLED_OUT}"
     return Contradiction(
-        f"{sentence(allowed, stated)} {detail}",
+        f"{sentence(allowed, stated)} {advice(allowed)}",
         clues=clues,
         uses_total=True,
-        flags=flags,
+        flags=_flags_beside(board, clues),
         minimal=minimal,
         allowed_totals=allowed.runs,
         allowed_totals_exact=allowed.exact,

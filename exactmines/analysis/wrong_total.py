@@ -11,6 +11,9 @@ from ..engine.front import SearchContext
 from ..engine.sums import allowed_sums_of
 from .frontier import Frontier
 
+MOST_RUNS = 3
+"""A message lists up to this many runs of allowed totals."""
+
 
 class Allowed(NamedTuple):
     """Runs of totals, each as its first and last. Unless `exact`, they may be too wide."""
@@ -46,6 +49,15 @@ def _spans(board: Board, context: SearchContext) -> tuple[list[tuple[int, int]],
         start = spans.pop()[0] if spans and placed + first <= spans[-1][1] + 1 else placed + first
         spans.append((start, placed + last + sea))
     return spans, exact
+
+
+def advice(allowed: Allowed) -> str:
+    """What to do about a wrong total. Players often give the mines that are left, without those that they flagged."""
+    check = "Check the total, which includes the flags"
+    if not allowed.exact or len(allowed.runs) > MOST_RUNS:
+        return f"{check}."
+    totals = " or ".join(str(first) if first == last else f"{first} to {last}" for first, last in allowed.runs)
+    return f"{check}: the clues allow {totals}."
 
 
 def sentence(allowed: Allowed, total: int) -> str:

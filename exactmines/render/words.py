@@ -49,8 +49,12 @@ def headline(answer: Answer) -> str:
 
 
 def blamed(conflict: Contradiction) -> set[Cell]:
-    """The cells to mark as part of `conflict`. None unless it is minimal: it may then hold most of the board."""
-    return {*conflict.clues, *conflict.flags} if conflict.minimal else set()
+    """The cells to mark as part of `conflict`.
+
+    There are none for a wrong total, as the clues alone can hold. Nor are there for a set that is not minimal, which
+    may hold most of the board.
+    """
+    return {*conflict.clues, *conflict.flags} if conflict.minimal and not conflict.uses_total else set()
 
 
 def remarks(answer: Answer) -> list[str]:

@@ -54,6 +54,11 @@ def test_the_message_says_which_way(rows, total, words):
     assert str(refusal(rows, total)).startswith(words)
 
 
+def test_the_advice_lists_the_totals_that_would_do():
+    assert str(refusal(["?1?1?"], 3)).endswith("Check the total, which includes the flags: the clues allow 1 to 2.")
+    assert str(refusal(["SS?SS", "SS1SS", "?1?1?"], 2)).endswith("the clues allow 1 or 3.")
+
+
 def test_a_bound_is_called_one(monkeypatch):
     monkeypatch.setattr(sums, "COUNTING_WORK", -1)
     assert "at most 2 mines, but the total is 3. That is only a bound" in str(refusal(["?1?1?"], 3))
