@@ -355,6 +355,19 @@ def test_a_search_cut_short_and_a_busy_server_say_so(show):
     says(page, "#verdict", "No guess is needed")
 
 
+def test_a_longer_try_that_fails_keeps_what_was_proved(show):
+    page = show(COIN_TOSS, refusals=[500])
+    late = {"status": "incomplete", "message": "the time limit was reached", "board": COIN_TOSS.rows}
+    proved = late | {"safe": [[0, 0]], "mines": [], "undecided": 0, "unresolved": 1}
+    replies = [{"json": proved}, {"status": 500, "json": {"message": "a fault"}}, {"json": late}]
+    page.route("**/v1/solve", lambda route: route.fulfill(**replies.pop(0)), times=len(replies))
+    page.uncheck("#chances")
+    for label, message in ("Try again, for longer", "A fault."), ("Try again", "The time limit"):
+        page.get_by_role("button", name=label, exact=True).click()
+        says(page, "#verdict[data-busy=false]", message)
+        assert marked(page, "safe") == {(0, 0)}
+
+
 def test_a_token_is_asked_for_and_kept_out_of_links(guarded):
     enter(guarded, "#token", "wrong")
     says(guarded, "#token-dialog[open]", "refused")
@@ -407,13 +420,19 @@ def test_the_largest_board_and_one_too_large(show):
     [(em.Board(["???"] * 3, 2), "Exact", DESKTOP), (em.Board(["1" + "?" * 8, *["?" * 9] * 8], 10), "Estimate", PHONE)],
 )
 def test_the_best_guess_is_that_of_the_library(show, board, label, device):
-    page, guess = guessed(show(board, device=device)), em.best_guess(board)
+    page, guess = guessed(show(board, device=device)), em.best_guess(board, every_cell=True)
     assert marked(page, "best") == {guess.cell}
     assert bool(marked(page, "estimated")) == (label == "Estimate")
     assert "best guess" in page.get_attribute("#board .best", "aria-label")
     assert page.inner_text("#guess .method") == label
     says(page, "#guess", guess.text)
     assert page.locator("#guess tbody th").all_text_contents() == [str(one.cell) for one in guess.candidates]
+    if label == "Exact":
+        assert page.locator("#guess thead th").all_text_contents()[:2] == ["Cell", "Wins"]
+        wins = page.locator("#guess tbody th + td").all_text_contents()
+        assert wins == [percent(float(one.win), 1) for one in guess.candidates]
+    else:
+        says(page, "#guess", "the safest cell may not come first")
     assert page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
 
 

@@ -1,17 +1,25 @@
-"""What the page marks when the search for the clues to blame is cut short."""
+"""What the page marks when the total does not fit the clues."""
 
-from support.browsing import browser, visit  # noqa: F401
+import pytest
+from support.analysis_page import answered, fragment, in_view, marked, says
+from support.browsing import PHONE, browser, visit  # noqa: F401
 from support.lattices import lattice
-from support.serving import running_server
+
+import exactmines as em
+
+LARGE, LARGE_MINES = lattice(21, 21, seed=5, density=0.12)
 
 
-def test_a_wrong_total_that_is_not_narrowed_down_marks_nothing(visit):  # noqa: F811
-    rows, mines = lattice(21, 21, seed=5, density=0.12)
-    fragment = f"#size=21x21&mines={mines * 2 // 3}&cells={''.join(rows).replace('?', 'h')}"
-    with running_server("--workers", 1) as server:
-        page = visit(server.url.rstrip("/") + "/" + fragment)
-        verdict = page.wait_for_selector("#verdict[data-busy=false]").inner_text()
-        assert "The clues need at least" in verdict
-        assert "none is singled out" in verdict
-        assert page.locator("[role=row] .cell").count() == 21 * 21
-        assert page.locator("[role=row] .clash").count() == 0
+@pytest.mark.parametrize(
+    ("board", "allowed"),
+    [(em.Board(["F1?1???", "11?????"], 0), "2 to 6"), (em.Board(LARGE, LARGE_MINES * 2 // 3), "36 to 55")],
+    ids=["narrowed down", "not narrowed down"],
+)
+def test_a_wrong_total_is_marked_and_no_cell_is(visit, url, board, allowed):  # noqa: F811
+    page = answered(visit(url + fragment(board), device=PHONE))
+    assert not marked(page, "clash")
+    assert page.inner_text("#total-note") == f"Check the total: the clues allow {allowed}."
+    assert in_view(page, "#total[aria-invalid=true], #verdict h2")
+    says(page, "#verdict", "The clues need at least")
+    page.fill("#total", "")
+    assert page.get_attribute("#total", "aria-invalid") == "false"

@@ -4,17 +4,12 @@ import random
 from pathlib import Path
 
 import pytest
-from support.analysis_page import SHOWN_ROWS, answered, fragment
+from support.analysis_page import SHOWN_ROWS, answered, fragment, in_view
 from support.browsing import DESKTOP, PHONE, browser, visit  # noqa: F401
 
 import exactmines as em
 
 EXPERT = em.read(Path(__file__).parents[2] / "boards" / "expert.txt")
-# In the window, not clipped, and with nothing on top of it.
-IN_VIEW = """(nodes) => nodes.length > 0 && nodes.every((node) => {
-    const { left, top, height } = node.getBoundingClientRect();
-    return [0.1, 0.9].every((part) => document.elementFromPoint(left + 10, top + part * height) === node);
-})"""
 PLACE = "(board) => [board.getBoundingClientRect().x, board.getBoundingClientRect().y, scrollY]"
 
 
@@ -33,10 +28,6 @@ def after(page, keys=""):
     for key in keys.split():
         page.keyboard.press({"undo": "Control+z", "redo": "Control+y"}.get(key, key))
     return "".join(page.evaluate(SHOWN_ROWS))
-
-
-def in_view(page, selector):
-    return page.eval_on_selector_all(selector, IN_VIEW)
 
 
 def test_typing_goes_on_where_undo_and_redo_leave_off(edit):
@@ -102,6 +93,16 @@ def test_an_impossible_board_shows_its_headline_and_culprits_on_a_phone(edit, he
     page = edit(impossible_expert(), PHONE | {"viewport": {"width": 375, "height": height}})
     assert page.inner_text("#verdict h2") == "This board is impossible"
     assert in_view(page, "#verdict h2, #board .clash")
+
+
+def test_a_reason_is_seen_with_its_clues_and_the_rulers_on_a_phone(edit):
+    page = edit(EXPERT.rows, PHONE | {"viewport": {"width": 375, "height": 560}})
+    page.tap("#cell-4-18")
+    for _ in range(3):
+        page.wait_for_selector("#board .lit")
+        assert in_view(page, "#board .lit, #reason h2, .walk button")
+        assert in_view(page, ".ruler .tick:nth-child(20), .row:has(.lit) .tick")
+        page.get_by_role("button", name="Next step").tap()
 
 
 def test_the_page_holds_still_under_typing_and_shows_the_culprits_when_asked(edit):

@@ -2,9 +2,11 @@
 
 import httpx
 import pytest
+from support.analysis_page import answered, in_view, marked, says, shown
 from support.browsing import DESKTOP, PHONE, browser, in_both_browsers, visit  # noqa: F401
 from support.shots import BLOTTED, MINES, ROWS, drawn
 
+import exactmines as em
 from exactmines.service.schemas import FileRead
 
 SEND = """([bytes, way]) => {
@@ -17,6 +19,13 @@ SEND = """([bytes, way]) => {
 
 def choose(page, data):
     page.set_input_files("#file", {"name": "shot.png", "mimeType": "image/png", "buffer": data})
+
+
+def next_picture(page, data, meanwhile=""):
+    """Paste a picture, type `meanwhile` before the server gets it, and wait until it is on show."""
+    page.route("**/v1/read?*", lambda route: (page.keyboard.type(meanwhile), route.fallback()), times=1)
+    page.evaluate(SEND, [list(data), "paste"])
+    page.wait_for_function("() => !document.querySelector('.banner:not([hidden])')")
 
 
 def test_read_gives_the_doubts_and_the_lattice(url):
@@ -72,4 +81,74 @@ def test_the_dialog_has_a_pictures_options(visit, url):  # noqa: F811
     page.locator("#notes", has_text="cuts the board off").wait_for()
     assert page.input_value("#height") == "10"
     page.fill("#total", "10")
-    page.locator("#shot-total", has_text="may be wrong").wait_for()
+    says(page, "#total-note", "may be wrong")
+
+
+@pytest.mark.parametrize("device", [{"viewport": {"width": 1280, "height": 720}}, PHONE], ids=["desktop", "phone"])
+def test_a_typed_total_is_beside_the_board_and_outlives_the_picture(visit, url, device):  # noqa: F811
+    page = visit(url, device=device)
+    next_picture(page, drawn()[0])
+    assert in_view(page, "#total, #cell-0-0")
+    says(page, "#total-help", "It includes the flags. No total was read.")
+    page.fill("#total", "12")
+    next_picture(page, drawn(counter=True)[0])
+    assert shown(page).total_mines == 12
+    says(page, "#total-note", f"The picture says {MINES}.")
+    page.fill("#total", "")
+    next_picture(page, drawn(counter=True)[0])
+    assert shown(page).total_mines == MINES
+
+
+def test_digits_after_a_paste_are_the_total(visit, url):  # noqa: F811
+    page = visit(url)
+    page.focus("#board")
+    next_picture(page, drawn(counter=True)[0])
+    page.keyboard.type("11")
+    assert shown(page) == em.Board(ROWS, 11)
+    next_picture(page, drawn(counter=True)[0], meanwhile="1")
+    page.keyboard.type("2")
+    assert shown(page) == em.Board(ROWS, 12)
+    page.focus("#width")
+    next_picture(page, drawn()[0])
+    assert page.evaluate("document.activeElement.id") == "width"
+
+
+def test_a_total_makes_a_board_whole_if_the_server_agrees(visit, url):  # noqa: F811
+    page, really_cut = visit(url, refusals=[422]), False
+
+    def touch_the_edge(route):
+        cut = really_cut or "mines=" not in route.request.url
+        route.continue_(url=route.request.url + "&cut_off=left" * cut)
+
+    page.route("**/v1/read?*", touch_the_edge)
+    next_picture(page, drawn()[0])
+    page.click("#cell-0-1", button="right")
+    page.fill("#total", str(MINES))
+    says(page, "#total-note", "you typed")
+    assert shown(page) == em.Board(["F" + ROWS[0][1:], *ROWS[1:]], MINES)
+    for really_cut in True, False:
+        next_picture(page, drawn()[0])
+        assert shown(page) == (em.Board(["?" + row for row in ROWS]) if really_cut else em.Board(ROWS, MINES))
+    page.fill("#total", "")
+    assert shown(page).width == 10
+
+
+@pytest.mark.parametrize("fits", [True, False], ids=["small", "too large to keep"])
+def test_corrections_and_doubts_outlive_a_reload_and_another_reading(visit, url, fits):  # noqa: F811
+    page, (row, col) = visit(url, refusals=[422]), BLOTTED
+    choose(page, drawn(blot=True)[0].ljust(0 if fits else 4 << 20))
+    page.wait_for_selector("#board .unsure")
+    page.click("#cell-0-0", button="right")
+    page.fill("#total", "11")
+    answered(page).reload()
+    assert marked(answered(page), "unsure") == {BLOTTED}
+    assert page.is_visible("#shot-view canvas") == page.is_visible("#reread") == fits
+    page.get_by_label(f"{BLOTTED} is: clue {ROWS[row][col]}").click()
+    if fits:
+        page.click("#reread")
+        page.fill("#cut_off", "top")
+        page.click("#reader .primary")
+        says(page, "#total-note", "cuts the board off")
+        assert shown(page).rows == ("?" * 9, "F" + ROWS[0][1:], *ROWS[1:])
+    next_picture(page, drawn()[0])
+    assert shown(page) == em.Board(ROWS, 11)

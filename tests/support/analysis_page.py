@@ -5,6 +5,11 @@ import exactmines as em
 SHOWN_ROWS = """() => [...document.querySelectorAll("[role=row]")].map((row) =>
     [...row.querySelectorAll(".cell")].map((cell) =>
         cell.matches(".flag") ? "F" : /^[0-8S]$/.test(cell.textContent) ? cell.textContent : "?").join(""))"""
+# In the window, not clipped, and with nothing on top of it.
+IN_VIEW = """(nodes) => nodes.length > 0 && nodes.every((node) => {
+    const { left, top, height } = node.getBoundingClientRect();
+    return [0.1, 0.9].every((part) => document.elementFromPoint(left + 10, top + part * height) === node);
+})"""
 
 
 def fragment(board):
@@ -29,6 +34,10 @@ def shown(page):
 def marked(page, kind):
     names = page.eval_on_selector_all(f"#board .{kind}", "(cells) => cells.map((cell) => cell.id)")
     return {tuple(map(int, name.split("-")[1:])) for name in names}
+
+
+def in_view(page, selector):
+    return page.eval_on_selector_all(selector, IN_VIEW)
 
 
 def choose(page, menu, entry):

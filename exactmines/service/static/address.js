@@ -4,12 +4,15 @@ import { byId } from "./dom.js";
 import { EXAMPLES } from "./examples.js";
 import { endsInMidField, fromFragment, toFragment } from "./link.js";
 import { dismiss, warn } from "./notice.js";
-import { recall, remember } from "./storage.js";
+import { recall, recallFile, remember, rememberFile } from "./storage.js";
 
 // Browsers refuse an address that changes a hundred times in a few seconds. So it lags behind the typing,
 // and a reload takes the position from the tab's storage, which does not.
 const LAG_MS = 400;
 const KEY = "exactmines-position";
+// What a link does not hold: that the total was typed, and a picture with its reading and its doubts.
+const EXTRAS_KEY = "exactmines-extras";
+const PICTURE_KEY = "exactmines-picture";
 const EXAMPLE = EXAMPLES["Beginner game"];
 
 let timer = null;
@@ -30,10 +33,26 @@ export function keepInAddress(position) {
   showFault("");
   latest = toFragment(position);
   remember(KEY, latest);
+  rememberExtras(position);
   timer ??= setTimeout(() => {
     timer = null;
     history.replaceState(null, "", latest);
   }, LAG_MS);
+}
+
+function rememberExtras({ typed, shot, reading }) {
+  remember(EXTRAS_KEY, JSON.stringify({ typed, shot, reading: shot && reading }));
+  rememberFile(PICTURE_KEY, shot && reading.draft.source);
+}
+
+async function recallExtras() {
+  const extras = JSON.parse(recall(EXTRAS_KEY) ?? "{}");
+  if (extras.shot) {
+    // JSON holds neither the file nor its image.
+    const source = (extras.reading.draft.source = recallFile(PICTURE_KEY));
+    extras.reading.image = source && (await createImageBitmap(source));
+  }
+  return extras;
 }
 
 /** What a URL holds: a `position`, and a `fault` or a `doubt` if there is one. Without a link, it is an example. */
@@ -53,12 +72,14 @@ function report({ fault = "", doubt }) {
 }
 
 /** The position that the page opens with. */
-export function firstPosition() {
+export async function firstPosition() {
   const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-  const typed = reloaded && recall(KEY);
-  if (typed) history.replaceState(null, "", typed);
-  else remember(KEY, "");
-  return linked(location.href).position;
+  const last = recall(KEY);
+  if (reloaded && last) history.replaceState(null, "", last);
+  const { position } = linked(location.href);
+  if (last && last === fragmentOf(location.href)) return { ...position, ...(await recallExtras()) };
+  remember(KEY, "");
+  return position;
 }
 
 /** Call this once the first position is drawn. */

@@ -4,7 +4,7 @@ import { firstPosition, keepInAddress, watchAddress } from "./address.js";
 import { Analysis } from "./analysis.js";
 import { brush, showFields, watchControls } from "./controls.js";
 import { awaitVerdict, showCulprit } from "./culprit.js";
-import { byId } from "./dom.js";
+import { byId, typingInField } from "./dom.js";
 import { Grid } from "./grid.js";
 import { BestGuess } from "./guess.js";
 import { watchIntake } from "./intake.js";
@@ -13,14 +13,15 @@ import { answerLooks, layoutLooks, stepLooks } from "./looks.js";
 import { dismiss } from "./notice.js";
 import { watchPointer } from "./pointer.js";
 import { flagToggled, painted, samePosition, symbolAt } from "./position.js";
-import { Reader, showReading } from "./reader.js";
+import { Reader, showReading, withTotal } from "./reader.js";
 import { Reason } from "./reason.js";
 import { showScreenshot } from "./screenshot.js";
 import { watchSharing } from "./sharing.js";
 import { Slot } from "./slot.js";
 import { Timeline } from "./timeline.js";
+import { showTotalNote } from "./total.js";
 
-const timeline = new Timeline(firstPosition(), () => grid.bookmark());
+const timeline = new Timeline(await firstPosition(), () => grid.bookmark());
 const grid = new Grid(byId("board"));
 const reason = new Reason(draw);
 const best = new BestGuess(draw);
@@ -41,6 +42,7 @@ function answered(state) {
   grid.root.ariaBusy = state.waiting;
   best.follow(position(), state);
   draw();
+  showTotalNote(position(), state.reply?.conflict);
   showCulprit(state.reply ?? {});
 }
 
@@ -51,15 +53,16 @@ function refresh() {
   byId("undo").disabled = !timeline.canUndo;
   byId("redo").disabled = !timeline.canRedo;
   analyse();
+  reader.follow();
 }
 
-/** Make a move on the timeline, and bring the page up to date with it. */
-function travel(move) {
+/** Make a move on the timeline, and bring the page up to date with it. Only the slot `spared` goes on waiting. */
+function travel(move, spared) {
   const before = position();
   move();
   if (position() === before) return;
   keepInAddress(position());
-  Slot.outdateAll();
+  Slot.outdateAll({ except: spared });
   dismiss();
   refresh();
 }
@@ -76,12 +79,18 @@ function change(next, gesture) {
   if (!same) travel(() => timeline.record(next, gesture));
 }
 
+/** A total that is typed while a board is being read is meant for that board, so the reading goes on. */
+function typeTotal(total, gesture) {
+  const next = { ...withTotal(position(), total), typed: total === null ? null : { total } };
+  travel(() => timeline.record(next, gesture), reader.slot);
+}
+
 /** Put another board in place of this one, ready to be typed over. */
 function load(next) {
   keepInAddress(next); // Also if it is the same: a faulty link may stand in its place.
   change(next);
   grid.moveTo([0, 0]);
-  grid.root.focus({ preventScroll: true });
+  if (!typingInField()) grid.root.focus({ preventScroll: true });
   grid.revealCursor();
   awaitVerdict();
 }
@@ -99,12 +108,14 @@ const editor = {
   brush,
   change,
   load,
+  typeTotal,
   explain,
   closeReason,
   paint: (cells, symbol, gesture) => change(painted(position(), cells, symbol), gesture),
   // A key is a step even if its cell stays the same, or Ctrl-Z would take back the key before it.
   type: (cell, symbol) => travel(() => timeline.record(painted(position(), [cell], symbol))),
   toggleFlag: (cell) => change(flagToggled(position(), cell)),
+  amend: (next) => travel(() => timeline.amend(next)),
   retract: (gesture) => travel(() => timeline.retract(gesture)),
   undo: () => revisit(() => timeline.undo()),
   redo: () => revisit(() => timeline.redo()),

@@ -1,7 +1,7 @@
 // The answer for the present position: first the forced cells, then the chances.
 
 import { pause, solve } from "./api.js";
-import { QUICK_S, retryButton } from "./retry.js";
+import { noWorseThan, QUICK_S, retryButton } from "./retry.js";
 import { Slot } from "./slot.js";
 import { showVerdict } from "./verdict.js";
 
@@ -31,7 +31,7 @@ export class Analysis {
     this.#slot.ask(async (signal, meanwhile) => {
       if (proved) meanwhile(proved); // What one try has proved stays on the board during the next.
       await pause(DEBOUNCE_S);
-      return inTwoSteps(position, { ...options, timeout }, signal, meanwhile);
+      return noWorseThan(proved, inTwoSteps(position, { ...options, timeout }, signal, meanwhile), amountProved);
     });
   }
 
@@ -42,6 +42,10 @@ export class Analysis {
     showVerdict(state, trouble && this.#retry(trouble));
     this.#changed(state);
   }
+}
+
+function amountProved({ status, safe = [], mines = [] }) {
+  return status === "incomplete" ? safe.length + mines.length : Infinity;
 }
 
 async function inTwoSteps(position, { probabilities, timeout }, signal, meanwhile) {

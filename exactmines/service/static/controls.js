@@ -61,10 +61,10 @@ function fillBrushes(grid) {
   byId("brushes").onchange = () => grid.root.classList.toggle("painting", Boolean(brush()));
 }
 
-function watchFields({ change, position }) {
-  function apply(edit, gesture) {
+function watchFields({ change, position, typeTotal }) {
+  function apply(edit) {
     try {
-      change(edit(position()), gesture);
+      edit(position());
     } catch (error) {
       showFields(position());
       warn(error.message);
@@ -72,14 +72,14 @@ function watchFields({ change, position }) {
   }
 
   byId("width").onchange = byId("height").onchange = () =>
-    apply((now) => resized(now, byId("width").valueAsNumber, byId("height").valueAsNumber));
+    apply((now) => change(resized(now, byId("width").valueAsNumber, byId("height").valueAsNumber)));
   // A size counts only once it is entered. Until then, Ctrl-Z is the field's and not the board's.
   byId("width").onkeydown = byId("height").onkeydown = (event) => {
     if (event.target.value !== event.target.defaultValue && (event.ctrlKey || event.metaKey)) event.stopPropagation();
   };
-  byId("check-flags").onchange = ({ target }) => apply((now) => ({ ...now, trustFlags: !target.checked }));
+  byId("check-flags").onchange = ({ target }) => change({ ...position(), trustFlags: !target.checked });
 
   let visit; // All that is typed in one visit to the field is one step to undo.
   byId("total").onfocus = () => (visit = Symbol());
-  byId("total").oninput = ({ target }) => apply((now) => ({ ...now, total: totalFrom(target.value) }), visit);
+  byId("total").oninput = ({ target }) => apply(() => typeTotal(totalFrom(target.value), visit));
 }

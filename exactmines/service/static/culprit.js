@@ -1,4 +1,5 @@
 // Brings an impossible board's headline, and the cells to blame, into view. Nothing moves under a user who is at work.
+// A reason brings its cells into view by the same means.
 
 import { byId } from "./dom.js";
 
@@ -20,8 +21,10 @@ export function awaitVerdict() {
 export function showCulprit({ conflict }) {
   byId("show-culprit").hidden = !(conflict && clipped() && culprits().length);
   if (!conflict || viewport.contains(touched)) return;
-  scrollBoard();
-  if (!touched) scrollPage();
+  scrollBoard(culprits());
+  if (touched) return;
+  if (conflict.uses_total) byId("total-card").scrollIntoView({ block: "nearest" });
+  else scrollPage();
 }
 
 /** How far to scroll along one axis for the stretch `from`–`to` to lie in `start`–`end`, or at least to begin there. */
@@ -30,8 +33,9 @@ function distance(from, to, start, end) {
   return Math.min(from - start, (from + to - start - end) / 2);
 }
 
-function scrollBoard() {
-  const boxes = culprits().map((cell) => cell.getBoundingClientRect());
+/** Scroll the board, and not the page, so that all of `cells` are seen, or at least the first. */
+export function scrollBoard(cells) {
+  const boxes = cells.map((cell) => cell.getBoundingClientRect());
   if (!boxes.length) return;
   const least = (edge) => Math.min(...boxes.map((box) => box[edge]));
   const most = (edge) => Math.max(...boxes.map((box) => box[edge]));
@@ -41,7 +45,7 @@ function scrollBoard() {
   const down = [view.top + rulers.height, view.top + viewport.clientHeight];
   viewport.scrollBy(distance(least("left"), most("right"), ...across), distance(least("top"), most("bottom"), ...down));
   // If they are too far apart to be seen together, the corner of their box may hold none of them.
-  const { left, right, top, bottom } = culprits()[0].getBoundingClientRect();
+  const { left, right, top, bottom } = cells[0].getBoundingClientRect();
   viewport.scrollBy(distance(left, right, ...across), distance(top, bottom, ...down));
 }
 
@@ -60,7 +64,7 @@ for (const type of ["keydown", "pointerdown", "wheel"]) {
   document.addEventListener(type, ({ target }) => (touched = target), { capture: true, passive: true });
 }
 byId("show-culprit").onclick = () => {
-  scrollBoard();
+  scrollBoard(culprits());
   scrollPage();
 };
 new ResizeObserver(() => verdict.style.setProperty("--height", `${verdict.offsetHeight}px`)).observe(verdict);

@@ -10,6 +10,9 @@ export function element(tag, properties = {}, ...children) {
 
 export const button = (label, onclick) => element("button", { type: "button", onclick }, label);
 
+/** Whether the focus is in the field for the total, the width or the height. */
+export const typingInField = () => document.activeElement.matches("main input[inputmode]");
+
 /** Let each `details.menu` close on a choice, on a click elsewhere and on Escape. */
 export function closeMenusWhenDone() {
   const close = (menu) => {

@@ -3,7 +3,7 @@
 import { guess } from "./api.js";
 import { byId, element } from "./dom.js";
 import { guesses } from "./looks.js";
-import { QUICK_S, retryButton } from "./retry.js";
+import { noWorseThan, QUICK_S, retryButton } from "./retry.js";
 import { percent } from "./scale.js";
 import { Slot } from "./slot.js";
 import { holdHeight, stillWaiting } from "./waiting.js";
@@ -40,15 +40,24 @@ export class BestGuess {
 
   #seek(position, timeout) {
     this.#retry = (trouble) => retryButton("retry-guess", trouble, timeout, (next) => this.#seek(position, next));
-    this.#slot.ask((signal) => guess(position, { timeout }, signal));
+    const soFar = this.found && this.#slot.state.reply;
+    this.#slot.ask(async (signal, meanwhile) => {
+      if (soFar) meanwhile(soFar);
+      const first = await noWorseThan(soFar, guess(position, { timeout }, signal), (reply) => Boolean(reply.guess));
+      if (first.status !== "solved" || first.guess.method !== "perfect") return first;
+      // The runners-up get their chances of winning from a longer search, which the best guess need not wait for.
+      meanwhile(first);
+      const full = await guess(position, { timeout, all: true }, signal).catch(() => null);
+      return full?.status === "solved" ? full : first;
+    });
   }
 
   #show({ waiting, reply, error }) {
     const outcome = reply ?? error;
     if (outcome) {
       const parts = this.found ? described(this.found) : [heading("No best guess")];
-      const message = outcome.message && line(sentence(outcome.message));
-      fill([...parts, message, outcome.status !== "solved" && this.#retry(outcome)]);
+      const trouble = outcome.status === "solved" ? [] : [line(sentence(outcome.message)), this.#retry(outcome)];
+      fill([...parts, ...(waiting ? [stillWaiting()] : trouble)], { busy: waiting });
       this.#redraw();
     } else if (waiting) {
       fill([line("Looking for the best guess…", "muted"), stillWaiting()], { busy: true });
@@ -74,21 +83,30 @@ function described({ cell, method, text, candidates, fifty_fifties: fiftyFifties
   return [
     heading(`Best guess: ${place(cell)} `, label),
     line(text),
-    candidates.length && table(candidates),
+    candidates.length && table(candidates, exact),
+    candidates.length > 1 && line(ranking(candidates, exact), "muted"),
     ...fiftyFifties.slice(0, MOST_FIFTY_FIFTIES).map(unsettled),
     fiftyFifties.length > MOST_FIFTY_FIFTIES && line(`There are ${fiftyFifties.length} such 50/50s.`, "muted"),
     dead.length && line(`Dead, as only one clue is possible: ${places(dead)}.`, "muted"),
   ];
 }
 
-/** The chosen cell and its runners-up. */
-function table(candidates) {
+/** What the table is ordered by, as that is not the risk. */
+function ranking(candidates, exact) {
+  if (!exact) return "The order weighs the next move as well as this one, so the safest cell may not come first.";
+  const unknown = candidates.some(({ win }) => win === null) ? " A dash is a chance that was not worked out." : "";
+  return `The best guess wins the game most often, and need not be the safest.${unknown}`;
+}
+
+/** The chosen cell and its runners-up. Only an `exact` search gives chances of winning. */
+function table(candidates, exact) {
   const header = (text, scope) => element("th", { scope }, text);
-  const row = ({ cell, safety, progress }) => {
-    const figures = [1 - safety, progress].map((chance) => element("td", {}, figure(chance)));
+  const row = ({ cell, win, safety, progress }) => {
+    const chances = [...(exact ? [win] : []), 1 - safety, progress];
+    const figures = chances.map((chance) => element("td", {}, chance === null ? "–" : figure(chance)));
     return element("tr", {}, header(place(cell), "row"), ...figures);
   };
-  const titles = ["Cell", "Risk", "Safe cell next"].map((title) => header(title, "col"));
+  const titles = ["Cell", ...(exact ? ["Wins"] : []), "Risk", "Safe cell next"].map((title) => header(title, "col"));
   const head = element("thead", {}, element("tr", {}, ...titles));
   const body = element("tbody", {}, ...candidates.map(row));
   return element("table", { ariaLabel: "The best guess and its runners-up" }, head, body);

@@ -1,6 +1,6 @@
 // The ways in for a text or a file: paste or drop anywhere, or the file chooser.
 
-import { byId } from "./dom.js";
+import { byId, typingInField } from "./dom.js";
 
 /** A spreadsheet offers both text and a picture of the cells, so text comes first, unless it only names the file. */
 function contents(transfer) {
@@ -11,7 +11,7 @@ function contents(transfer) {
 function belongsToField({ target }, source) {
   if (source instanceof Blob) return false;
   // Firefox aims a paste at the last selection, which may lie in a dialog that has closed since.
-  return target.closest?.("dialog[open]") || (target.matches?.(".fields input") && /^\s*\d*\s*$/.test(source));
+  return target.closest?.("dialog[open]") || (typingInField() && /^\s*\d*\s*$/.test(source));
 }
 
 export function watchIntake(take) {

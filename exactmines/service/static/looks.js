@@ -75,9 +75,10 @@ function layAnswer(sheet, answer) {
     const chance = answer.probabilities?.[row][col];
     sheet.mark([[row, col]], "unproven", chance ? `unproven, ${chanceLook(chance).label}` : "unproven");
   }
-  // A set that is not minimal may hold most of the board, blameless clues included.
+  // A set that is not minimal may hold most of the board, blameless clues included. A wrong total is no clue's fault.
   const { conflict } = answer;
-  if (conflict?.minimal) sheet.mark([...conflict.clues, ...conflict.flags], "clash", "part of the contradiction");
+  if (!conflict?.minimal || conflict.uses_total) return;
+  sheet.mark([...conflict.clues, ...conflict.flags], "clash", "part of the contradiction");
 }
 
 /** The board with only what the steps up to `index` have found, and that step's clues and cells lit. */
@@ -88,7 +89,7 @@ export function stepLooks({ board, cell, steps, index }) {
     sheet.cover([fact.cell], fact.mine ? MINE : SAFE);
     if (fact.supposed) sheet.mark([fact.cell], "differs", "in the supposed case");
   }
-  sheet.mark(step.clues, step.kind === "clash" ? "clash" : "lit", "used in this step");
+  sheet.mark(step.clues, step.kind === "clash" && !step.uses_total ? "clash" : "lit", "used in this step");
   const how = step.kind === "suppose" ? "supposed" : "settled";
   if (step.kind !== "clash") sheet.mark([...step.safe, ...step.mines], "found", `${how} in this step`);
   if (cell) sheet.mark([cell], "asked", "explained");

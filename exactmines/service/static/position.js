@@ -1,7 +1,8 @@
-// A position is a value, which an edit replaces: { rows, total, trustFlags, offcuts, shot? }.
+// A position is a value, which an edit replaces: { rows, total, trustFlags, offcuts, shot?, typed? }.
 // In `rows`, an `F` is the player's flag and an `M` a known mine.
 // `offcuts` are the rows as they were before the board shrank, so that growing it again brings them back.
 // `shot` is the picture that it was read from: see screenshot.js.
+// `typed` is the total that the user typed: see total.js.
 
 export const MAX_CELLS = 10_000;
 

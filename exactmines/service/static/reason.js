@@ -1,6 +1,7 @@
 // Why one cell is what it is: the clues that force it, or two layouts that differ on it.
 
 import { explain } from "./api.js";
+import { scrollBoard } from "./culprit.js";
 import { byId, element } from "./dom.js";
 import { layoutLooks } from "./looks.js";
 import { retryButton } from "./retry.js";
@@ -28,11 +29,10 @@ function excerpt(looks, [row, col]) {
   return around(looks, row).map(strip);
 }
 
-/** A step may lie outside the part of a large board that is on show. */
-function reveal({ clues, safe, mines }) {
-  for (const [row, col] of [...safe, ...mines, ...clues]) {
-    byId(`cell-${row}-${col}`).scrollIntoView({ block: "nearest", inline: "nearest" });
-  }
+/** Bring the board into the window with its rulers, and `cells` into the part of it that is on show. */
+function reveal(cells) {
+  byId("viewport").scrollIntoView({ block: "nearest" });
+  scrollBoard(cells.map((cell) => byId(`cell-${cell.join("-")}`)));
 }
 
 export class Reason {
@@ -73,10 +73,7 @@ export class Reason {
     else if (reply?.steps?.length) this.#fill("Why this board is impossible", ...this.#steps(reply));
     else if (reply || error) this.#excuse(reply ?? error);
     this.#redraw();
-    if (card.hidden) return;
-    // On a phone there may be no room for both, and then the cell comes first.
-    card.scrollIntoView({ block: "nearest" });
-    byId(`cell-${this.#cell.join("-")}`).scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (!card.hidden) reveal([this.#cell, ...(reply?.clues ?? [])]);
   }
 
   #fill(title, ...parts) {
@@ -103,7 +100,8 @@ export class Reason {
     const show = (index) => {
       this.#step = index === null ? null : { board, cell, steps, index };
       this.#redraw();
-      if (this.#step) reveal(steps[index]);
+      const step = steps[index];
+      reveal(step ? [...step.clues, ...step.safe, ...step.mines] : [this.#cell, ...steps.flatMap(({ clues }) => clues)]);
     };
     const supposes = steps.some((step) => step.kind === "suppose");
     return [...walk(steps, show), ...(supposes ? [line("Dashed cells hold only while we suppose.", "muted")] : [])];

@@ -9,6 +9,14 @@ const LABELS = { unreachable: "Try the server again", token: "Enter the token" }
 
 export const retryLabel = ({ kind }) => LABELS[kind] ?? "Try again";
 
+/** The reply to `request`. If that fails or `worth` rates it lower, the `earlier` try's, with the new try's message. */
+export async function noWorseThan(earlier, request, worth) {
+  if (!earlier) return request;
+  const outcome = await request.catch((failure) => failure);
+  const better = !(outcome instanceof Error) && worth(outcome) >= worth(earlier);
+  return better ? outcome : { ...earlier, message: outcome.message, kind: outcome.kind };
+}
+
 /** `trouble` is a failure or an incomplete reply, after a search of `timeout` seconds. `again` is given the next. */
 export function retryButton(id, trouble, timeout, again) {
   const longer = timeout < PATIENT_S && /time limit/.test(trouble.message);

@@ -1,5 +1,6 @@
 // The picture that a position was read from, and a close-up of each cell that is still in doubt.
-// A position carries it as `shot`: { image, lattice, unsure, cutOff }, so that undoing brings the doubts back too.
+// A position carries what was seen in it as `shot`: { lattice, unsure, cutOff, asRead }, so that undoing brings the
+// doubts back too. `asRead` has the rows and the unsure cells before any correction, and the reader's notes.
 
 import { button, byId, element } from "./dom.js";
 import { PLAIN } from "./looks.js";
@@ -11,7 +12,8 @@ const MARGIN = 0.5; // in cells
 const WIDEST = 1200; // in pixels
 
 /** A canvas that shows so many rows and columns of the picture from a cell on, with the `marked` cells framed. */
-function view({ image, lattice }, [top, left], [rows, columns], marked, label) {
+function view({ reading: { image }, shot: { lattice } }, [top, left], [rows, columns], marked, label) {
+  if (!image) return ""; // It was too large to keep through a reload.
   const [across, down] = [columns + 2 * MARGIN, rows + 2 * MARGIN];
   const side = Math.min(64, WIDEST / Math.max(across, down));
   const canvas = element("canvas", { width: across * side, height: down * side, role: "img", ariaLabel: label });
@@ -34,6 +36,35 @@ function corrected(position, cell, symbol) {
   return { ...painted(position, [cell], symbol), shot: { ...position.shot, unsure } };
 }
 
+/** Whether two lattices have the same cells: each side of one is within half a cell of the other's. */
+function sameLattice(one, other) {
+  const sides = ({ left, top, columns, rows, pitch_x: wide, pitch_y: high }) =>
+    [left, top, left + columns * wide, top + rows * high];
+  const halfCell = Math.min(one.pitch_x, one.pitch_y) / 2;
+  const close = sides(one).every((side, at) => Math.abs(side - sides(other)[at]) < halfCell);
+  return close && one.columns === other.columns && one.rows === other.rows;
+}
+
+/** A new reading of a picture, with the corrections that the user made to the `old` one. */
+export function withCorrections(position, old) {
+  const { lattice, asRead, unsure } = old.shot;
+  if (!sameLattice(position.shot.lattice, lattice)) return position;
+  // A side that is cut off in only one of the two readings shifts the cells.
+  const inOld = (cell) => cell.map((at, axis) => at - position.shot.lattice.offset[axis] + lattice.offset[axis]);
+  const correction = ([row, col]) => old.rows[row]?.[col] !== asRead.rows[row]?.[col] && old.rows[row]?.[col];
+  const rows = position.rows.map((line, row) =>
+    Array.from(line, (symbol, col) => correction(inOld([row, col])) || symbol).join(""),
+  );
+  const among = (cells, cell) => cells.some((other) => `${other}` === `${inOld(cell)}`);
+  const unsettled = position.shot.unsure.filter((cell) => among(unsure, cell) || !among(asRead.unsure, cell));
+  return { ...position, rows, shot: { ...position.shot, unsure: unsettled } };
+}
+
+/** Whether a cut-off picture is yet to be read with the total. A board that only touches the edge is then whole. */
+export function awaitsWholeBoard({ shot, reading, total }) {
+  return Boolean(shot?.cutOff && reading.image) && total !== null && total !== reading.triedTotal;
+}
+
 function closeUp(cell, { position, change }) {
   const name = `(${cell.join(", ")})`;
   const choices = [..."?F012345678"].map((symbol) => {
@@ -44,14 +75,8 @@ function closeUp(cell, { position, change }) {
     });
     return Object.assign(choice, { className: `cell ${kind}`, title: label, ariaLabel: `${name} is: ${label}` });
   });
-  const tile = view(position().shot, cell, [1, 1], [cell], `The picture at ${name}`);
+  const tile = view(position(), cell, [1, 1], [cell], `The picture at ${name}`);
   return element("li", {}, element("div", {}, tile, name), element("div", { className: "symbols" }, ...choices));
-}
-
-function adviceOnTotal({ shot, total }) {
-  if (!shot.cutOff) return total === null ? "No total was read. Enter it under “Total mines” for the true chances." : "";
-  if (total === null) return "The picture cuts the board off, so hidden cells stand for the rest.";
-  return "The picture cuts the board off, so with a total the answer may be wrong. Empty “Total mines”.";
 }
 
 export function showScreenshot(editor) {
@@ -60,10 +85,10 @@ export function showScreenshot(editor) {
   if (!shot) return;
   const unsure = unsureCells(editor.position());
   const { offset, rows, columns } = shot.lattice;
-  byId("shot-view").replaceChildren(view(shot, offset, [rows, columns], unsure, "The board in your picture"));
+  const picture = view(editor.position(), offset, [rows, columns], unsure, "The board in your picture");
+  byId("shot-view").replaceChildren(picture || element("p", {}, "Your picture was too large to keep through a reload."));
   byId("shot-text").textContent = unsure.length
     ? `Unsure of ${counted(unsure.length, "cell")}, read as hidden. Choose what the picture shows:`
     : "No cell is in doubt.";
-  byId("shot-total").textContent = adviceOnTotal(editor.position());
   byId("doubts").replaceChildren(...unsure.slice(0, MOST_CLOSE_UPS).map((cell) => closeUp(cell, editor)));
 }

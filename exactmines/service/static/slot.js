@@ -18,9 +18,9 @@ export class Slot {
     Slot.#all.push(this);
   }
 
-  /** The position has changed. All slots are emptied before any is shown, as showing one may draw the others. */
-  static outdateAll() {
-    const used = Slot.#all.filter(({ state }) => state !== EMPTY && state !== DROPPED);
+  /** The position has changed. The slots are all emptied before any is shown, as showing one may draw the others. */
+  static outdateAll({ except }) {
+    const used = Slot.#all.filter((slot) => slot !== except && slot.state !== EMPTY && slot.state !== DROPPED);
     for (const slot of used) {
       slot.#run.abort();
       slot.state = slot.state.waiting ? DROPPED : EMPTY;

@@ -31,6 +31,11 @@ export class Timeline {
     this.#gesture = gesture;
   }
 
+  /** Change the present without making that a step to undo. */
+  amend(value) {
+    this.present = value;
+  }
+
   /** Take back what `gesture` changed, and leave nothing to redo. */
   retract(gesture) {
     if (gesture === this.#gesture) this.#step(this.#past, []);

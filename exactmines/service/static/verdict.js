@@ -42,7 +42,7 @@ function findings(answer, counting) {
 
 function contradiction({ board, message, conflict, trust_flags: trusted }) {
   return [
-    heading("This board is impossible"),
+    heading(conflict.uses_total ? "The total does not fit" : "This board is impossible"),
     line(message),
     trusted && conflict.flags.length && aside("If a flag may be wrong, “Check my flags” tests them all."),
     conflict.minimal && board.some((row) => row.includes("?")) && aside("Click a hidden cell with Explain to see why."),
