@@ -87,11 +87,11 @@ def flag(rng: Random, ink: Colour) -> Image.Image:
     dark, pale = shade((0, 0, 0), between(0, 60)), shade((0, 0, 0), between(120, 255))
     cloth, pole = rng.choice(((red, dark), (red, dark), (red, red), (red, pale), (ink, ink), (ink, ink), (ink, dark)))
     classic = rng.random() < 0.4  # flies left from a pole in the middle of a wide base
-    if classic and cloth == pole and rng.random() < 0.6:  # in one colour it is much like a 1, and rare
+    if classic and cloth == ink and rng.random() < 0.6:  # in one colour it is much like a 1, and rare
         cloth, pole = red, dark
     x = between(19, 25) if classic else between(6, 12)
     tip = x - between(17, 22) if classic else x + between(19, 33)
-    top, foot, thickness = between(0, 4), between(14, 29), between(0.4, 2.8)
+    top, foot, thickness = between(0, 4), between(19 if classic else 14, 29), between(0.4, 2.8)
     middle, wave, half = (top + foot) / 2 + between(-2, 3), between(-4, 4), (x + tip) / 2
     pennant = [(tip, middle if classic else rng.choice((middle, middle, middle, foot, top + 2)))]
     fluttering = [(half, (top + middle) / 2 + wave), (tip, middle + wave), (half, (foot + middle) / 2 + wave)]
@@ -127,7 +127,7 @@ def flag(rng: Random, ink: Colour) -> Image.Image:
     if rng.random() < 0.25:
         image = image.rotate(between(-30, 30), Image.Resampling.BILINEAR, expand=True)
         image = image.crop(image.getbbox())
-    if rng.random() < 0.2:
+    if rng.random() < (0.2 if cloth == red else 0.05):
         image = image.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
     if rng.random() < (0.4 if classic else 0.1):
         pixels = 10 if classic else 14

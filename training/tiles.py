@@ -108,8 +108,11 @@ def _merged(rng: Random, ground: Colour) -> Image.Image:
 
 
 def _patterned(rng: Random, image: Image.Image, ground: Colour) -> None:
-    """Draw a faint pattern all over the face: hatching, dots, blades of grass, or the facets of a gem."""
-    draw, kind = ImageDraw.Draw(image, "RGBA"), rng.choice(("hatching", "dots", "grass", "facets", "lens"))
+    """Draw a faint pattern all over the face: hatching, dots, blades of grass, a gem's facets, a lens or glass."""
+    draw, kind = (
+        ImageDraw.Draw(image, "RGBA"),
+        rng.choice(("hatching", "dots", "grass", "facets", "lens", "glass", "glass")),
+    )
     depth, step, width = rng.uniform(8, 45), rng.randint(4, 10), rng.randint(1, 3)
 
     def tone() -> Colour:
@@ -128,6 +131,13 @@ def _patterned(rng: Random, image: Image.Image, ground: Colour) -> None:
         for _ in range(rng.randint(15, 60)):
             x, y = rng.randrange(FULL), rng.randrange(FULL)
             draw.line((x, y, x + rng.randint(-4, 4), y + rng.randint(1, step)), tone(), width + rng.randint(0, 3))
+    elif kind == "glass":  # a slanted sheen, and glints along the rim
+        near, far = sorted(rng.uniform(20, 100) for _ in range(2))
+        draw.polygon([(near, 0), (far, 0), (0, far), (0, near)], (255, 255, 255, rng.randint(8, 45)))
+        left, right = low + rng.randint(3, 8), high - rng.randint(3, 8)
+        for x, y in rng.sample(list(product((left, right), repeat=2)), 2):
+            glint = [(rng.uniform(left, right), y), (x, y), (x, rng.uniform(left, right))]
+            draw.line(glint, (255, 255, 255, rng.randint(20, 110)), width)
     elif kind == "facets":
         corners, table = [(low, low), (high, low), (high, high), (low, high)], rng.choice((0, rng.uniform(0.3, 0.7)))
         for edge in zip(corners, corners[1:] + corners):
@@ -142,7 +152,7 @@ def _patterned(rng: Random, image: Image.Image, ground: Colour) -> None:
 
 def _lit(rng: Random, image: Image.Image, ground: Colour) -> Image.Image:
     """The face with a pattern, a gradient or a gloss, at times."""
-    if rng.random() < 0.17:
+    if rng.random() < 0.25:
         _patterned(rng, image, ground)
     if rng.random() < 0.35:
         change = rng.uniform(-130, 130)

@@ -7,7 +7,8 @@
     apt install fonts-{noto-color-emoji,symbola,font-awesome,material-design-icons-iconfont}
     python -m training.train
 
-The defaults made the weights that ship. Other fonts or another PyTorch give weights that differ a little.
+The defaults take about 15 minutes on one core. The weights that ship had the defaults, then 1,800 more steps at a
+low rate once glassy tiles were added, so a new run gives weights that differ a little.
 """
 
 from __future__ import annotations
