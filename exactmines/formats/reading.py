@@ -9,7 +9,7 @@ from ..core.index import cells_in
 
 if TYPE_CHECKING:
     from ..core.layout import Layout
-    from .image import Seen
+    from .image.model import Seen
 
 FORMATS = ("text", "csv", "mine", "json", "board", "mbf")
 MAX_BOARDS = 10_000

@@ -64,8 +64,8 @@ def test_a_board_that_is_cut_off_shifts_and_takes_no_total(save):
 
 @pytest.mark.parametrize("ending", ["lost", "won"])
 def test_the_end_of_a_game_is_said_once(monkeypatch, ending):
-    read = reader.read_picture
-    monkeypatch.setattr(reader, "read_picture", lambda *given, **more: read(*given, **more)._replace(ended=ending))
+    read = reader.find_board
+    monkeypatch.setattr(reader, "find_board", lambda *given, **more: read(*given, **more)._replace(ended=ending))
     assert sum(f"is {ending}" in note for note in read_board(drawn()[0]).notes) == 1
 
 

@@ -94,7 +94,7 @@ def test_the_convolution_agrees_with_plain_loops(side, stride):
     rng = np.random.default_rng(side)
     signal, kernel = rng.random((2, 6, 6, 3), np.float32), rng.random((side, side, 3, 5), np.float32)
     padded = np.pad(signal, ((0, 0), (1, 1), (1, 1), (0, 0)))
-    found = glyphs._convolve(signal, kernel, stride)
+    found = glyphs.convolve(signal, kernel, stride)
     assert found.shape == (2, 6 // stride, 6 // stride, 5)
     for tile, y, x, channel in np.ndindex(found.shape):
         window = padded[tile, y * stride : y * stride + side, x * stride : x * stride + side]

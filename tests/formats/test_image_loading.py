@@ -57,6 +57,12 @@ def test_what_is_transparent_is_white(kind, mode):
     assert picture[5, 28].min() == 255
 
 
+def test_an_alpha_channel_that_is_all_zero_is_ignored():
+    pixels = np.asarray(BLOCKS.convert("RGBA"))[::-1, :, [2, 1, 0, 3]] * np.array([1, 1, 1, 0], dtype=np.uint8)
+    header = struct.pack("<IiiHHI20x4I52x", 108, 96, 64, 1, 32, 3, 0xFF0000, 0xFF00, 0xFF, 0xFF000000)
+    assert_blocks(b"BM" + struct.pack("<I4xI", 122 + pixels.size, 122) + header + pixels.tobytes())
+
+
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
 def test_a_picture_stored_on_its_side_is_turned(kind):
     exif = Image.Exif()

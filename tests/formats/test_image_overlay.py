@@ -3,8 +3,7 @@
 import numpy as np
 
 import exactmines as em
-from exactmines.formats.image.cells_seen import Seen
-from exactmines.formats.image.model import Lattice
+from exactmines.formats.image.model import Lattice, Seen
 from exactmines.formats.image.overlay import overlay
 
 GREEN, RED, AMBER = (0, 121, 76), (196, 22, 28), (255, 176, 0)
@@ -20,7 +19,7 @@ def cells_with(image, colour):
 
 
 def drawn(odds=None):
-    seen = Seen(Lattice(16, 16, 16, 16, 6, 2, frozenset({"top"})), ROWS, (1, 0), [(2, 5)], None, [])
+    seen = Seen(Lattice(16, 16, 16, 16, 6, 2, frozenset({"top"})), ROWS, (1, 0), [(2, 5)], None)
     return overlay(PICTURE, seen, em.Result(em.Board(ROWS), {(0, 0), (1, 1)}, {(2, 3)}, set(), set()), odds)
 
 

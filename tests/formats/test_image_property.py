@@ -3,11 +3,11 @@
 from functools import cache
 
 import pytest
-from support.skins import SKINS, Shot, screenshot
+from support.skins import SKINS, Shot, invented_screenshot, screenshot
 from support.skins.judge import compare, outcome, whole_board
 
 from exactmines import Board, solve
-from exactmines.formats.image.model import Lattice
+from exactmines.formats.image.model import Lattice, Seen
 
 EACH = 8
 EXACT_AT_LEAST = 0.8  # the benchmark, on other seeds, reads about nine in ten exactly
@@ -22,6 +22,12 @@ def outcomes(skin):
 @pytest.mark.parametrize("skin", SKINS)
 def test_no_picture_is_misread(skin):
     assert {seed: cause for seed, (kind, cause) in outcomes(skin).items() if kind == "misread"} == {}
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_no_picture_in_an_invented_skin_is_misread(seed):
+    kind, cause = outcome(invented_screenshot(seed))
+    assert kind != "misread", cause
 
 
 def test_most_pictures_are_read_exactly():
@@ -50,4 +56,13 @@ def test_a_seed_settles_a_picture_of_a_possible_position(seed):
 )
 def test_the_judge_allows_only_a_stated_doubt(rows, unsure, total, kind):
     shot = Shot(b"", ["1F", "1?"], Lattice(0, 0, 16, 16, 2, 2), 1)
-    assert compare(shot, rows, unsure, total)[0] == kind
+    assert compare(shot, rows, Seen(shot.lattice, rows, (0, 0), unsure, None), total)[0] == kind
+
+
+@pytest.mark.parametrize(
+    ("rows", "kind"), [(["1F?", "1??"], "cut"), (["1?", "1?"], "misread"), (["1F", "1?"], "misread")]
+)
+def test_the_judge_allows_a_side_in_doubt_but_no_lost_line(rows, kind):
+    shot = Shot(b"", ["1F", "1?"], Lattice(0, 0, 16, 16, 2, 2), 1)
+    seen = Seen(Lattice(0, 0, 16, 16, 2, 2, frozenset({"right"})), rows, (0, 0), [], None)
+    assert compare(shot, rows, seen, None)[0] == kind

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from support.skins import SKINS, marks, screenshot
+from support.skins import SKINS, invented_screenshot, marks, screenshot
 from support.skins.judge import outcome
 
 
@@ -21,9 +21,25 @@ def test_a_trap_is_read_exactly(skin, seed):
     assert outcome(screenshot(seed, [skin])) == ("exact", "")
 
 
-def test_a_cursor_that_passes_for_a_question_mark_costs_only_its_own_cell():
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(186, id="the header has the colour of open cells"),
+        pytest.param(190, id="the frame is one cell thick"),
+        pytest.param(193, id="merged cells are cut off"),
+        pytest.param(309, id="all the open rows lie beyond the covered ones"),
+        pytest.param(341, id="counters reach into the row above"),
+        pytest.param(474, id="two columns of bare floor end the board"),
+        pytest.param(893, id="a frame beside cells without sides"),
+    ],
+)
+def test_a_trap_in_an_invented_skin_is_read_exactly(seed):
+    assert outcome(invented_screenshot(seed)) == ("exact", "")
+
+
+def test_a_cursor_that_passes_for_a_question_mark_costs_nothing():
     font = next(Path("/usr/share/fonts").rglob("FreeSansBold.*"), None)
     if font is None:
         pytest.skip("the picture is drawn in FreeSansBold")
     skin = SKINS["gaps"]._replace(digit=partial(marks.typed_digit, bold=0, path=str(font)))
-    assert outcome(screenshot(7300173, {"gaps": skin})) == ("unsure", "1 hidden for doubt")
+    assert outcome(screenshot(7300173, {"gaps": skin})) == ("exact", "")

@@ -1,6 +1,9 @@
-"""Read a board from a screenshot: find the lattice, read each tile's glyph, then settle the cells."""
+"""Read a board from a screenshot. `reader` loads it, and `finding` takes each grid in it through four stages:
 
-from .cells_choice import read_picture
-from .cells_seen import Seen
+lattice     where cells repeat, by the `lines` between them or the spacing of their digits
+edges       where the board ends
+cells       each tile's symbol, from `glyphs`, the tiles' `looks` and the game's `rules`
+checking    the reading against the picture: what fails is hidden and listed as unsure
 
-__all__ = ["Seen", "read_picture"]
+`counter` then takes the total from a red display or from `characters`, if that leaves no doubt.
+"""

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .glyphs import Floats, _convolve
+from .glyphs import Floats, convolve
 from .model import Box, Lattice, Picture
 
 FLAG_ICON, MINE_ICON, OTHER_ICON, DOUBT = "F", "M", "#", "?"
@@ -105,7 +105,7 @@ def _classify(signal: Floats) -> Floats:
     """Take a strip; return the probabilities along it, as [column, character]."""
     weights, signal = _weights(), signal[None]
     for layer, stride in enumerate(STRIDES):
-        signal = np.maximum(_convolve(signal, weights[f"kernel{layer}"], stride) + weights[f"bias{layer}"], 0)
+        signal = np.maximum(convolve(signal, weights[f"kernel{layer}"], stride) + weights[f"bias{layer}"], 0)
     padded = np.pad(signal[0], ((0, 0), (WINDOW // 2, WINDOW // 2), (0, 0)))
     hidden = np.tensordot(sliding_window_view(padded, WINDOW, axis=1), weights["kernel3"], ((0, 3, 2), (0, 1, 2)))
     scores = np.maximum(hidden + weights["bias3"], 0) @ weights["kernel4"][0, 0] + weights["bias4"]

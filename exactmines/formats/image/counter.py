@@ -16,11 +16,10 @@ from numpy.typing import NDArray
 from ..reading import Count
 from .characters import FLAG_ICON, MINE_ICON, find_lines, read_line
 from .model import Lattice, Picture
+from .rules import USUAL_TOTALS
 
 Levels = NDArray[np.float32]
 
-# The usual totals, by a board's shorter and longer side. They only confirm a number that was read.
-_USUAL = {(8, 8): 10, (9, 9): 10, (16, 16): 40, (16, 30): 99, (8, 10): 10, (14, 18): 40, (20, 24): 99}
 _SPARSEST, _DENSEST = 0.04, 0.35  # shares of the cells, beyond which hardly anybody plays
 _NUMBER, _CLOCK = re.compile(r"-?\d{1,4}"), re.compile(r"\d+(:\d\d)+")
 
@@ -78,7 +77,7 @@ def read_counter(
     """
     if lattice.cut_off:
         return None
-    usual = _USUAL.get((min(lattice.rows, lattice.columns), max(lattice.rows, lattice.columns)))
+    usual = USUAL_TOTALS.get((min(lattice.rows, lattice.columns), max(lattice.rows, lattice.columns)))
     game = _Game(lattice.rows * lattice.columns, flags, usual, cache(allows or (lambda _: True)))
     displays = _red_pair(picture, lattice)
     total = _from_red_pair(game, *displays) if displays else _from_text(game, picture, lattice)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from exactmines.core.limits import Deadline
-from exactmines.formats.image.model import Lattice, tiles
+from ...core.limits import Deadline
+from .model import Lattice, tiles
 
 Floats = NDArray[np.float32]
 
@@ -41,7 +41,7 @@ def _classify(batch: Floats) -> Floats:
     weights = _weights()
     signal = normalise(batch)
     for layer, stride in enumerate(STRIDES):
-        signal = np.maximum(_convolve(signal, weights[f"kernel{layer}"], stride) + weights[f"bias{layer}"], 0)
+        signal = np.maximum(convolve(signal, weights[f"kernel{layer}"], stride) + weights[f"bias{layer}"], 0)
     signal = np.maximum(signal.reshape(len(batch), -1) @ weights["hidden"] + weights["hidden_bias"], 0)
     scores = signal @ weights["output"] + weights["output_bias"]
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
@@ -56,7 +56,7 @@ def normalise(batch: Floats) -> Floats:
     return np.asarray(np.clip(ink / (contrast + _FAINT), -1.5, 1.5), dtype=np.float32)
 
 
-def _convolve(signal: Floats, kernel: Floats, stride: int) -> Floats:
+def convolve(signal: Floats, kernel: Floats, stride: int) -> Floats:
     """Slide a kernel [y, x, in, out] over a signal [tile, y, x, in] that is padded by one pixel."""
     padded = np.pad(signal, ((0, 0), (1, 1), (1, 1), (0, 0)))
     windows = np.moveaxis(sliding_window_view(padded, (len(kernel), len(kernel)), axis=(1, 2)), 3, -1)

@@ -118,6 +118,8 @@ def _pixels(image: Image.Image) -> NDArray[np.uint8]:
     if not image.has_transparency_data:
         return np.array(image if image.mode == "RGB" else image.convert("RGB"))
     layer = image if image.mode == "RGBA" else image.convert("RGBA")
+    if layer.getchannel("A").getbbox() is None:  # some tools leave the alpha channel at 0, to mean that there is none
+        return np.array(layer.convert("RGB"))
     page = Image.new("RGB", image.size, "white")
     page.paste(layer, mask=layer)
     return np.array(page)

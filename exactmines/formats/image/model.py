@@ -1,13 +1,17 @@
-"""Where a board's cells lie in a picture, and the cells cut out of it."""
+"""What the stages hand to each other: where the cells lie in a picture, their tiles, and the board that was seen."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from ...core.board import Cell
+
+Array = NDArray[Any]
 Picture = NDArray[np.uint8]  # RGB, indexed [y, x, channel]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -40,6 +44,20 @@ class Lattice:
         """Return the left, top, right and bottom of one cell."""
         left, top = self.left + col * self.pitch_x, self.top + row * self.pitch_y
         return left, top, left + self.pitch_x, top + self.pitch_y
+
+
+class Seen(NamedTuple):
+    """A board as a picture shows it.
+
+    `rows` has a line of hidden cells added on each side in `lattice.cut_off`, and `offset` is the row and
+    column in it of the lattice's first cell. `unsure` lists the cells of `rows` that are hidden for doubt.
+    """
+
+    lattice: Lattice
+    rows: list[str]
+    offset: Cell
+    unsure: list[Cell]
+    ended: Literal["lost", "won"] | None
 
 
 def tiles(picture: Picture, lattice: Lattice, side: int) -> NDArray[np.float32]:

@@ -9,9 +9,8 @@ from PIL import Image, ImageDraw, ImageFont
 from ...core.board import Cell
 from ...core.phrases import percent
 from ...core.result import Result
-from .cells_seen import Seen
 from .loading import MAX_PIXELS
-from .model import Box, Lattice, Picture
+from .model import Box, Lattice, Picture, Seen
 
 _LEGIBLE_PITCH = 32
 _SAFE, _MINE, _UNSURE, _INK, _PAPER = "#00794c", "#c4161c", "#ffb000", "#111111", "#ffffff"

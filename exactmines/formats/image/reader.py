@@ -1,7 +1,8 @@
 """Screenshots as a family of files: from the bytes to a board, its total, and notes on all that is in doubt."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ...core.board import FLAG
 from ...core.errors import BoardError, Choice
@@ -10,15 +11,11 @@ from ...core.phrases import counted
 from ..framing import SIDES, Framing, framing
 from ..reading import Count, Draft, LayoutReading, ReadOptions, Screenshot, Source, check_cells, how_read
 from ..signatures import picture_kind
-from . import read_picture
 from .counter import read_counter
+from .finding import find_board
 from .loading import load_picture
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from . import Seen
+from .model import Picture, Seen
+from .rules import has_layout
 
 _MOST_NAMED = 12
 _NO_TOTAL = "no total was read from the picture: give the number of mines with --mines"
@@ -34,13 +31,13 @@ def boards(source: Source) -> Iterator[Draft]:
     picture = load_picture(source.data)
     _check_fits(asked, width=picture.shape[1], height=picture.shape[0])
     deadline = Deadline(source.timeout if picture.shape[0] * picture.shape[1] > MANY_PIXELS else None)
-    seen = read_picture(picture, size=asked.size, box=asked.box, cut_off=asked.cut_off, deadline=deadline)
+    seen = find_board(picture, asked, deadline, has_total=_has_total(source.options))
     check_cells(len(seen.rows), len(seen.rows[0]), source.max_cells)
     _check_total(seen, source.options)
     counts = _counts(picture, seen)
     kind = f"a {picture_kind(source.data)} picture"
     notes = [how_read(kind, f"with a grid of {seen.lattice.columns}x{seen.lattice.rows}"), *_remarks(seen)]
-    if not (_settles_total(source.options) or _cut_sides(seen)):
+    if not (source.options.no_total or _has_total(source.options) or _cut_sides(seen)):
         notes += [f"the total is {count.number}: {count.text}" for count in counts] or [_NO_TOTAL]
     yield Draft(list(seen.rows), counts, notes, screenshot=Screenshot(source.data, seen))
 
@@ -50,28 +47,22 @@ def layouts(source: Source) -> Iterator[LayoutReading]:
 
 
 def _check_fits(asked: Framing, *, width: int, height: int) -> None:
-    left, top, right, bottom = asked.box or (0, 0, width, height)
+    _, _, right, bottom = asked.box or (0, 0, width, height)
     if right > width or bottom > height:
         raise BoardError(f"the box reaches beyond the picture, which has {width}x{height} pixels")
-    if asked.size is not None and min((right - left) / asked.size[0], (bottom - top) / asked.size[1]) < 6:
-        columns, rows = asked.size
-        raise BoardError(f"{right - left}x{bottom - top} pixels are too few to show a grid of {columns}x{rows}")
 
 
-def _settles_total(options: ReadOptions) -> bool:
-    return options.no_total or options.mines is not None or options.mines_left is not None
+def _has_total(options: ReadOptions) -> bool:
+    return options.mines is not None or options.mines_left is not None
 
 
-def _cut_sides(seen: "Seen") -> list[str]:
-    """The sides on which the board has more cells than the picture."""
-    above, before = seen.offset
-    below, after = len(seen.rows) - seen.lattice.rows - above, len(seen.rows[0]) - seen.lattice.columns - before
-    return [side for side, added in zip(SIDES, (above, below, before, after)) if added]
+def _cut_sides(seen: Seen) -> list[str]:
+    return [side for side in SIDES if side in seen.lattice.cut_off]
 
 
-def _check_total(seen: "Seen", options: ReadOptions) -> None:
+def _check_total(seen: Seen, options: ReadOptions) -> None:
     """Refuse a total of the user's that would make false deductions on this picture."""
-    if (options.mines is not None or options.mines_left is not None) and (sides := _cut_sides(seen)):
+    if _has_total(options) and (sides := _cut_sides(seen)):
         raise BoardError(
             f"the picture cuts the board off ({', '.join(sides)}), so the total, which counts unseen cells too, "
             "must be left out. If the board is whole",
@@ -84,15 +75,17 @@ def _check_total(seen: "Seen", options: ReadOptions) -> None:
         )
 
 
-def _counts(picture: "NDArray[np.uint8]", seen: "Seen") -> list[Count]:
+def _counts(picture: Picture, seen: Seen) -> list[Count]:
     """The counter shows the mines less the flags, so it gives the total only if every flag is known."""
     if seen.unsure or seen.ended == "lost" or _cut_sides(seen):
         return []
-    count = read_counter(picture, seen.lattice, "".join(seen.rows).count(FLAG))
+    symbols = np.array([list(row) for row in seen.rows])
+    flags = int((symbols == FLAG).sum())
+    count = read_counter(picture, seen.lattice, flags, allows=lambda total: has_layout(symbols, total) is not False)
     return [] if count is None else [count]
 
 
-def _remarks(seen: "Seen") -> Iterator[str]:
+def _remarks(seen: Seen) -> Iterator[str]:
     if seen.ended:
         yield _ENDINGS[seen.ended]
     if sides := _cut_sides(seen):
@@ -104,4 +97,3 @@ def _remarks(seen: "Seen") -> Iterator[str]:
         named = ", ".join(f"({row}, {col})" for row, col in unsure[:_MOST_NAMED])
         more = f" and {len(unsure) - _MOST_NAMED} more" if len(unsure) > _MOST_NAMED else ""
         yield f"unsure of {counted(len(unsure), 'cell')}, read as hidden: {named}{more}"
-    yield from seen.notes

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactmines.formats.image.grid_seeds import Array
+from .model import Array, Lattice
 
 # A cell's side runs through all three of these parts of its height; a digit's stroke does not.
 PARTS = np.array([0.08, 0.3, 0.7, 0.92])
@@ -111,31 +111,23 @@ def seen_lines(sums: Array, axis: Axis, other: Axis) -> Array:
     return np.asarray(seen | (to_edge < REACH * axis.pitch))
 
 
-def trimmed(sums: Array, axis: Axis, other: Axis) -> Axis:
-    """Return `other` without outer rows that are mere texture: as lined between lines as on them."""
-    on = np.median(contrasts(sums, axis, other.lines[:-1], other.pitch)[:, 1:-1], axis=1)
-    off = np.median(contrasts(sums, axis.between(), other.lines[:-1], other.pitch), axis=1)
-    lined = on >= np.maximum(FAINTEST, 2 * off)
-    real = np.flatnonzero(lined | (on > 0.3 * np.median(on)))
-    return other.part(int(real[0]), int(real[-1] - real[0]) + 1) if len(real) else other
+def axes_of(lattice: Lattice) -> tuple[Axis, Axis]:
+    """Return a lattice's columns and rows."""
+    return Axis(lattice.left, lattice.pitch_x, lattice.columns), Axis(lattice.top, lattice.pitch_y, lattice.rows)
 
 
-def beyond(sums: Array, axis: Axis, other: Axis, last: bool) -> str:
-    """Say what is past the first or last row: "cells", "frame", a thin "margin" or the "edge"."""
-    room = sums.shape[0] - 1 - other.end if last else other.start
-    if room < max(2.5, REACH * other.pitch):
-        return "edge"
-    if room >= other.pitch:
-        return "frame"
-    # Thin strips all across the sliver: a gap may fill some, and a digit or a flag others.
-    depths = np.linspace(0, max(0, room - 3 - 0.08 * other.pitch), 3).astype(int)
-    tops = sums.shape[0] - len(PARTS) - depths if last else depths
-    seen = contrasts(sums, axis, tops, 3)[:, 1:-1]
-    edge_row = other.lines[-2:-1] if last else other.lines[:1]
-    usual = contrasts(sums, axis, edge_row, other.pitch)[0, 1:-1]
-    lined = (seen >= np.maximum(FAINTEST, 0.25 * usual)).mean(axis=1) > 0.5
-    # Faint lines in JPEG noise show only over the sliver's whole depth.
-    whole = contrasts(sums, axis, np.array([other.end if last else 0]), room)[0, 1:-1]
-    if lined.sum() >= 2 or np.mean(whole >= np.maximum(FAINTEST, 0.25 * usual)) > 0.5:
-        return "cells"
-    return "frame" if room > 0.4 * other.pitch else "margin"
+def lattice_of(x: Axis, y: Axis) -> Lattice:
+    return Lattice(x.start, y.start, x.pitch, y.pitch, x.cells, y.cells)
+
+
+def refit(sums: Array, x: Axis, y: Axis) -> tuple[Axis, Axis]:
+    """Return columns and rows that lie better on the lines, as they can once more cells are known."""
+    x = fit(sums, x, y.lines[:-1], y.pitch, 0.25 * x.pitch / max(x.cells, 4))
+    return x, fit(sums.swapaxes(0, 1), y, x.lines[:-1], x.pitch, 0.25 * y.pitch / max(y.cells, 4))
+
+
+def sides_seen(sums: Array, x: Axis, y: Axis) -> Array:
+    """Return how many of each cell's four sides are seen: [row, column]."""
+    upright = seen_lines(sums, x, y).astype(int)
+    level = seen_lines(sums.swapaxes(0, 1), y, x).astype(int).T
+    return np.asarray(upright[:, :-1] + upright[:, 1:] + level[:-1] + level[1:])

@@ -1,6 +1,6 @@
-"""What the game's rules say about a reading, cheaply and near each clue.
+"""What the game's rules say about a reading.
 
-A reading is an array of symbols: those of a board, and two more for cells that are not settled yet.
+A reading is an array of symbols: those of a board, and a few more for what a board has no symbol for.
 Players misplace flags, so a flag counts as a covered cell, not as a mine.
 """
 
@@ -11,12 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.board import CLUES, FLAG, HIDDEN, Cell, neighbours
+from ...core.errors import TooHard
+from ...core.limits import Deadline
+from ...engine import backends
+from ...engine.constraints import Total
+from ...engine.forced import satisfy
+from ...engine.front import SearchContext
 
 Symbols = NDArray[np.str_]
 Mask = NDArray[np.bool_]
 
 BLANK = " "  # a 0 or a hidden cell
 DOUBT = "~"  # could be anything
+SHOWN_MINE = "*"  # as a lost game shows them
+USUAL_TOTALS = {(8, 8): 10, (9, 9): 10, (16, 16): 40, (16, 30): 99, (8, 10): 10, (14, 18): 40, (20, 24): 99}
+"""The levels of the classic game and of Google's, by their shorter and longer side. They only confirm a reading."""
+
 _LINES: dict[str, tuple[int | slice, int | slice]] = {
     "top": np.s_[0, :],
     "bottom": np.s_[-1, :],
@@ -101,6 +111,20 @@ def within(wide: NDArray[Any], beyond: Set[str]) -> NDArray[Any]:
 def conflicts(symbols: Symbols, beyond: Set[str] = frozenset()) -> Mask:
     """The clues that simple counting shows cannot hold."""
     return within(deduce(symbols, beyond).broken, beyond)
+
+
+def has_layout(symbols: Symbols, total: int | None = None, seconds: float = 1.0) -> bool | None:
+    """Whether some layout fits all the clues together, and the `total` if there is one. None if that takes too long."""
+    covered, (height, width) = ~is_clue(symbols), symbols.shape
+    constraints = [
+        (int(symbols[clue]), tuple(r * width + c + 1 for r, c in neighbours(clue, height, width) if covered[r, c]))
+        for clue in cells_of(~covered & ((around(covered) > 0) | (symbols != "0")))
+    ]
+    context = SearchContext(backends.load("sat"), Deadline(seconds))
+    try:
+        return satisfy(constraints, None if total is None else Total(total, int(covered.sum())), context) is not None
+    except TooHard:
+        return None
 
 
 def implied(symbols: Symbols, doubts: Mask, beyond: Set[str]) -> Symbols:
