@@ -24,6 +24,7 @@ POSSIBLE = 0.03
 TWINS = 0.25  # two tiles show one glyph if their inks differ by less than this share
 GHOST = 0.15  # ink with less than this share of a digit's strength is a smear of JPEG's
 RARITY = {"5": 0.5, "6": 0.12, "7": 0.05, "8": 0.02}  # beside the other digits; milder than in play
+SPARSEST = 25  # a lost game shows a mine on at least one in so many of the cells that no clue touches
 MOST_COMPARED, MOST_GROUPS = 1000, 40
 
 LARGE = 4  # the rules seldom fail to prove that a hidden region of this many cells is hidden
@@ -128,11 +129,11 @@ def _name_of(group: Mask, symbols: Symbols, votes: Array, looks: Looks, beyond: 
 
 def _name_of_mines(symbols: Symbols, beyond: Set[str]) -> str:
     """What the tiles that look like mines are. Some games draw their flags so, but a lost game shows all its mines."""
-    shown = symbols == SHOWN_MINE
-    if (symbols == FLAG).any() or (shown & (around(is_clue(symbols)) == 0)).any():
-        return SHOWN_MINE
-    proved = within(deduce(symbols, beyond).mine, beyond)
-    return FLAG if (proved & (symbols == HIDDEN)).sum() > 1 and (proved & shown).sum() > 2 else DOUBT
+    shown, hidden = symbols == SHOWN_MINE, symbols == HIDDEN
+    proved, far = within(deduce(symbols, beyond).mine, beyond), around(is_clue(symbols)) == 0
+    if (proved & hidden).sum() <= 1 and (far & shown).sum() >= (far & hidden).sum() // SPARSEST:
+        return SHOWN_MINE if (symbols == FLAG).any() or (far & shown).any() else DOUBT
+    return FLAG if (proved & shown).sum() > 2 and not (symbols == FLAG).any() else DOUBT
 
 
 # Telling open blanks from hidden ones.

@@ -40,11 +40,13 @@ def find_edges(picture: Picture, sums: Array, lattice: Lattice) -> Extent:
     for _ in range(MOST_ROUNDS):
         before = x.cells, y.cells
         y, top, bottom = Rows(picture, sums, x, y, turned=False).settled()
-        x, left, right = Rows(picture, sums, y, x, turned=True).settled()
+        columns = Rows(picture, sums, y, x, turned=True)
+        x, left, right = columns.settled()
         if (x.cells, y.cells) == before:
             break
         sides, refitted = sides_seen(sums, x, y), refit(sums, x, y)
-        if (sides == 4).mean() > 0.2 and sides_seen(sums, *refitted).sum() >= sides.sum():  # few lines mislead a fit
+        has_lines = columns.cover is None and (sides == 4).mean() > 0.2  # a few would only mislead the fit
+        if has_lines and sides_seen(sums, *refitted).sum() >= sides.sum():
             x, y = refitted
     return Extent(lattice_of(x, y), {"top": top, "bottom": bottom, "left": left, "right": right})
 
@@ -87,7 +89,7 @@ class Rows:
         sides = sides_seen(sums, x, self._y)
         self._boxed = self._lined & (sides.mean(axis=1) > 3.5)
         self._has_line_above = seen_lines(sums.swapaxes(0, 1), self._y, x).mean(axis=0) > 0.6
-        self._cover = self._cover_of(patch, sides[patch])
+        self.cover = self._cover_of(patch, sides[patch])
 
     def settled(self) -> tuple[Axis, Past, Past]:
         """Return the rows of the board, and what lies past the first and the last."""
@@ -133,7 +135,7 @@ class Rows:
         between, tolerance = distances(_flat(line), _flat(known)), ALIKE + 2 * _noise(parts[board])
         alike, nearest = between.min(axis=1) < tolerance, between.argmin(axis=1)
         has_mark = depth == DEPTH and (alike & self._marked[row] & self._marked[board].ravel()[nearest]).any()
-        if self._cover is not None:  # tiles without sides have many shapes, but just two colours
+        if self.cover is not None:  # tiles without sides have many shapes, but just two colours
             fitting = alike | self._is_floor(_colours(line)) | self._is_covered(_colours(line))
             if fitting.mean() >= 0.75:
                 return "cells" if has_mark else self._kind_by_colour(row, step, line, fitting)
@@ -191,9 +193,9 @@ class Rows:
         return np.asarray(np.abs(colours - self._floor).max(axis=-1) <= 2 * PLAIN)
 
     def _is_covered(self, colours: Array) -> Array:
-        if self._cover is None:
+        if self.cover is None:
             return ~self._is_floor(colours)
-        return np.asarray(np.abs(colours - self._cover).max(axis=-1) <= PLAIN)
+        return np.asarray(np.abs(colours - self.cover).max(axis=-1) <= PLAIN)
 
     def _room(self, outer: int, step: int) -> float:
         """How many cells would fit between the `outer` row and the picture's edge."""
