@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from tests.support.skins import SKINS, marks, screenshot
+from tests.support.skins import SKINS, invented_screenshot, marks, screenshot
 from tests.support.skins.judge import OUTCOMES, outcome
 
 from .harness import in_fresh_process, table
@@ -29,10 +29,12 @@ def all_skins():
 
 
 def accuracy(first_seed: int, each: int) -> None:
-    counts, misread = {}, []
-    for place, (name, skin) in enumerate(all_skins().items()):
-        seeds = range(first_seed + place * each, first_seed + (place + 1) * each)
-        found = {seed: outcome(screenshot(seed, {name: skin})) for seed in seeds}
+    skins, counts, misread = all_skins(), {}, []
+    draws = {name: partial(screenshot, skins={name: skin}) for name, skin in skins.items()}
+    for place, (name, draw) in enumerate({**draws, "invented": invented_screenshot}.items()):
+        start = first_seed + place * each
+        seeds = range(start, start + each * (1 if name in skins else len(skins)))
+        found = {seed: outcome(draw(seed)) for seed in seeds}
         counts[name] = Counter(kind for kind, _ in found.values())
         misread += [f"{name}, seed {seed}: {cause}" for seed, (kind, cause) in found.items() if kind == "misread"]
     counts["all"] = sum(counts.values(), Counter())

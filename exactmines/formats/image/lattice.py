@@ -272,17 +272,21 @@ def _stand_out(sums: Array, axis: Axis, other: Axis) -> bool:
 
 
 def _strongest_lines(sums: Array, patch: Patch) -> Patch | None:
-    """Return the patch without the outer lines that have fewer sides than most, which may be frame or texture."""
-    score, x, y = patch
-    worths = WORTH[sides_seen(sums, x, y)]
-    rows, columns = (
-        np.flatnonzero(means >= min(0.75 * float(np.median(means)), means.max()))
-        for means in (worths.mean(axis=1), worths.mean(axis=0))
-    )
-    kept = worths[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    """Return the patch without the lines that have fewer sides than most, which may be frame or texture."""
+    worths = WORTH[sides_seen(sums, patch.x, patch.y)]
+    (row, rows), (col, columns) = _strongest_run(worths.mean(axis=1)), _strongest_run(worths.mean(axis=0))
+    kept = worths[row : row + rows, col : col + columns]
     if kept.mean() < MIN_WORTH:
         return None
-    return Patch(score, x.part(int(columns[0]), kept.shape[1]), y.part(int(rows[0]), kept.shape[0]))
+    return Patch(float(kept.sum()), patch.x.part(col, columns), patch.y.part(row, rows))
+
+
+def _strongest_run(means: Array) -> tuple[int, int]:
+    """Return the first and the number of the lines to keep. A line with no cells parts two boards side by side."""
+    strong = np.flatnonzero(means >= min(0.75 * float(np.median(means)), means.max()))
+    part = np.cumsum(means < 0)[strong]
+    kept = strong[part == np.bincount(part).argmax()]
+    return int(kept[0]), int(kept[-1] - kept[0] + 1)
 
 
 def _best_rectangle(values: Array) -> tuple[float, int, int, int, int]:
@@ -317,9 +321,16 @@ def _lattice_of_digits(picture: Picture, deadline: Deadline) -> Lattice | None:
     if best is None:
         return None
     marks, places = best
-    (pitch_x, left), (pitch_y, top) = (np.polyfit(places[:, i] + 0.5, marks[:, i], 1).tolist() for i in (0, 1))
+    (pitch_x, left), (pitch_y, top) = (_line_through(places[:, i] + 0.5, marks[:, i]) for i in (0, 1))
     columns, rows = (places.max(axis=0) + 1).tolist()
     return Lattice(left, top, pitch_x, pitch_y, columns, rows)
+
+
+def _line_through(places: Array, centres: Array) -> tuple[float, float]:
+    """Return the slope and intercept that fit the centres, less the few that lie apart, as those of flags may."""
+    misses = np.abs(np.polyval(np.polyfit(places, centres, 1), places) - centres)
+    slope, intercept = np.polyfit(places, centres, 1, w=np.where(misses <= 3 * np.median(misses), 1, 0.1))
+    return float(slope), float(intercept)
 
 
 def _on_a_lattice(marks: Array, height: float) -> tuple[Array, Array] | None:
