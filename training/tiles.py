@@ -20,7 +20,7 @@ Box = tuple[int, int, int, int]
 CELL, MARGIN = 48, 8  # the margin shows the neighbours' rims, which a lattice that is a little off takes in
 FULL = CELL + 2 * MARGIN
 MIDDLE = (20, 20, 44, 44)  # a blank tile with something drawn over this part is "other"
-SHARES = (3.8, 2.2, 1.3, 1.5, 1.1, 1.2, 1.1, 0.8, 0.8, 2.9, 0.9, 0.5, 3.8)  # how often each of GLYPHS is drawn
+SHARES = (3.8, 2.4, 1.3, 1.5, 1.1, 1.6, 1.2, 0.7, 0.8, 2.9, 0.9, 0.5, 3.5, 0.9)  # how often each of GLYPHS is drawn
 LETTERS = "ABCDEHKMNRUWXYacehkmnuwy#%&@"  # none is much like a digit or a flag
 _RAMP, _GLOW = (ramp.resize((FULL, FULL)) for ramp in (Image.linear_gradient("L"), Image.radial_gradient("L")))
 _HALOS = [_GLOW, _GLOW.point(lambda level: min(255, level**2 // 128)), _GLOW.point(lambda level: 255 - level)]
@@ -109,10 +109,8 @@ def _merged(rng: Random, ground: Colour) -> Image.Image:
 
 def _patterned(rng: Random, image: Image.Image, ground: Colour) -> None:
     """Draw a faint pattern all over the face: hatching, dots, blades of grass, a gem's facets, a lens or glass."""
-    draw, kind = (
-        ImageDraw.Draw(image, "RGBA"),
-        rng.choice(("hatching", "dots", "grass", "facets", "lens", "glass", "glass")),
-    )
+    draw = ImageDraw.Draw(image, "RGBA")
+    kind = rng.choice(("hatching", "dots", "grass", "facets", "lens", "glass", "glass"))
     depth, step, width = rng.uniform(8, 45), rng.randint(4, 10), rng.randint(1, 3)
 
     def tone() -> Colour:
@@ -324,15 +322,14 @@ def _add_glyph(rng: Random, image: Image.Image, glyph: str, ground: Colour) -> B
         sprite = shapes.badge(rng, _sprite(rng, glyph, _ink(rng, colour)), colour)
         return _place(rng, image, sprite, CELL * rng.uniform(0.7, 0.98), 1)
     height = rng.uniform(0.38, 0.82) if rng.random() < 0.75 else rng.uniform(0.23 if len(glyph) == 1 else 0.3, 0.98)
-    stray = (
-        rng.choice((6, 20)) if height > 0.33 and rng.random() < 0.12 else 1.5
-    )  # a small digit in a corner is a note, not a clue
+    # A small digit in a corner is a note, not a clue.
+    stray = rng.choice((6, 20)) if height > 0.33 and rng.random() < 0.12 else 1.5
     return _place(rng, image, _sprite(rng, glyph, _ink(rng, ground)), CELL * height, stray)
 
 
 def _other(rng: Random, ground: Colour) -> Image.Image:
     """A tile that must not be read as a clue, a flag or a blank."""
-    kind = rng.choices(("frame", "overlay", "pointed at", "symbol", "letter", "0"), (22, 40, 8, 13, 7, 10))[0]
+    kind = rng.choices(("frame", "overlay", "pointed at", "symbol", "letter"), (22, 40, 8, 13, 7))[0]
     image = _frame(rng, ground) if kind == "frame" else _face(rng, ground)
     if kind == "overlay" or (kind == "frame" and rng.random() < 0.15):
         while not _overlaid(rng, image, ground, MIDDLE, covered=True):
@@ -343,7 +340,7 @@ def _other(rng: Random, ground: Colour) -> Image.Image:
         cursor = shapes.cursor(rng).resize((size, size), Image.Resampling.BILINEAR)
         image.paste(cursor, tuple(round(rng.gauss(FULL / 2 - 0.45 * size, 6)) for _ in "xy"), cursor)
     elif kind != "frame":
-        _add_glyph(rng, image, {"symbol": "other", "letter": rng.choice(LETTERS + "+999"), "0": "0"}[kind], ground)
+        _add_glyph(rng, image, "other" if kind == "symbol" else rng.choice(LETTERS + "+999"), ground)
     return image
 
 

@@ -7,8 +7,7 @@
     apt install fonts-{noto-color-emoji,symbola,font-awesome,material-design-icons-iconfont}
     python -m training.train
 
-The defaults take about 15 minutes on one core. The weights that ship had the defaults, then 1,800 more steps at a
-low rate once glassy tiles were added, so a new run gives weights that differ a little.
+The defaults take about 20 minutes on one core.
 """
 
 from __future__ import annotations
@@ -101,7 +100,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--tiles", type=int, default=200_000)
-    parser.add_argument("--steps", type=int, default=28_000)
+    parser.add_argument("--steps", type=int, default=30_000)
     parser.add_argument("--output", type=Path, default=Path(glyphs.__file__).with_suffix(".npz"))
     options = parser.parse_args()
     torch.set_num_threads(1)

@@ -195,6 +195,25 @@ def test_a_digit_on_a_hidden_tile_is_a_doubt():
     assert (seen.rows, seen.unsure) == (ROWS, [(2, 6)])
 
 
+def test_unfamiliar_marks_on_open_tiles_are_no_flags():
+    rows = ["111011100111", "1*101*1001*1", "111011100111", "000000000000", "111111111111", "????????????"]
+    picture, lattice, odds = drawn(rows)
+    mines = [(1, 1), (1, 5), (1, 10)]
+    for cell in mines:
+        read_as(odds, cell, {"other": 1})
+    assert read_cells(picture, lattice, odds).seen.unsure == mines
+
+
+def test_where_zeros_are_written_every_blank_is_hidden():
+    rows = ["00??", "01??", "?11?", "????"]  # such games need not open a 0's neighbours
+    picture, lattice, odds = drawn(rows)
+    for cell in (0, 0), (0, 1), (1, 0):
+        mark(picture, lattice, cell, "0")
+        read_as(odds, cell, {"0": 1})
+    seen = read_cells(picture, lattice, odds).seen
+    assert (seen.rows, seen.unsure) == (rows, [])
+
+
 @pytest.mark.parametrize("shares", [{"1": 1}, {"1": 0.7, "4": 0.15, "other": 0.15}], ids=["clear", "doubtful"])
 @pytest.mark.parametrize("cells", [[(0, 4)], [(0, 4), (5, 3)]], ids=["one", "two"])
 def test_smudges_beside_the_clues_are_doubts(cells, shares):

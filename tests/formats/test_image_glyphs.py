@@ -68,12 +68,9 @@ def test_the_rounded_end_of_merged_cells_is_blank(corners):
 
 
 @pytest.mark.parametrize(("size", "at"), [(40, (48, 48)), (60, (26, 48)), (120, (48, 48))])
-@pytest.mark.parametrize("digit", "12345678")
-def test_a_digit_may_be_small_or_to_one_side_or_fill_the_tile(digit, size, at, request):
+@pytest.mark.parametrize("digit", "012345678")
+def test_a_digit_may_be_small_or_to_one_side_or_fill_the_tile(digit, size, at):
     odds = read_drawing(lambda draw: write(draw, digit, size, at))
-    assert all(odds[wrong] < 0.9 for wrong in GLYPHS if wrong != digit)
-    if digit == "5" and size < 120:
-        request.applymarker(pytest.mark.xfail(strict=True, reason="a small 5 in this font is taken for an unsure 6"))
     assert odds[digit] > 0.9
 
 

@@ -119,12 +119,20 @@ def _name_of(group: Mask, symbols: Symbols, votes: Array, looks: Looks, beyond: 
             return str(fitting[0])
         if fitting:
             return DOUBT
-    # Whatever a game draws on cells that the clues prove to be mines is its flag, unless it looks like a mine.
+    return FLAG if _are_flags(group, symbols, odds, looks, beyond) else DOUBT
+
+
+def _are_flags(group: Mask, symbols: Symbols, odds: dict[str, float], looks: Looks, beyond: Set[str]) -> bool:
+    """Whatever a game draws on covered cells that the clues prove to be mines is its flag, unless it is like a mine."""
     deduced = deduce(symbols, beyond)
-    on_mines = 2 * within(deduced.mine, beyond)[group].sum() >= max(group.sum(), 3 - 2 * (odds[FLAG] > 0.5))
-    is_only_flag = odds[FLAG] > 0.5 or not (symbols == FLAG).any()
-    is_flag = odds[SHOWN_MINE] < max(odds[FLAG], 0.5) and not (symbols == SHOWN_MINE).any()
-    return FLAG if on_mines and is_only_flag and is_flag and not deduced.broken.any() else DOUBT
+    proved = within(deduced.mine, beyond)[group].sum()
+    if deduced.broken.any() or 2 * proved < group.sum() or not proved or (symbols == SHOWN_MINE).any():
+        return False
+    if odds[FLAG] > 0.5:
+        return True
+    is_covered = np.median(looks.openness(symbols == HIDDEN, is_clue(symbols))[group]) < OPEN
+    is_like_a_mine = odds[SHOWN_MINE] > max(odds[FLAG], 1 - CLEAR)
+    return bool(proved > 1 and is_covered and not is_like_a_mine and not (symbols == FLAG).any())
 
 
 def _name_of_mines(symbols: Symbols, beyond: Set[str]) -> str:

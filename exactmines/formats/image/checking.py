@@ -17,7 +17,8 @@ from .looks import FAINT, NOISE, Looks
 from .model import SIDES, Array
 from .rules import BLANK, DOUBT, SHOWN_MINE, USUAL_TOTALS, Mask, Symbols, around, conflicts, is_clue
 
-BEYOND_DOUBT, CERTAIN = 0.97, 0.985
+BEYOND_DOUBT = 0.97  # a glyph this probable is not blamed first for clues that cannot hold
+CERTAIN = 0.985  # and one this probable may differ more from the others of its name, as under a thin ring
 UNLIKE = 0.5  # two glyphs of one name differ by less than this share of their ink
 MOST_DOUBTS = 0.3  # the share of its cells past which a grid is no board
 MOST_DRIFT = 0.12  # in cells
@@ -113,7 +114,8 @@ def is_board(symbols: Symbols, votes: Array, looks: Looks) -> bool:
     """Whether most tiles were read, and hidden cells look unlike open ones, as in every game and no spreadsheet."""
     digits, hidden, zeros = is_clue(symbols) & (symbols != "0"), symbols == HIDDEN, symbols == "0"
     likeliest, doubts, glyphs = SYMBOL_OF[votes.argmax(axis=-1)], symbols == DOUBT, (digits | (symbols == FLAG)).sum()
-    if doubts.sum() > min(MOST_DOUBTS * symbols.size, 2 * glyphs + 2) or _drifts(symbols, looks):
+    witnessed = sum(count for count in np.unique(symbols[digits], return_counts=True)[1] if count > 1)
+    if doubts.sum() > min(MOST_DOUBTS * symbols.size, 2 * witnessed + 3) or _drifts(symbols, looks):
         return False
     if (doubts & (likeliest != BLANK)).sum() > glyphs + 2:
         return False

@@ -14,7 +14,7 @@ from .model import Lattice, tiles
 
 Floats = NDArray[np.float32]
 
-GLYPHS = ("blank", "1", "2", "3", "4", "5", "6", "7", "8", "flag", "mine", "question", "other")
+GLYPHS = ("blank", "1", "2", "3", "4", "5", "6", "7", "8", "flag", "mine", "question", "other", "0")
 SIDE = 24  # pixels across a tile, as the network sees it
 STRIDES = (2, 2, 1, 2)  # of the convolutions; two dense layers follow them
 _FAINT = 0.08  # added to a tile's contrast, so that the noise on a blank is not blown up into ink
