@@ -47,7 +47,7 @@ def votes_of(odds: Array, looks: Looks) -> Array:
 def read_cells(votes: Array, looks: Looks, beyond: Set[str]) -> Symbols:
     """Each tile's symbol, or DOUBT. Unseen cells may lie past the sides in `beyond`."""
     best = votes.argmax(axis=-1)
-    seldom = (np.bincount(best.ravel())[best] <= 2) | np.isin(SYMBOL_OF[best], list(RARITY))
+    seldom = (np.bincount(best.ravel())[best] <= 2) | np.isin(SYMBOL_OF[best], [*RARITY, HIDDEN])
     symbols = np.where(votes.max(axis=-1) >= np.where(seldom, CLEAR_ALONE, CLEAR), SYMBOL_OF[best], DOUBT)
     # A tile that may be blank, and has no more ink than the blank ones, is one of them.
     if (blank := symbols == BLANK).any():

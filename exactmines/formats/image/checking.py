@@ -121,9 +121,12 @@ def is_board(symbols: Symbols, votes: Array, looks: Looks) -> bool:
         return False
     if not digits.any():
         return _is_new_game(symbols, looks)
-    if (likeliest == "0").sum() > 1 or hidden.sum() < LARGE:  # a game that writes its 0s needs no second look
+    if (likeliest == "0").sum() > 1:  # a game that writes its 0s needs no second look
         return True
     to_digits = looks.rim_gap(digits)
+    if hidden.sum() < LARGE:  # then unread flags may have let the hidden cells pass for 0s
+        to_covered = looks.rim_gap(~is_clue(symbols))
+        return bool(not zeros.any() or 3 * np.median(to_covered[zeros]) > np.median(to_digits[zeros]))
     swapped = zeros.any() and np.median(to_digits[zeros]) > 2 * np.median(to_digits[hidden])
     return _differ(hidden, digits, looks) and not swapped
 

@@ -76,9 +76,9 @@ class Rows:
         patch = slice(self.first, self.last + 1)
 
         scaled = tiles(picture, self._lattice(self._y), SIDE)
-        grounds, self._marked = (part.swapaxes(0, 1) if turned else part for part in _grounds(scaled))
+        self._grounds, self._marked = (part.swapaxes(0, 1) if turned else part for part in _grounds(scaled))
         self._tiles = scaled.transpose(1, 0, 3, 2, 4) if turned else scaled
-        marks = grounds[patch][self._marked[patch]]
+        marks = self._grounds[patch][self._marked[patch]]
         self._floor = np.median(marks, axis=0) if len(marks) else np.inf  # the background of digits
 
         # A row is lined if its cells have sides between them, and boxed if they have all four.
@@ -109,7 +109,9 @@ class Rows:
             return "edge"
         if room >= 1 - REACH:
             return "cells" if self._boxed[outer + step] else "frame"
-        if self._kind(outer + step, other_end, step, min(int(room * SIDE), DEPTH)) == "cells":
+        depth = min(int(room * SIDE), DEPTH)
+        is_lined_sliver = room < 0.5 and self._lined[outer + step]  # too little of it may show to be compared
+        if is_lined_sliver or self._kind(outer + step, other_end, step, depth) == "cells":
             return "cells"
         return "frame" if room > 0.4 else "margin"
 
@@ -148,6 +150,10 @@ class Rows:
                 return "cells"
         if depth < DEPTH:
             return "other"
+        ink = known[nearest][:, :, 2:-2].std(axis=2).max(axis=(1, 2))  # along the row, so a frame's edge has none
+        twins = (ink > PLAIN) & (between.min(axis=1) < 0.25 * ink)  # of the board's digits and flags
+        if twins.any() and (twins | alike | self._is_floor(self._grounds[row])).mean() >= 0.6:
+            return "cells"
         # The only open cells, or the only hidden ones, may all lie from this row on.
         among = distances(_flat(line), _flat(line)) + np.eye(len(line))
         if self._boxed[row] and (alike | (among.min(axis=1) < tolerance)).mean() >= 0.4:
@@ -159,10 +165,14 @@ class Rows:
         colours = _colours(line)
         if np.ptp(colours[alike], axis=0).max() > 2 * PLAIN:
             return "cells"  # it has both open cells and covered ones
-        zeros = self._is_floor(colours)
-        touching = (zeros & self._is_covered(_colours(self._tiles[row - step]))).sum()
-        if zeros.mean() > 0.5 and touching > 2 * self._lined[row] and self._room(row - step, step) > 0.45:
-            return "other"  # no 0 touches a covered cell, and there is room for a digit to show
+        zeros, room = self._is_floor(colours), self._room(row - step, step)
+        if zeros.mean() <= 0.5:
+            return "cells" if self._lined[row] or (self.cover is not None and room < 1 - REACH) else "plain"
+        # No 0 touches a covered cell, or is fenced off in a skin without lines. A digit would show in half a cell.
+        covered = self._is_covered(_colours(self._tiles[row - step])) & ~self._is_floor(self._grounds[row - step])
+        is_fenced_off = self.cover is not None and self._has_line_above[row + (step < 0)] and not self._lined[row]
+        if room > 0.45 and (is_fenced_off or (zeros & covered).sum() > 2 * self._lined[row]):
+            return "other"
         return "cells" if self._lined[row] else "plain"
 
     def _has_glyphs(self, row: int, alike: Array) -> bool:

@@ -63,8 +63,9 @@ def find_lattices(picture: Picture, sums: Array, deadline: Deadline) -> list[Lat
             break
     lattices = [patch.lattice for patch in sorted(found, reverse=True)]
     if bare := _lattice_of_digits(picture, deadline):
-        # Lines say more exactly where cells lie, but only if they run round all the digits.
-        is_lined = any(_shared(other.bounds, bare.bounds) > 0.9 * _area(bare.bounds) for other in lattices)
+        # Lines say more exactly where cells lie, unless they are seen on only a small part of the board.
+        area = _area(bare.bounds)
+        is_lined = any(_shared(each.bounds, bare.bounds) > 0 and _area(each.bounds) > 0.9 * area for each in lattices)
         lattices.insert(len(lattices) if is_lined else 0, bare)
     kept: list[Lattice] = []
     for lattice in lattices:
@@ -312,18 +313,24 @@ def _lattice_of_digits(picture: Picture, deadline: Deadline) -> Lattice | None:
     outlines = (np.maximum(np.maximum(red, green), blue) > MIN_INK).astype(np.uint8)
     boxes = cv2.connectedComponentsWithStats(outlines)[2][1:, :4]
     boxes = boxes[boxes[:, 2] < 1.2 * boxes[:, 3]]
-    centres, best = (boxes[:, :2] + (boxes[:, 2:] - 1) / 2).astype(np.float32), None
+    centres = (boxes[:, :2] + (boxes[:, 2:] - 1) / 2).astype(np.float32)
+    found = []
     for height in np.geomspace(7, 160, 24):
         deadline.check()
         marks = centres[np.abs(boxes[:, 3] / height - 1) < 0.15]
-        if MIN_DIGITS <= len(marks) <= MAX_MARKS and (found := _on_a_lattice(marks, height)):
-            best = found if best is None or len(found[0]) > len(best[0]) else best
-    if best is None:
+        if MIN_DIGITS <= len(marks) <= MAX_MARKS and (group := _on_a_lattice(marks, height)):
+            found.append((*group, marks))
+    if not found:
         return None
-    marks, places = best
-    (pitch_x, left), (pitch_y, top) = (_line_through(places[:, i] + 0.5, marks[:, i]) for i in (0, 1))
+    marks, places, others = max(found, key=lambda each: len(each[0]))
     columns, rows = (places.max(axis=0) + 1).tolist()
-    return Lattice(left, top, pitch_x, pitch_y, columns, rows)
+    for _ in range(3):  # marks further off that lie on the lattice make its pitch more exact
+        pitch, corner = np.array([_line_through(places[:, i] + 0.5, marks[:, i]) for i in (0, 1)]).T
+        exact = (others - corner) / pitch - 0.5
+        is_on = (np.abs(exact - exact.round()) < 0.15).all(axis=1)
+        if is_on.sum() > len(marks):
+            marks, places = others[is_on], exact[is_on].round()
+    return Lattice(float(corner[0]), float(corner[1]), float(pitch[0]), float(pitch[1]), columns, rows)
 
 
 def _line_through(places: Array, centres: Array) -> tuple[float, float]:
