@@ -37,6 +37,19 @@ def test_a_trap_in_an_invented_skin_is_read_exactly(seed):
     assert outcome(invented_screenshot(seed)) == ("exact", "")
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(6099, id="unread flags leave room for an opening"),
+        pytest.param(61000708, id="a heavy 6 lies beside a 5"),
+        pytest.param(62000798, id="heavy digits pass for the line that closes the board"),
+    ],
+)
+def test_a_trap_that_cannot_be_read_is_a_doubt_or_a_refusal(seed):
+    kind, cause = outcome(invented_screenshot(seed))
+    assert kind != "misread", cause
+
+
 def test_a_cursor_that_passes_for_a_question_mark_costs_nothing():
     font = next(Path("/usr/share/fonts").rglob("FreeSansBold.*"), None)
     if font is None:

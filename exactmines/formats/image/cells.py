@@ -114,6 +114,8 @@ def _name_of(group: Mask, symbols: Symbols, votes: Array, looks: Looks, beyond: 
     if is_digit or (can_be_checked and odds[digits[0]] >= 1 - CLEAR):
         broken = conflicts(symbols, beyond).sum()
         possible = [digit for digit in digits if odds[digit] >= POSSIBLE]
+        if group.sum() > 1 and len(RARITY.keys() & set(possible)) > 1:
+            return DOUBT  # heavy 5s and 6s pass for twins, so the group may hold both
         fitting = [digit for digit in possible if conflicts(np.where(group, digit, symbols), beyond).sum() <= broken]
         if len(fitting) == 1 and odds[fitting[0]] >= 1 - CLEAR:
             return str(fitting[0])
@@ -129,7 +131,7 @@ def _are_flags(group: Mask, symbols: Symbols, odds: dict[str, float], looks: Loo
     if deduced.broken.any() or 2 * proved < group.sum() or not proved or (symbols == SHOWN_MINE).any():
         return False
     if odds[FLAG] > 0.5:
-        return True
+        return bool(proved > 1 or (symbols == FLAG).any())  # a lone one needs others to be held against
     is_covered = np.median(looks.openness(symbols == HIDDEN, is_clue(symbols))[group]) < OPEN
     is_like_a_mine = odds[SHOWN_MINE] > max(odds[FLAG], 1 - CLEAR)
     return bool(proved > 1 and is_covered and not is_like_a_mine and not (symbols == FLAG).any())

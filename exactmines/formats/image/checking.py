@@ -77,6 +77,8 @@ def _on_the_wrong_ground(symbols: Symbols, glyphs: Mask, looks: Looks) -> Mask:
     if not digits.any() or not _differ(covered, digits, looks):
         return np.zeros_like(glyphs)
     covered = _apart(covered | (symbols == FLAG), looks.rim_gap(digits))
+    if not covered.any():
+        return np.zeros_like(glyphs)
     openness = looks.openness(covered, _apart(is_clue(symbols), looks.rim_gap(covered)))
     flags = symbols == FLAG
     # Some games draw all their flags on open ground.
@@ -154,10 +156,10 @@ def _is_new_game(symbols: Symbols, looks: Looks) -> bool:
 
 
 def ends_plainly(symbols: Symbols, extent: Extent) -> bool:
-    """Whether the size is beyond doubt: no outer line is mostly unread, and no margin could be more 0s."""
+    """Whether the size is beyond doubt: no outer line is mostly unread, and nothing past a side could be more cells."""
     doubts = symbols == DOUBT
     outer_lines = doubts[0], doubts[-1], doubts[:, 0], doubts[:, -1]
-    return all(line.mean() <= 2 * MOST_DOUBTS for line in outer_lines) and "floor" not in extent.past.values()
+    return all(line.mean() <= 2 * MOST_DOUBTS for line in outer_lines) and "unclear" not in extent.past.values()
 
 
 def doubtful_sides(extent: Extent) -> frozenset[str]:

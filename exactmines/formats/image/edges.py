@@ -23,8 +23,8 @@ MOST_ROUNDS = 4
 Kind = Literal["cells", "plain", "other"]
 """A line of tiles is the board's; or is as plain as some of its tiles are, which a margin may be too; or is neither."""
 
-Past = Literal["frame", "margin", "edge", "cells", "floor"]
-"""What lies past a side: a frame, a thin margin, the picture's edge, more cells, or what may be 0s or a margin."""
+Past = Literal["frame", "margin", "edge", "cells", "unclear"]
+"""What lies past a side: a frame, a thin margin, the picture's edge, more cells, or what may be frame or cells."""
 
 
 class Extent(NamedTuple):
@@ -68,7 +68,7 @@ class Rows:
 
     def __init__(self, picture: Picture, sums: Array, x: Axis, y: Axis, *, turned: bool) -> None:
         sums = sums.swapaxes(0, 1) if turned else sums
-        self._picture, self._turned, self._length = picture, turned, sums.shape[0] - 1
+        self._picture, self._sums, self._turned, self._length = picture, sums, turned, sums.shape[0] - 1
         whole = y.widened(max(y.cells, 30), self._length)
         self._x, self._y = x, whole.part(-1, whole.cells + 2)
         self.first = max(round((y.start - self._y.start) / y.pitch), 1)
@@ -108,12 +108,21 @@ class Rows:
         if room < max(2.5 / self._y.pitch, THIN / SIDE):
             return "edge"
         if room >= 1 - REACH:
-            return "cells" if self._boxed[outer + step] else "frame"
+            return "cells" if self._boxed[outer + step] or self._has_sliver(outer, step) else "frame"
         depth = min(int(room * SIDE), DEPTH)
-        is_lined_sliver = room < 0.5 and self._lined[outer + step]  # too little of it may show to be compared
-        if is_lined_sliver or self._kind(outer + step, other_end, step, depth) == "cells":
+        is_lined = room < 0.5 and self._lined[outer + step]  # too little of it may show to be compared
+        if is_lined or self._has_sliver(outer, step) or self._kind(outer + step, other_end, step, depth) == "cells":
             return "cells"
         return "frame" if room > 0.4 else "margin"
+
+    def _has_sliver(self, outer: int, step: int) -> bool:
+        """Whether flat cells run on a little past the `outer` row, as where a scrolling pane cuts them.
+
+        Raised cells cast shadows that look the same, so only the clues can show such a cut in them.
+        """
+        height = 0.04 * self._y.pitch
+        tops = self._y.lines[outer + (step > 0)] + step * np.array([0.08, 0.14]) * self._y.pitch - height / 2
+        return bool(self.cover is not None and height >= 3 and _are_lined(self._sums, self._x, tops, height).any())
 
     def _end(self, outer: int, other_end: int, step: int) -> tuple[int, Past]:
         """Return the board's last row in the direction of `step`, and what lies past it."""
@@ -122,12 +131,23 @@ class Rows:
             row += step
             outer = row if kind == "cells" else outer
         past = self.past(row, other_end, step)
+        if past == "frame" and self._has_clues(row + step):
+            return row, "unclear"
         if self._has_line_above[row + (step > 0)]:  # a margin seldom ends on a line of the lattice
             return row, past
         if row == outer:
             goes_on = not self._lined[row] and self._kind(row + step, other_end, step, THIN) != "other"
             return row, "cells" if goes_on else past
-        return (outer, "floor") if self._is_floor(_colours(self._tiles[outer + step])).mean() > 0.5 else (row, "cells")
+        return (
+            (outer, "unclear") if self._is_floor(_colours(self._tiles[outer + step])).mean() > 0.5 else (row, "cells")
+        )
+
+    def _has_clues(self, row: int) -> bool:
+        """Whether a row has digits that may be the board's. Those of a ruler do not repeat, or lie between lines."""
+        if not 0 < row < self._y.cells - 1:
+            return False
+        digits = [glyph for glyph in self._sure_glyphs(row) if glyph.isdigit()]
+        return bool(digits) and bool(self._lined[row] or len(digits) > 1.5 * len(set(digits)))
 
     def _kind(self, row: int, other_end: int, step: int, depth: int = DEPTH) -> Kind:
         """Judge a row by the board's, on the inner `depth` pixels of its tiles."""
@@ -177,8 +197,7 @@ class Rows:
 
     def _has_glyphs(self, row: int, alike: Array) -> bool:
         """Whether a row has several digits or flags, and few tiles that are neither those nor `alike` the board's."""
-        odds = read_glyphs(self._picture, self._lattice(self._y.part(row, 1))).reshape(-1, len(GLYPHS))
-        sure = np.where(odds.max(axis=1) > 0.9, np.array(GLYPHS)[odds.argmax(axis=1)], "other")
+        sure = self._sure_glyphs(row)
         glyphs = np.char.isdigit(sure) | (sure == "flag")
         if glyphs.mean() < 0.3:  # a header's counters may fall in a few cells, but seldom in the middle of them
             glyphs &= self._marked[row]
@@ -186,12 +205,18 @@ class Rows:
         is_varied = len(set(sure[glyphs])) > 1 or (self._boxed[row] and glyphs.any())
         return bool(is_varied and (glyphs | alike | (sure == "blank")).mean() >= 0.75)
 
+    def _sure_glyphs(self, row: int) -> Array:
+        odds = read_glyphs(self._picture, self._lattice(self._y.part(row, 1))).reshape(-1, len(GLYPHS))
+        return np.where(odds.max(axis=1) > 0.9, np.array(GLYPHS)[odds.argmax(axis=1)], "other")
+
     def _cover_of(self, patch: slice, sides: Array) -> Array | None:
         """The colour of covered cells, if the open ones have no `sides` and so only colour tells the two apart."""
         colours = _colours(self._tiles[patch])
         on_floor = self._is_floor(colours)
         digits, covered = on_floor & self._marked[patch], colours[~on_floor]
-        if not digits.any() or on_floor.all() or (sides[digits] == 4).mean() >= 0.5 or self._lined[patch].mean() > 0.85:
+        if not digits.any() or on_floor.all() or (sides[digits] == 4).mean() >= 0.5:
+            return None
+        if self._lined[patch].mean() > 0.85 and sides[digits].mean() > 2.5:  # its lines are only faint
             return None
         cover: Array = np.median(covered, axis=0)
         is_steady = (np.abs(covered - cover).max(axis=1) <= PLAIN).mean() > 0.6
