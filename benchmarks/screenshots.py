@@ -1,6 +1,7 @@
 """How made-up screenshots are read, by skin, and the time that a whole screen takes.
 
 python -m benchmarks.screenshots [FIRST_SEED [PICTURES_A_SKIN]] measures on other seeds, and names each misreading.
+As many pictures again have invented skins.
 """
 
 import sys
@@ -72,7 +73,7 @@ def speed() -> None:
     table(["Expert on a desktop of", "median", "worst", "all skins, to the smaller's"], rows)
 
 
-def main(first_seed: int = 52_600_000, each: int = 20) -> None:
+def main(first_seed: int = 71_000_000, each: int = 20) -> None:
     accuracy(first_seed, each)
     speed()
 

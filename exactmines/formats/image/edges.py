@@ -90,6 +90,7 @@ class Rows:
         self._boxed = self._lined & (sides.mean(axis=1) > 3.5)
         self._has_line_above = seen_lines(sums.swapaxes(0, 1), self._y, x).mean(axis=0) > 0.6
         self.cover = self._cover_of(patch, sides[patch])
+        self._glyphs: dict[int, Array] = {}  # of the rows that the network has read so far
 
     def settled(self) -> tuple[Axis, Past, Past]:
         """Return the rows of the board, and what lies past the first and the last."""
@@ -206,8 +207,10 @@ class Rows:
         return bool(is_varied and (glyphs | alike | (sure == "blank")).mean() >= 0.75)
 
     def _sure_glyphs(self, row: int) -> Array:
-        odds = read_glyphs(self._picture, self._lattice(self._y.part(row, 1))).reshape(-1, len(GLYPHS))
-        return np.where(odds.max(axis=1) > 0.9, np.array(GLYPHS)[odds.argmax(axis=1)], "other")
+        if row not in self._glyphs:
+            odds = read_glyphs(self._picture, self._lattice(self._y.part(row, 1))).reshape(-1, len(GLYPHS))
+            self._glyphs[row] = np.where(odds.max(axis=1) > 0.9, np.array(GLYPHS)[odds.argmax(axis=1)], "other")
+        return self._glyphs[row]
 
     def _cover_of(self, patch: slice, sides: Array) -> Array | None:
         """The colour of covered cells, if the open ones have no `sides` and so only colour tells the two apart."""
