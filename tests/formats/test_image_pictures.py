@@ -66,6 +66,14 @@ def test_a_size_without_a_box_never_shifts_the_board(read, size):
         read(image, grid=size)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_box_may_hold_two_rows_but_one_is_too_few_to_check(read):
+    image, (left, top, right, _) = window()
+    assert read(image, grid=(8, 2), box=(left, top, right, top + 2 * PITCH)).rows == (*ROWS[:2], "?" * 8)
+    with pytest.raises(em.BoardError, match="check the grid's size and box"):
+        read(image, grid=(8, 1), box=(left, top, right, top + PITCH))
+
+
 def test_two_boards_need_a_box_or_a_size(read):
     (one, box), (other, _) = window(), window(ROWS[::-1])
     both = Image.fromarray(np.hstack([one, np.full((one.height, 60, 3), 90, np.uint8), other]))

@@ -147,8 +147,8 @@ def _is_new_game(symbols: Symbols, looks: Looks) -> bool:
     """Whether a grid with no clue is a board yet to be opened: its tiles are raised, or its size is a usual one."""
     grey = looks.tiles.mean(axis=-1)
     shades = grey.mean(axis=(2, 3))
-    if (symbols != HIDDEN).sum() > 2 or np.median(np.abs(np.diff(shades))) > 0.1:
-        return False  # it has strange tiles, or is a chessboard
+    if min(symbols.shape) < 2 or (symbols != HIDDEN).sum() > 2 or np.median(np.abs(np.diff(shades))) > 0.1:
+        return False  # it is a mere strip, has strange tiles, or is a chessboard
     tile = np.median(grey, axis=(0, 1))
     face = np.median(tile)
     raised = tile[:3, 4:-4].mean(axis=1).max() > face + 0.03 and tile[-3:, 4:-4].mean(axis=1).min() < face - 0.03

@@ -245,6 +245,8 @@ class Rows:
 
 def _are_lined(sums: Array, x: Axis, tops: Array, height: float) -> Array:
     """Which strips show lines between their cells. Texture shows lines wherever one looks, so it is the control."""
+    if x.cells == 1:
+        return np.zeros(len(tops), dtype=bool)
     on, off = (contrasts(sums, axis, tops, height) for axis in (x, x.between()))
     return np.asarray(np.median(on[:, 1:-1], axis=1) >= np.maximum(FAINTEST, 2 * np.quantile(off, 0.3, axis=1)))
 
