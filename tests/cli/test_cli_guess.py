@@ -31,7 +31,7 @@ def test_json_has_each_probability_as_a_float_and_a_fraction():
         ([], "mines: 3\n??\nFF\n22\n", 0, "Unavoidable 50/50: (0, 0) and (0, 1)."),
         (["--work", "0", "--all"], ENDGAME, 0, "probability of winning is not known"),
         (["--no-total"], ENDGAME, 2, "give it with --mines"),
-        (["--mines", "1"], ENDGAME, 1, "cannot hold together"),
+        (["--mines", "1"], ENDGAME, 1, "the clues allow 2 to 8"),
         (["--timeout", "0"], ENDGAME, 3, "before any move was found"),
     ],
 )

@@ -11,7 +11,7 @@ from collections.abc import Set
 import numpy as np
 
 from ...core.board import FLAG, HIDDEN
-from .cells import COVERED, LARGE, MOST_COMPARED, OPEN, SYMBOL_OF, TWINS
+from .cells import CLEAR, COVERED, LARGE, MOST_COMPARED, OPEN, SYMBOL_OF, TWINS
 from .edges import Extent
 from .looks import FAINT, NOISE, Looks
 from .model import SIDES, Array
@@ -57,10 +57,12 @@ def _unlike_their_kind(symbols: Symbols, glyphs: Mask, votes: Array, looks: Look
         for places, length in zip(np.unravel_index(part, glyphs.shape), glyphs.shape):
             gaps[(places[:, None] == places) & np.isin(places, [0, length - 1])] = np.inf
         to_own, to_others = (np.where(kind, gaps, np.inf).min(axis=1) for kind in (is_same, ~is_same))
-        # The only one of its name has no witness, and must at least be no twin of another. A lone mine may be a cursor.
-        lone = (to_others < TWINS * strength) | (names == SHOWN_MINE)
+        # The only one of its name has no witness, so it must be clear, and no twin of another.
+        sureness = votes.max(axis=-1).ravel()[part]
+        may_be_cursor = (names == SHOWN_MINE) | ((names == "0") & (is_same.sum(axis=1) == 1))
+        lone = (sureness < CLEAR) | (to_others < TWINS * strength) | may_be_cursor
         usual = np.median((to_own / strength)[np.isfinite(to_own)]) if np.isfinite(to_own).any() else 0
-        allowed = np.where(votes.max(axis=-1).ravel()[part] >= CERTAIN, 1.5 * UNLIKE, UNLIKE)
+        allowed = np.where(sureness >= CERTAIN, 1.5 * UNLIKE, UNLIKE)
         # Two strays would vouch for each other, so a glyph must also be like a fair share of its kind.
         witnesses = is_same & np.isfinite(gaps)
         to_most = np.sort(np.where(witnesses, gaps, np.inf))[np.arange(len(part)), witnesses.sum(axis=1) // 3]
