@@ -1,9 +1,10 @@
 """The one rule for withholding a score: it is right, or a person is told why it may not be."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple
+from heapq import nlargest
+from typing import NamedTuple, Protocol, TypeVar
 
 from ..claims.parsing.endings import Ending
 from ..claims.parsing.transcript import Ignored, Read
@@ -12,6 +13,14 @@ from .conventions import Fits
 from .model import Mark
 from .rubric import Terms
 from .scoring import percent
+
+
+class HasScore(Protocol):
+    @property
+    def score(self) -> Fraction: ...
+
+
+S = TypeVar("S", bound=HasScore)
 
 
 class AsRead(NamedTuple):
@@ -38,9 +47,13 @@ def withheld(mark: Mark) -> Mark:
     return replace(mark, status="withheld", score=None, summary=summary)
 
 
-def may_be_the_answer(ending: Ending, score: Fraction) -> bool:
-    """Most wrong files end in a few right lines, so an ending with no label counts only if it has the whole answer."""
-    return ending.labelled or score == 1
+def best_ending(scored: Mapping[Ending, S]) -> list[tuple[Ending, S]]:
+    """The final answer that scores most by itself, if the file has any.
+
+    Most wrong files end in a few right lines, so an ending with no label counts only if it has the whole answer.
+    """
+    answers = [(ending, final) for ending, final in scored.items() if ending.labelled or final.score == 1]
+    return nlargest(1, answers, key=lambda answer: answer[1].score)
 
 
 def before_the_answer(ending: Ending, score: Fraction, faulty: Iterable[Ignored]) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
-from heapq import nlargest, nsmallest
+from heapq import nsmallest
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..claims.coordinates import Coordinates
@@ -16,7 +16,7 @@ from ..core.limits import Deadline
 from ..formats import Reading
 from .bugs import Signatures
 from .conventions import Fit, fits_of
-from .doubts import AsRead, before_the_answer, both_ways, doubts_of_reading, may_be_the_answer, understood
+from .doubts import AsRead, before_the_answer, best_ending, both_ways, doubts_of_reading, understood
 from .luck import in_plain_words
 from .model import FIRST_FEW, Kind, Mark, Remark
 from .remarks import as_written, quoting, with_reading, with_reason
@@ -114,10 +114,8 @@ class PositionTask:
         return _Scored(*score_claims(check, len(checker.decided), "cell", terms), claims, check, forgiven)
 
     def _best_ending(self, read: ClaimsRead, coordinates: Coordinates, terms: Terms) -> list[tuple[Ending, _Scored]]:
-        """The final answer that scores most by itself, if the file has any."""
         scored = {end: self._scored(read.since(end.line).claims(coordinates), terms) for end in read.endings}
-        answers = [(ending, final) for ending, final in scored.items() if may_be_the_answer(ending, final.score)]
-        return nlargest(1, answers, key=lambda answer: answer[1].score)
+        return best_ending(scored)
 
     def _fit(self, read: ClaimsRead, coordinates: Coordinates, terms: Terms, deadline: Deadline) -> Fit:
         """Of the whole file or of its final answer, whichever is better."""

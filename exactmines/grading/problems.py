@@ -4,7 +4,7 @@ from collections.abc import Set
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from heapq import nlargest, nsmallest
+from heapq import nsmallest
 from typing import NamedTuple
 
 from ..claims.parsing import AssignmentsRead, read_assignments
@@ -19,7 +19,7 @@ from ..engine.front import SearchContext
 from ..formats.problems import Problem
 from .bugs import FEWEST_CLAIMS, INVERTED
 from .conventions import CONVENTIONS, Fit, Fits
-from .doubts import AsRead, before_the_answer, both_ways, doubts_of_reading, may_be_the_answer, understood
+from .doubts import AsRead, before_the_answer, best_ending, both_ways, doubts_of_reading, understood
 from .model import FIRST_FEW, Kind, Mark, Remark
 from .remarks import quoting, with_reading
 from .rubric import Terms
@@ -95,8 +95,7 @@ class ProblemTask:
 
     def _best_ending(self, read: AssignmentsRead, base: int, terms: Terms) -> list[tuple[Ending, _Scored]]:
         scored = {ending: self._scored(read.since(ending.line), base, terms) for ending in read.outline.endings}
-        answers = [(ending, final) for ending, final in scored.items() if may_be_the_answer(ending, final.score)]
-        return nlargest(1, answers, key=lambda answer: answer[1].score)
+        return best_ending(scored)
 
     def _fit(self, read: AssignmentsRead, base: int, terms: Terms) -> Fit:
         scored = [self._scored(read, base, terms), *(final for _, final in self._best_ending(read, base, terms))]
