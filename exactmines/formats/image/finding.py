@@ -96,14 +96,14 @@ def read_extent(
 
 def _checked_symbols(votes: Array, looks: Looks, beyond: Set[str], deadline: Deadline) -> Symbols:
     """Read the cells and check them; and again without those that fail, which may have misled the others."""
-    failed = np.zeros(votes.shape[:2], dtype=bool)
-    failed_as = np.full(failed.shape, DOUBT)
+    failed_as = np.full(votes.shape[:2], DOUBT)  # the symbol with which each tile has failed, if it has
     for _ in range(MOST_READINGS):
         deadline.check()
+        failed = failed_as != DOUBT
         symbols = read_cells(np.where(failed[..., None], SYMBOL_OF == DOUBT, votes), looks, beyond)
         symbols[failed & ((symbols != FLAG) | (failed_as == FLAG))] = DOUBT  # false digits may yet prove to be flags
         failing = failing_tiles(symbols, votes, looks, beyond)
-        failed, failed_as = failed | failing, np.where(failing, symbols, failed_as)
+        failed_as = np.where(failing, symbols, failed_as)
         symbols[failing] = DOUBT
         if not failing.any():
             break

@@ -15,15 +15,13 @@ Array = NDArray[Any]
 Picture = NDArray[np.uint8]  # RGB, indexed [y, x, channel]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
-SIDES = ("top", "bottom", "left", "right")
-
 
 @dataclass(frozen=True)
 class Lattice:
     """A rectangle of whole cells, in pixels from the picture's top left corner.
 
     Pixel i covers the span from i to i + 1. A pitch is the distance from one cell to the next,
-    and is rarely a whole number. `cut_off` names the SIDES beyond which the board goes on unseen.
+    and is rarely a whole number. `cut_off` names the sides beyond which the board goes on unseen.
     """
 
     left: float

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from exactmines.formats.image.model import SIDES, Lattice
+from exactmines.formats.framing import SIDES
+from exactmines.formats.image.model import Lattice
 
 from . import scene
 from .invented import invented
