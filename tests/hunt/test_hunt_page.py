@@ -14,7 +14,7 @@ from exactmines.render.chances import percent
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 HOSTILE = "<img src=x onerror=alert(1)> &amp; '); DROP TABLE messages;--"
-SEND = "async ([type, fields]) => (await import('/hunt/static/socket.js')).send(type, fields)"
+SEND = "async ([type, fields]) => (await import('/hunt/static/connection.js')).send(type, fields)"
 
 
 @pytest.fixture(scope="module")

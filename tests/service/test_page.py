@@ -77,7 +77,7 @@ def test_every_cell_shows_what_the_library_says(show):
 def test_the_scale_is_that_of_the_pictures(show):
     chances = [1e-300, 0.004, 0.996, 1 - 1e-15, *(n / 200 for n in range(1, 200))]
     script = """async (chances) => {
-        const [{ percent }, { shade }] = [await import("./static/scale.js"), await import("./static/shades.js")];
+        const [{ percent }, { shade }] = [await import("./static/words.js"), await import("./static/looks.js")];
         const drawn = (colour) => {
             document.body.style.color = colour;
             const channels = getComputedStyle(document.body).color.match(/\\d+/g);

@@ -7,7 +7,7 @@ import exactmines as em
 
 FLAGGED = em.Board(["1F?", "???"], 2)
 OPENING_CUTS = """async (link) => {
-    const { fromFragment, toFragment } = await import("./static/link.js");
+    const { fromFragment, toFragment } = await import("./static/sharing.js");
     const whole = toFragment(fromFragment(link));
     const opens = (end) => { try { return fromFragment(whole.slice(0, end)) } catch { return null } };
     return Array.from(whole, (_, end) => end).filter(opens);

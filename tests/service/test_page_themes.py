@@ -13,7 +13,7 @@ from support.shots import drawn
 import exactmines
 
 EVERY_SHADE = """async () => {
-    const { shade } = await import("./static/shades.js");
+    const { shade } = await import("./static/looks.js");
     document.querySelectorAll("#board .chance").forEach((cell, index) => {
         const { fill, ink } = shade((index % 101) / 100);
         Object.assign(cell.style, { backgroundColor: fill, color: ink });

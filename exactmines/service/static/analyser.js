@@ -1,25 +1,16 @@
 // The analysis page: holds the position and its answer, and joins the parts that edit and show them.
 
-import { firstPosition, keepInAddress, watchAddress } from "./address.js";
-import { Analysis } from "./analysis.js";
-import { brush, showFields, watchControls } from "./controls.js";
-import { awaitVerdict, showCulprit } from "./culprit.js";
-import { byId, typingInField } from "./dom.js";
-import { Grid } from "./grid.js";
-import { BestGuess } from "./guess.js";
-import { watchIntake } from "./intake.js";
-import { watchKeyboard } from "./keyboard.js";
+import { Analysis, BestGuess } from "./answer.js";
+import { byId, dismiss, typingInField } from "./dom.js";
+import { brush, showFields, watchControls, watchKeyboard, watchPointer } from "./editing.js";
+import { awaitVerdict, Grid, showCulprit } from "./grid.js";
 import { answerLooks, layoutLooks, stepLooks } from "./looks.js";
-import { dismiss } from "./notice.js";
-import { watchPointer } from "./pointer.js";
-import { flagToggled, painted, samePosition, symbolAt } from "./position.js";
-import { Reader, showReading, withTotal } from "./reader.js";
+import { flagToggled, painted, samePosition, symbolAt, Timeline } from "./position.js";
+import { Reader, showReading, watchIntake, withTotal } from "./reader.js";
 import { Reason } from "./reason.js";
-import { showScreenshot } from "./screenshot.js";
-import { watchSharing } from "./sharing.js";
-import { Slot } from "./slot.js";
-import { Timeline } from "./timeline.js";
-import { showTotalNote } from "./total.js";
+import { showScreenshot, showTotalNote } from "./screenshot.js";
+import { firstPosition, keepInAddress, watchAddress, watchSharing } from "./sharing.js";
+import { Slot } from "./waiting.js";
 
 const timeline = new Timeline(await firstPosition(), () => grid.bookmark());
 const grid = new Grid(byId("board"));

@@ -1,6 +1,7 @@
 // Requests to the server. Each gives its answer or throws a `Failure`, and none waits for ever.
 
-import { askForToken, currentToken } from "./token.js";
+import { byId } from "./dom.js";
+import { recall, remember } from "./storage.js";
 
 const RETRIES_WHEN_BUSY = 2;
 const LONGEST_WAIT_S = 5;
@@ -106,4 +107,35 @@ export async function read(source, options, signal) {
   const query = new URLSearchParams(Object.entries(options).filter(([, value]) => value));
   const request = { body: source, type: "application/octet-stream", seconds: READING_S };
   return JSON.parse(await post(`read?${query}`, request, signal));
+}
+
+// The server's bearer token. It lives in this tab's session storage, and never in a URL.
+
+const KEY = "exactmines-token";
+let token = recall(KEY);
+let asking = null;
+
+export const currentToken = () => token;
+
+/** Whether the user gave a token. Requests that are refused together share one question. */
+export function askForToken() {
+  asking ??= new Promise((resolve) => {
+    const dialog = byId("token-dialog");
+    byId("token-text").textContent = token
+      ? "The server refused that token. Try another."
+      : "It is kept for this tab only, and stays out of the links that you share.";
+    byId("token").value = dialog.returnValue = "";
+    byId("token-cancel").onclick = () => dialog.close();
+    dialog.onclose = () => {
+      const given = dialog.returnValue === "use";
+      if (given) {
+        token = byId("token").value.trim();
+        remember(KEY, token);
+      }
+      asking = null;
+      resolve(given);
+    };
+    dialog.showModal();
+  });
+  return asking;
 }

@@ -1,14 +1,139 @@
-// The ways out for a position: a link, a text file and a picture.
+// A position as a URL's fragment: #size=3x2&mines=1&cells=1hhhhh
+// Hidden cells are `h`, since chat programs drop a closing `?`. The cells come last, so that
+// the size shows up a link that was cut short, wherever the cut is.
 
 import { picture } from "./api.js";
-import { byId, element } from "./dom.js";
-import { toFragment } from "./link.js";
-import { mention } from "./notice.js";
-import { asText } from "./position.js";
-import { PATIENT_S, retryLabel } from "./retry.js";
-import { Slot } from "./slot.js";
-import { Banner } from "./waiting.js";
+import { byId, dismiss, element, mention, warn } from "./dom.js";
+import { asText, checkSize, EXAMPLES, fromRows, sizeOf, totalFrom } from "./position.js";
+import { recall, recallFile, remember, rememberFile } from "./storage.js";
+import { Banner, PATIENT_S, retryLabel, Slot } from "./waiting.js";
 import { sentence } from "./words.js";
+
+export function toFragment(position) {
+  const { width, height } = sizeOf(position);
+  const fields = new URLSearchParams({ size: `${width}x${height}` });
+  if (position.total !== null) fields.set("mines", position.total);
+  if (position.trustFlags) fields.set("flags", "trust");
+  fields.set("cells", position.rows.join("").replaceAll("?", "h"));
+  return `#${fields}`;
+}
+
+export function fromFragment(fragment) {
+  const fields = new URLSearchParams(fragment.slice(1));
+  const size = /^(\d+)x(\d+)$/.exec(fields.get("size") ?? "");
+  if (!size) throw new RangeError("It gives no size. Was it copied whole?");
+  const [width, height] = size.slice(1).map(Number);
+  checkSize(width, height);
+  if (!fields.get("cells")) throw new RangeError("It gives no cells. Was it copied whole?");
+  const cells = fields.get("cells").replaceAll("h", "?");
+  if (!/^[0-8?FMS]*$/.test(cells)) throw new RangeError("It has a cell that is not one of 0-8, h, F, M and S.");
+  if (cells.length !== width * height) {
+    throw new RangeError(`It should have ${width * height} cells, but has ${cells.length}. Was it copied whole?`);
+  }
+  const rows = Array.from({ length: height }, (_, row) => cells.slice(row * width, (row + 1) * width));
+  return { ...fromRows(rows, totalFrom(fields.get("mines") ?? "")), trustFlags: fields.get("flags") === "trust" };
+}
+
+/** A link that was written by hand may have other fields after its cells, and so be sound although it was cut. */
+export function endsInMidField(fragment) {
+  const last = fragment.slice(fragment.lastIndexOf("&") + 1);
+  return ["mines=", "flags=trus"].some((start) => start.startsWith(last));
+}
+
+// Keeps the position in the address, and opens the links that arrive there.
+
+// Browsers refuse an address that changes a hundred times in a few seconds. So it lags behind the typing,
+// and a reload takes the position from the tab's storage, which does not.
+const LAG_MS = 400;
+const KEY = "exactmines-position";
+// What a link does not hold: that the total was typed, and a picture with its reading and its doubts.
+const EXTRAS_KEY = "exactmines-extras";
+const PICTURE_KEY = "exactmines-picture";
+const EXAMPLE = EXAMPLES["Beginner game"];
+
+let timer = null;
+let latest;
+
+/** The fragment of a URL. Unlike `location.hash`, it tells a link that was cut after its `#` from none. */
+const fragmentOf = (url) => /#.*/.exec(url)?.[0] ?? "";
+
+/** With a `fault`, the link's fault stands in place of the board, lest that board pass for the link's. */
+function showFault(fault) {
+  byId("bad-link").hidden = !fault;
+  byId("bad-link-text").textContent = fault;
+  byId("workbench").hidden = byId("sharing").hidden = Boolean(fault);
+}
+
+/** Put `position` on show, and in the address. */
+export function keepInAddress(position) {
+  showFault("");
+  latest = toFragment(position);
+  remember(KEY, latest);
+  rememberExtras(position);
+  timer ??= setTimeout(() => {
+    timer = null;
+    history.replaceState(null, "", latest);
+  }, LAG_MS);
+}
+
+function rememberExtras({ typed, shot, reading }) {
+  remember(EXTRAS_KEY, JSON.stringify({ typed, shot, reading: shot && reading }));
+  rememberFile(PICTURE_KEY, shot && reading.draft.source);
+}
+
+async function recallExtras() {
+  const extras = JSON.parse(recall(EXTRAS_KEY) ?? "{}");
+  if (extras.shot) {
+    // JSON holds neither the file nor its image.
+    const source = (extras.reading.draft.source = recallFile(PICTURE_KEY));
+    extras.reading.image = source && (await createImageBitmap(source));
+  }
+  return extras;
+}
+
+/** What a URL holds: a `position`, and a `fault` or a `doubt` if there is one. Without a link, it is an example. */
+function linked(url) {
+  const fragment = fragmentOf(url);
+  try {
+    return fragment ? { position: fromFragment(fragment), doubt: endsInMidField(fragment) } : { position: EXAMPLE };
+  } catch (error) {
+    return { position: EXAMPLE, fault: error.message };
+  }
+}
+
+function report({ fault = "", doubt }) {
+  showFault(fault);
+  if (doubt) warn("This link seems to be cut short. Its cells are all there, but check its total and flags.");
+  else dismiss();
+}
+
+/** The position that the page opens with. */
+export async function firstPosition() {
+  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  const last = recall(KEY);
+  if (reloaded && last) history.replaceState(null, "", last);
+  const { position } = linked(location.href);
+  if (last && last === fragmentOf(location.href)) return { ...position, ...(await recallExtras()) };
+  remember(KEY, "");
+  return position;
+}
+
+/** Call this once the first position is drawn. */
+export function watchAddress({ load, position }) {
+  report(linked(location.href));
+  window.addEventListener("hashchange", ({ newURL }) => {
+    const link = linked(newURL);
+    clearTimeout(timer);
+    timer = null;
+    remember(KEY, "");
+    byId("leave-link").textContent = "Back to the last board";
+    if (!link.fault) load(link.position);
+    report(link);
+  });
+  byId("leave-link").onclick = () => load(position());
+}
+
+// The ways out for a position: a link, a text file and a picture.
 
 const KEEP_DOWNLOAD_MS = 60_000;
 

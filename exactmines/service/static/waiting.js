@@ -1,6 +1,88 @@
-// What the page shows while the server has not answered.
+// Where every reply from the server is kept. A slot holds one question about the present position, and what came of it.
+// A newer question or another position empties it and aborts its request, so a late reply has nowhere to land.
 
 import { button, byId, element } from "./dom.js";
+
+const EMPTY = { waiting: false, reply: null, error: null, dropped: false };
+const DROPPED = { ...EMPTY, dropped: true };
+
+export class Slot {
+  static #all = [];
+
+  /** `reply` may be a partial one while `waiting`. `dropped` says that the position changed during the wait. */
+  state = EMPTY;
+  #show;
+  #run = new AbortController();
+
+  /** `show` is given each new state. */
+  constructor(show) {
+    this.#show = show;
+    Slot.#all.push(this);
+  }
+
+  /** The position has changed. The slots are all emptied before any is shown, as showing one may draw the others. */
+  static outdateAll({ except }) {
+    const used = Slot.#all.filter((slot) => slot !== except && slot.state !== EMPTY && slot.state !== DROPPED);
+    for (const slot of used) {
+      slot.#run.abort();
+      slot.state = slot.state.waiting ? DROPPED : EMPTY;
+    }
+    for (const slot of used) slot.#show(slot.state);
+  }
+
+  /** Wait for `work(signal, meanwhile)`, which may hand `meanwhile` a partial reply. */
+  ask(work) {
+    this.#run.abort();
+    const { signal } = (this.#run = new AbortController());
+    const become = (state) => signal.aborted || this.#become({ ...EMPTY, ...state });
+    become({ waiting: true });
+    work(signal, (reply) => become({ waiting: true, reply })).then(
+      (reply) => become({ reply }),
+      (error) => become({ error }),
+    );
+  }
+
+  clear() {
+    this.#run.abort();
+    this.#become(EMPTY);
+  }
+
+  #become(state) {
+    this.state = state;
+    this.#show(state);
+  }
+}
+
+// How long a search may take, and the way to try again that suits each cause of failure.
+
+export const QUICK_S = 5;
+export const PATIENT_S = 60;
+
+const LABELS = { unreachable: "Try the server again", token: "Enter the token" };
+
+export const retryLabel = ({ kind }) => LABELS[kind] ?? "Try again";
+
+/** The reply to `request`. If that fails or `worth` rates it lower, the `earlier` try's, with the new try's message. */
+export async function noWorseThan(earlier, request, worth) {
+  if (!earlier) return request;
+  const outcome = await request.catch((failure) => failure);
+  const better = !(outcome instanceof Error) && worth(outcome) >= worth(earlier);
+  return better ? outcome : { ...earlier, message: outcome.message, kind: outcome.kind };
+}
+
+/** `trouble` is a failure or an incomplete reply, after a search of `timeout` seconds. `again` is given the next. */
+export function retryButton(id, trouble, timeout, again) {
+  const longer = timeout < PATIENT_S && /time limit/.test(trouble.message);
+  const label = longer ? "Try again, for longer" : retryLabel(trouble);
+  const retry = button(label, () => {
+    // The button is about to go, and would take a keyboard's place on the page with it.
+    Object.assign(retry.closest(".card"), { tabIndex: -1 }).focus({ preventScroll: true });
+    again(longer ? PATIENT_S : timeout);
+  });
+  return Object.assign(retry, { id, className: "retry" });
+}
+
+// What the page shows while the server has not answered.
 
 const SLOW_MS = 2000;
 

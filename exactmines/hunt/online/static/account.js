@@ -1,18 +1,77 @@
-// The form for logging in, and the words for a login that has ended.
+// The login, which all tabs of a browser share. Its end is a "login ended" event, with the reason.
 
-import { byId } from "../../static/dom.js";
-import { dismiss, warn } from "../../static/notice.js";
+import { attempt, byId, dismiss, warn } from "../../static/dom.js";
 import { keepingFocus, onPress } from "./buttons.js";
-import { enter, logOut } from "./login.js";
-import { Dropped } from "./requests.js";
-import { on } from "./socket.js";
-import { isLive, state } from "./state.js";
+import { ask, Dropped, emit, forgetAccount, insist, isDuelling, isLive, on, state } from "./connection.js";
+import { login } from "./memory.js";
+
+let accountsAreOn = false;
+// The token that this tab uses or has just presented, and the last that it saw expire.
+let token = null;
+let expired = null;
+
+const storedToken = () => (accountsAreOn && login.get() !== expired ? login.get() : null);
+
+function end(reason) {
+  token = null;
+  emit("login ended", { reason });
+  forgetAccount();
+}
+
+function revoke(reason) {
+  const ended = token;
+  end(reason);
+  if (ended) attempt(() => insist("logout", { end_token: ended }));
+}
+
+/** `how` is "login" or "register". */
+export async function enter(how, name, password) {
+  await ask(how, { name, password, keep_solo: true });
+  login.set(token);
+}
+
+export function logOut() {
+  login.set(null);
+  revoke("logged out");
+}
+
+/** Make this connection agree with what the browser has stored. */
+export async function followLogin() {
+  const stored = storedToken();
+  if (stored) await ask("resume", { token: (token = stored), keep_solo: true });
+  else if (token) revoke("logged out elsewhere");
+}
+
+on("hello", ({ accounts }) => {
+  accountsAreOn = accounts;
+});
+
+on("account", ({ name, token: given, reason }) => {
+  if (name) {
+    token = given;
+  } else if (token && reason === "expired") {
+    expired = token;
+    // Open tabs hear of an expiry from the server. They would take the token's removal for a logout.
+    if (!state.name && login.get() === token) login.set(null);
+    end(reason);
+  } else if (token) {
+    end("logged out elsewhere");
+  }
+});
+
+addEventListener("storage", () => {
+  // The next connection follows the login by itself.
+  const unlessDropped = (error) => error instanceof Dropped || Promise.reject(error);
+  if (storedToken() !== token) attempt(() => followLogin().catch(unlessDropped));
+});
+
+// The form for logging in, and the words for a login that has ended.
 
 const UNANSWERED = {
   login: "The connection dropped before the server answered. Log in again.",
   register: "The connection dropped before the server answered. If the name is now taken, it is yours: log in.",
 };
-let accountsAreOn = false;
+let formIsOn = false;
 let expiredInGame = false;
 
 function explain(message) {
@@ -30,7 +89,7 @@ async function signIn(how) {
 }
 
 function showAccount() {
-  byId("sign-in").hidden = !accountsAreOn || Boolean(state.name);
+  byId("sign-in").hidden = !formIsOn || Boolean(state.name);
   byId("lobby").hidden = !state.name;
   byId("me").textContent = state.name;
 }
@@ -51,7 +110,7 @@ for (const how of ["login", "register"]) onPress(byId(how), () => signIn(how));
 onPress(byId("logout"), logOut, { offline: true });
 
 on("hello", ({ accounts, limits }) => {
-  accountsAreOn = accounts;
+  formIsOn = accounts;
   byId("no-accounts").hidden = accounts;
   byId("name").maxLength = limits.name;
   byId("password-rule").textContent = `A new password needs at least ${limits.password_min} characters.`;
@@ -75,4 +134,32 @@ on("state", (before) => {
     if (byId("refusal").textContent === byId("notice-text").textContent) dismiss();
     explain("");
   }
+});
+
+// Waiting for an opponent. A solo game goes on meanwhile.
+
+const OTHER_ROLE = { bomber: "disarmer", disarmer: "bomber" };
+let lastRole = "bomber";
+
+/** For a player who had a place. The server takes it from one whose last connection ends. */
+export function checkPlaceInQueue() {
+  if (!state.name || state.queued || isDuelling(state)) return;
+  warn("You lost your place in the queue when the connection ended. Queue again.");
+}
+
+function showQueue() {
+  const words = state.queued ? `Waiting for a ${OTHER_ROLE[state.queued]}… You can play alone meanwhile.` : "";
+  byId("roles").hidden = Boolean(state.queued) || isDuelling(state);
+  byId("waiting").hidden = !state.queued;
+  if (byId("waiting-for").textContent !== words) byId("waiting-for").textContent = words;
+}
+
+for (const role of Object.keys(OTHER_ROLE)) {
+  onPress(byId(role), () => insist("queue", { role, keep_solo: true }).then(checkPlaceInQueue));
+}
+onPress(byId("unqueue"), () => insist("unqueue"));
+
+on("state", () => {
+  lastRole = state.queued ?? lastRole;
+  keepingFocus(showQueue, () => byId(state.queued ? "unqueue" : lastRole));
 });

@@ -3,9 +3,8 @@
 // They all rest from a press until its answer, and at least as long as a double click takes. They are not `disabled`
 // meanwhile, which would drop the focus.
 
-import { attempt, dismiss } from "../../static/notice.js";
-import { on } from "./socket.js";
-import { state } from "./state.js";
+import { attempt, dismiss } from "../../static/dom.js";
+import { on, state } from "./connection.js";
 
 export const DOUBLE_CLICK_MS = 500;
 // For each button, a function that says whether it rests.

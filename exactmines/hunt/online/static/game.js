@@ -1,18 +1,204 @@
-// The game on show, and the player's moves. The server decides everything; this only asks and draws.
+// Where a game stands, in words: a headline and a line below it.
 
-import { byId } from "../../static/dom.js";
-import { attempt, dismiss, mention } from "../../static/notice.js";
-import { place } from "../../static/words.js";
+import { attempt, byId, dismiss, element, mention } from "../../static/dom.js";
+import { counted, place, sentence } from "../../static/words.js";
 import { DOUBLE_CLICK_MS, keepingFocus, onPress } from "./buttons.js";
-import { showChances } from "./chances.js";
-import { currentCell, drawField, onChoice } from "./field.js";
-import { showGauges } from "./gauges.js";
-import { insist } from "./requests.js";
-import { showReview } from "./review.js";
-import { chosenRules, onSettings, settingsAreValid, showSettings } from "./settings.js";
-import { on } from "./socket.js";
-import { isDuelling, isLive, state } from "./state.js";
-import { status } from "./status.js";
+import { insist, isDuelling, isLive, on, state } from "./connection.js";
+import { showChances, showReview } from "./lesson.js";
+import { soloRules } from "./memory.js";
+
+// Keeps a name in a right-to-left script from reordering the sentence around it.
+const isolated = (name) => `\u2068${name}\u2069`;
+
+function result({ role, ending, reason, mine, gave_up: quitter }, opponent) {
+  const where = mine ? `The mine was at ${place(mine)}.` : "";
+  if (quitter) return [`${quitter === role ? "You" : opponent} gave up`, where];
+  if (!ending) return ["The game was abandoned", sentence(reason)];
+  const found = `found it in ${counted(ending.clicks, "click")}`;
+  const deed = ending.won ? found : `ran ${ending.outcome}`;
+  return [`${role === "bomber" ? opponent : "You"} ${deed}`, where];
+}
+
+function task({ role, phase, paused }, opponent) {
+  if (paused) return ["Your solo game goes on", "Its clock starts again at your next click."];
+  if (phase === "ready") return ["Find the mine", "Click a cell to start. The nearer, the stronger the signal."];
+  if (role === "solo") return ["Find the mine", "The nearer your click, the stronger the signal."];
+  if (role === "bomber") {
+    return phase === "placing"
+      ? ["Place the mine", `Choose the cell that ${opponent} must find.`]
+      : [`${opponent} is hunting`, "Only you can see the mine."];
+  }
+  return phase === "placing"
+    ? [`${opponent} is placing the mine`, "Your clock starts once it is hidden."]
+    : ["Find the mine", `${opponent} hid it, and is watching.`];
+}
+
+/** Why the opponent will not read a message now, if so. */
+export function presence({ opponent, opponent_online: online, opponent_left: left }) {
+  if (left) return `${isolated(opponent)} has left the chat, and will see new messages only if you meet again.`;
+  return online ? "" : `${isolated(opponent)} is offline, and will see new messages on coming back.`;
+}
+
+export function status(game) {
+  const opponent = isolated(game.opponent);
+  if (game.phase === "over") return result(game, opponent);
+  const [headline, detail] = task(game, opponent);
+  return [headline, game.opponent && !game.opponent_online ? `${opponent} is offline, and may rejoin.` : detail];
+}
+
+// The field: a grid of buttons, of which one at a time is in the tab order.
+
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const SHADES = 5;
+const field = byId("field");
+let rows = [];
+let cellChosen;
+let lastChosen;
+
+/** The one in the tab order. */
+export const currentCell = () => field.querySelector("[tabindex='0']");
+
+export function onChoice(listener) {
+  cellChosen = listener;
+}
+
+function cellButton(row, col) {
+  const cell = element("button", { tabIndex: row || col ? -1 : 0 });
+  cell.onclick = ({ detail: clicksInARow }) => {
+    // A double click would spend two clicks on one cell.
+    if (clicksInARow < 2 || cell !== lastChosen) cellChosen([row, col]);
+    lastChosen = cell;
+  };
+  cell.setAttribute("role", "gridcell");
+  cell.onfocus = () => {
+    currentCell().tabIndex = -1;
+    cell.tabIndex = 0;
+  };
+  cell.onkeydown = (event) => {
+    const arrow = ARROWS[event.key];
+    if (!arrow) return;
+    event.preventDefault();
+    rows[row + arrow[0]]?.[col + arrow[1]]?.focus();
+  };
+  return cell;
+}
+
+function build({ width, height }) {
+  rows = Array.from({ length: height }, (_, row) => Array.from({ length: width }, (_, col) => cellButton(row, col)));
+  field.replaceChildren(...rows.map((cells) => element("div", {}, ...cells)));
+  for (const row of field.children) row.setAttribute("role", "row");
+  field.style.setProperty("--columns", width);
+  field.style.setProperty("--rows", height);
+}
+
+/** It is `playable` on the player's turn, and `awake` while it takes clicks at all. The `pending` cell is marked. */
+export function drawField({ rules, clicks, mine }, { playable, awake, pending }) {
+  if (rows.length !== rules.height || rows[0].length !== rules.width) build(rules);
+  field.setAttribute("aria-readonly", !playable);
+  field.setAttribute("aria-disabled", !awake);
+  const readings = new Map(clicks.map((click) => [place(click.cell), click]));
+  const draw = (cell, name) => {
+    const click = readings.get(name);
+    const mined = mine && place(mine) === name;
+    const shade = click && !mined && `shade-${Math.min(SHADES - 1, Math.floor((SHADES * click.signal) / rules.steps))}`;
+    const sent = pending && place(pending) === name;
+    const latest = click && click === clicks.at(-1);
+    const classes = [shade, mined && "mine", click?.hit && "found", latest && "latest", sent && "pending"];
+    cell.className = classes.filter(Boolean).join(" ");
+    cell.textContent = shade ? click.signal : sent && !mined ? "…" : "";
+    const content = mined ? ", the mine" : click ? `, signal ${click.signal}` : "";
+    cell.setAttribute("aria-label", name + content + (sent ? ", waiting for the server" : ""));
+  };
+  rows.forEach((cells, row) => cells.forEach((cell, col) => draw(cell, place([row, col]))));
+}
+
+// The signal bar, the clicks left and the clock. The clock is for show: the server keeps the real one.
+
+const TICK_MS = 200;
+const HURRY_SECONDS = 10;
+let ticking;
+
+function showSignal(signal, steps) {
+  byId("signal").textContent = `${signal ?? "–"} of ${steps}`;
+  const step = (_, index) => element("i", { className: index < signal ? "lit" : "" });
+  byId("bar").replaceChildren(...Array.from({ length: steps }, step));
+}
+
+function showClock({ phase, paused, seconds_left: seconds, received }) {
+  clearInterval(ticking);
+  const timed = phase !== "over" && seconds !== null;
+  const running = timed && phase !== "ready" && !paused;
+  const tick = () => {
+    const left = Math.max(0, Math.ceil(seconds - (running ? performance.now() - received : 0) / 1000));
+    byId("clock").textContent = timed ? left : "–";
+    byId("clock").classList.toggle("hurry", running && left <= HURRY_SECONDS);
+  };
+  tick();
+  if (running) ticking = setInterval(tick, TICK_MS);
+}
+
+export function showGauges(game) {
+  showSignal(game.clicks.at(-1)?.signal, game.rules.steps);
+  byId("clicks-left").textContent = game.rules.clicks - game.clicks.length;
+  showClock(game);
+}
+
+// The rules for playing alone: those of the solo game on show, or else of the next.
+
+const form = byId("rules");
+const inputs = [...form.querySelectorAll("input")];
+let rules = null;
+let shownGame;
+
+const read = (property) => Object.fromEntries(inputs.map((input) => [input.name, Number(input[property])]));
+
+function choose(next) {
+  rules = next;
+  soloRules.set(next);
+}
+
+function fill() {
+  for (const input of inputs) input.value = rules[input.name];
+}
+
+/** The last settings that were valid, or null before the server has named the defaults. */
+export const chosenRules = () => rules;
+
+export function settingsAreValid() {
+  byId("settings").open ||= !form.checkValidity();
+  return form.reportValidity();
+}
+
+export function showSettings(game) {
+  const solo = game?.role === "solo";
+  if (solo && game.id !== shownGame) {
+    choose(game.rules);
+    fill();
+  }
+  shownGame = game?.id;
+  for (const control of form.elements) control.disabled = solo ? isLive(game) : Boolean(game);
+}
+
+export function onSettings(changed) {
+  const adopt = (next) => {
+    choose(next);
+    changed();
+  };
+  form.onchange = () => form.reportValidity() && adopt(read("value"));
+  form.onreset = () => adopt(read("defaultValue"));
+}
+
+on("hello", ({ rules: defaults, limits }) => {
+  for (const input of inputs) {
+    input.defaultValue = defaults[input.name];
+    input.max = limits[input.name] ?? limits.side;
+  }
+  if (rules) return;
+  rules = soloRules.get() ?? defaults;
+  fill();
+});
+
+// The game on show, and the player's moves. The server decides everything; this only asks and draws.
 
 // The cell that was chosen and awaits its answer. There is one at a time, as the next choice depends on that answer.
 let pending = null;

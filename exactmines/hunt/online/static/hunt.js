@@ -1,18 +1,39 @@
-// The page's start: on each connection, take up the game and the login again, and say what was lost meanwhile.
+// The banner that says when the server is slow or out of reach.
 
-import { warn } from "../../static/notice.js";
+import { byId, warn } from "../../static/dom.js";
 import { sentence } from "../../static/words.js";
-import "./account.js";
+import { checkPlaceInQueue, followLogin } from "./account.js";
 import "./chat.js";
+import { ask, connect, Dropped, isLive, on, settle, state } from "./connection.js";
 import "./game.js";
-import "./line.js";
-import { followLogin } from "./login.js";
+import "./lesson.js";
 import { queuedAs, soloSecret } from "./memory.js";
-import { checkPlaceInQueue } from "./queue.js";
-import { ask, Dropped } from "./requests.js";
-import "./scores.js";
-import { connect, on } from "./socket.js";
-import { isLive, settle, state } from "./state.js";
+
+const SLOW_MS = 1000;
+let timer = null;
+
+on("unanswered", ({ count }) => {
+  if (count) {
+    timer ??= setTimeout(() => (byId("slow").hidden = !byId("offline").hidden), SLOW_MS);
+  } else {
+    clearTimeout(timer);
+    timer = null;
+    byId("slow").hidden = true;
+  }
+});
+
+on("dropped", () => {
+  byId("offline").hidden = false;
+});
+
+on("state", () => {
+  if (!state.known) return;
+  byId("offline").hidden = true;
+  // Only the first time: an inert page would lose the focus, and whatever is typed next.
+  document.querySelector("main").inert = false;
+});
+
+// The page's start: on each connection, take up the game and the login again, and say what was lost meanwhile.
 
 // Whether the end of a login has been announced, which accounts for a missing game as well.
 let explained = false;

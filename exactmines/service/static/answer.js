@@ -1,0 +1,262 @@
+// The answer for the present position: first the forced cells, then the chances.
+
+import { guess, pause, solve } from "./api.js";
+import { byId, element } from "./dom.js";
+import { guesses } from "./looks.js";
+import { holdHeight, noWorseThan, QUICK_S, retryButton, Slot, stillWaiting } from "./waiting.js";
+import { counted, percent, place, places, sentence, unbroken } from "./words.js";
+
+const DEBOUNCE_S = 0.12;
+// Chances that come this soon are drawn with the forced cells, in one step.
+const GRACE_MS = 250;
+
+export class Analysis {
+  #slot = new Slot((state) => this.#show(state));
+  #changed;
+  #retry;
+
+  /** `changed` is given each new state of the slot. */
+  constructor(changed) {
+    this.#changed = changed;
+  }
+
+  /** As much of the answer as has come, or null. */
+  get answer() {
+    return this.#slot.state.reply;
+  }
+
+  /** Ask about `position` once the edits pause. */
+  request(position, options, timeout = QUICK_S) {
+    const proved = this.answer?.status === "incomplete" && this.answer;
+    this.#retry = (trouble) => retryButton("retry", trouble, timeout, (next) => this.request(position, options, next));
+    this.#slot.ask(async (signal, meanwhile) => {
+      if (proved) meanwhile(proved); // What one try has proved stays on the board during the next.
+      await pause(DEBOUNCE_S);
+      return noWorseThan(proved, inTwoSteps(position, { ...options, timeout }, signal, meanwhile), amountProved);
+    });
+  }
+
+  #show(state) {
+    const { waiting, reply, error } = state;
+    if (!(waiting || reply || error)) return; // A new position, whose request follows at once.
+    const trouble = error ?? (!waiting && reply.status === "incomplete" && reply);
+    showVerdict(state, trouble && this.#retry(trouble));
+    this.#changed(state);
+  }
+}
+
+function amountProved({ status, safe = [], mines = [] }) {
+  return status === "incomplete" ? safe.length + mines.length : Infinity;
+}
+
+async function inTwoSteps(position, { probabilities, timeout }, signal, meanwhile) {
+  const forced = await solve(position, { timeout }, signal);
+  if (!probabilities || forced.status !== "solved") return forced;
+  const grace = setTimeout(() => meanwhile(forced), GRACE_MS);
+  const counted = await solve(position, { probabilities, timeout }, signal).catch((failure) => failure);
+  clearTimeout(grace);
+  if (counted.probabilities) return counted;
+  // Whatever becomes of the counting, the forced cells stand.
+  return { ...forced, status: "incomplete", message: counted.message, kind: counted.kind };
+}
+
+// The answer in words.
+
+const MOST_DIGITS = 15;
+
+const heading = (text) => element("h2", {}, text);
+const line = (text) => element("p", {}, text);
+const aside = (text) => element("p", { className: "muted" }, text);
+
+/** Show the state of the answer's slot. `retry` is a button, or null. */
+export function showVerdict({ waiting, reply, error }, retry) {
+  const card = byId("verdict");
+  const solving = waiting && reply?.status !== "solved";
+  holdHeight(card, solving);
+  card.dataset.busy = waiting;
+  card.classList.toggle("warning", Boolean(retry || reply?.conflict));
+  let parts;
+  if (solving) parts = [heading("Solving…"), stillWaiting()];
+  else if (error) parts = [heading("No answer"), line(sentence(error.message))];
+  else parts = reply.conflict ? contradiction(reply) : findings(reply, waiting);
+  byId("verdict-body").replaceChildren(...[...parts, retry].filter(Boolean));
+}
+
+function findings(answer, counting) {
+  const incomplete = answer.status === "incomplete";
+  return [
+    heading(incomplete ? "Incomplete answer" : nextMove(answer)),
+    incomplete && line(`${sentence(answer.message)} ${whatStands(answer)}`),
+    answer.safe && tally(answer),
+    answer.safe?.length && line(`Safe: ${places(answer.safe)}.`),
+    safestGuesses(answer),
+    ...flagLines(answer),
+    counting ? aside("Counting the layouts…") : answer.layouts && aside(model(answer)),
+    counting && stillWaiting(),
+  ];
+}
+
+function contradiction({ board, message, conflict, trust_flags: trusted }) {
+  return [
+    heading(conflict.uses_total ? "The total does not fit" : "This board is impossible"),
+    line(message),
+    trusted && conflict.flags.length && aside("If a flag may be wrong, “Check my flags” tests them all."),
+    conflict.minimal && board.some((row) => row.includes("?")) && aside("Click a hidden cell with Explain to see why."),
+  ];
+}
+
+function nextMove({ safe, undecided, board, total_mines: total }) {
+  if (safe.length || board.some((row) => row.includes("S"))) return "No guess is needed";
+  if (!undecided) return "Nothing is left to open";
+  return total === null ? "A guess is needed, unless the total settles a cell" : "A guess is needed";
+}
+
+function whatStands({ safe, unresolved }) {
+  if (!safe) return "Nothing was proved.";
+  return unresolved
+    ? "The marked cells are proved, but unresolved ones may be forced too."
+    : "Every forced cell is marked; only the chances are missing.";
+}
+
+function tally({ safe, mines, undecided, unresolved }) {
+  const figure = (count, name) => element("span", {}, element("b", {}, count), ` ${name} `);
+  const figures = [
+    figure(safe.length, "safe"),
+    figure(mines.length, mines.length === 1 ? "mine" : "mines"),
+    figure(undecided, "undecided"),
+    ...(unresolved ? [figure(unresolved, "unresolved")] : []),
+  ];
+  return element("div", { className: "tally" }, ...figures);
+}
+
+function safestGuesses(answer) {
+  const cells = guesses(answer);
+  if (!cells.length) return null;
+  const [row, col] = cells[0];
+  return line(unbroken(`Safest, at a risk of ${percent(answer.probabilities[row][col], 1)}: ${places(cells)}.`));
+}
+
+function flagLines({ wrong_flags: wrong = [], unproven_flags: unproven = [] }) {
+  const listed = (cells, noun, fate) =>
+    cells.length && line(`${counted(cells.length, noun)}, ${fate}: ${places(cells)}.`);
+  return [listed(wrong, "wrong flag", "safe to open"), listed(unproven, "unproven flag", "taken as hidden")];
+}
+
+function model({ layouts, total_mines: total }) {
+  const what = total === null ? "the clues, with any number of mines" : "the clues and the total";
+  if (layouts === "1") return `One layout fits ${what}.`;
+  const count = layouts.length <= MOST_DIGITS ? Number(layouts).toLocaleString("en") : `About ${rounded(layouts)}`;
+  return `${count} layouts fit ${what}, all equally likely.`;
+}
+
+/** A count comes as a string, and can be far past what a number holds. */
+function rounded(digits) {
+  const [lead, exponent] = Number(digits.slice(0, MOST_DIGITS)).toExponential(2).split("e");
+  const power = Number(exponent) + digits.length - MOST_DIGITS;
+  return `${lead} × 10${String(power).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit])}`;
+}
+
+// The best guess. It is asked for once the probabilities are drawn, and dropped the moment the position changes.
+
+const MOST_FIFTY_FIFTIES = 3;
+
+const guessHeading = (...parts) => element("h2", {}, ...parts);
+const remark = (text, className = "") => element("p", { className }, unbroken(text));
+const figure = (chance) => (chance === 0 || chance === 1 ? `${100 * chance}%` : percent(chance, 1));
+
+export class BestGuess {
+  #slot = new Slot((state) => this.#show(state));
+  #redraw;
+  #retry;
+
+  constructor(redraw) {
+    this.#redraw = redraw;
+  }
+
+  /** The server's guess for the present position, if it has come. */
+  get found() {
+    return this.#slot.state.reply?.guess;
+  }
+
+  /** Keep up with the answer's slot, and look for the best guess once its reply calls for one. */
+  follow(position, { waiting, reply }) {
+    this.#slot.clear();
+    if (waiting) return;
+    if (!reply || !guesses(reply).length) byId("guess").hidden = true;
+    else if (position.total !== null) this.#seek(position, QUICK_S);
+    else fill([guessHeading("Best guess"), remark("It depends on the total. Fill in “Total mines” to see it.")]);
+  }
+
+  #seek(position, timeout) {
+    this.#retry = (trouble) => retryButton("retry-guess", trouble, timeout, (next) => this.#seek(position, next));
+    const soFar = this.found && this.#slot.state.reply;
+    this.#slot.ask(async (signal, meanwhile) => {
+      if (soFar) meanwhile(soFar);
+      const first = await noWorseThan(soFar, guess(position, { timeout }, signal), (reply) => Boolean(reply.guess));
+      if (first.status !== "solved" || first.guess.method !== "perfect") return first;
+      // The runners-up get their chances of winning from a longer search, which the best guess need not wait for.
+      meanwhile(first);
+      const full = await guess(position, { timeout, all: true }, signal).catch(() => null);
+      return full?.status === "solved" ? full : first;
+    });
+  }
+
+  #show({ waiting, reply, error }) {
+    const outcome = reply ?? error;
+    if (outcome) {
+      const parts = this.found ? described(this.found) : [guessHeading("No best guess")];
+      const trouble = outcome.status === "solved" ? [] : [remark(sentence(outcome.message)), this.#retry(outcome)];
+      fill([...parts, ...(waiting ? [stillWaiting()] : trouble)], { busy: waiting });
+      this.#redraw();
+    } else if (waiting) {
+      fill([remark("Looking for the best guess…", "muted"), stillWaiting()], { busy: true });
+      this.#redraw();
+    } else if (!byId("guess").hidden) {
+      fill([remark("The best guess follows the answer.", "muted")], { busy: true });
+    }
+  }
+}
+
+function fill(parts, { busy = false } = {}) {
+  const card = byId("guess");
+  holdHeight(card, busy);
+  card.dataset.busy = busy;
+  card.hidden = false;
+  byId("guess-body").replaceChildren(...parts.filter(Boolean));
+}
+
+function described({ cell, method, text, candidates, fifty_fifties: fiftyFifties, dead }) {
+  const exact = method === "perfect";
+  const label = element("span", { className: exact ? "method" : "method estimated" }, exact ? "Exact" : "Estimate");
+  const unsettled = (cells) => remark(`A 50/50 that no later clue can settle: ${places(cells)}.`, "muted");
+  return [
+    guessHeading(`Best guess: ${place(cell)} `, label),
+    remark(text),
+    candidates.length && table(candidates, exact),
+    candidates.length > 1 && remark(ranking(candidates, exact), "muted"),
+    ...fiftyFifties.slice(0, MOST_FIFTY_FIFTIES).map(unsettled),
+    fiftyFifties.length > MOST_FIFTY_FIFTIES && remark(`There are ${fiftyFifties.length} such 50/50s.`, "muted"),
+    dead.length && remark(`Dead, as only one clue is possible: ${places(dead)}.`, "muted"),
+  ];
+}
+
+/** What the table is ordered by, as that is not the risk. */
+function ranking(candidates, exact) {
+  if (!exact) return "The order weighs the next move as well as this one, so the safest cell may not come first.";
+  const unknown = candidates.some(({ win }) => win === null) ? " A dash is a chance that was not worked out." : "";
+  return `The best guess wins the game most often, and need not be the safest.${unknown}`;
+}
+
+/** The chosen cell and its runners-up. Only an `exact` search gives chances of winning. */
+function table(candidates, exact) {
+  const header = (text, scope) => element("th", { scope }, text);
+  const row = ({ cell, win, safety, progress }) => {
+    const chances = [...(exact ? [win] : []), 1 - safety, progress];
+    const figures = chances.map((chance) => element("td", {}, chance === null ? "–" : figure(chance)));
+    return element("tr", {}, header(place(cell), "row"), ...figures);
+  };
+  const titles = ["Cell", ...(exact ? ["Wins"] : []), "Risk", "Safe cell next"].map((title) => header(title, "col"));
+  const head = element("thead", {}, element("tr", {}, ...titles));
+  const body = element("tbody", {}, ...candidates.map(row));
+  return element("table", { ariaLabel: "The best guess and its runners-up" }, head, body);
+}
