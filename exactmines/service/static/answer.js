@@ -1,10 +1,10 @@
 // The answer for the present position: first the forced cells, then the chances.
 
 import { guess, pause, solve } from "./api.js";
-import { byId, element } from "./dom.js";
+import { byId, element, heading, mutedParagraph, paragraph } from "./dom.js";
 import { guesses } from "./looks.js";
 import { holdHeight, noWorseThan, QUICK_S, retryButton, Slot, stillWaiting } from "./waiting.js";
-import { counted, percent, place, places, sentence, unbroken } from "./words.js";
+import { counted, percent, percentOrCertain, place, places, sentence, unbroken } from "./words.js";
 
 const DEBOUNCE_S = 0.12;
 // Chances that come this soon are drawn with the forced cells, in one step.
@@ -64,12 +64,8 @@ async function inTwoSteps(position, { probabilities, timeout }, signal, meanwhil
 
 const MOST_DIGITS = 15;
 
-const heading = (text) => element("h2", {}, text);
-const line = (text) => element("p", {}, text);
-const aside = (text) => element("p", { className: "muted" }, text);
-
 /** Show the state of the answer's slot. `retry` is a button, or null. */
-export function showVerdict({ waiting, reply, error }, retry) {
+function showVerdict({ waiting, reply, error }, retry) {
   const card = byId("verdict");
   const solving = waiting && reply?.status !== "solved";
   holdHeight(card, solving);
@@ -77,7 +73,7 @@ export function showVerdict({ waiting, reply, error }, retry) {
   card.classList.toggle("warning", Boolean(retry || reply?.conflict));
   let parts;
   if (solving) parts = [heading("Solving…"), stillWaiting()];
-  else if (error) parts = [heading("No answer"), line(sentence(error.message))];
+  else if (error) parts = [heading("No answer"), paragraph(sentence(error.message))];
   else parts = reply.conflict ? contradiction(reply) : findings(reply, waiting);
   byId("verdict-body").replaceChildren(...[...parts, retry].filter(Boolean));
 }
@@ -86,22 +82,23 @@ function findings(answer, counting) {
   const incomplete = answer.status === "incomplete";
   return [
     heading(incomplete ? "Incomplete answer" : nextMove(answer)),
-    incomplete && line(`${sentence(answer.message)} ${whatStands(answer)}`),
+    incomplete && paragraph(`${sentence(answer.message)} ${whatStands(answer)}`),
     answer.safe && tally(answer),
-    answer.safe?.length && line(`Safe: ${places(answer.safe)}.`),
+    answer.safe?.length && paragraph(`Safe: ${places(answer.safe)}.`),
     safestGuesses(answer),
     ...flagLines(answer),
-    counting ? aside("Counting the layouts…") : answer.layouts && aside(model(answer)),
+    counting ? mutedParagraph("Counting the layouts…") : answer.layouts && mutedParagraph(model(answer)),
     counting && stillWaiting(),
   ];
 }
 
 function contradiction({ board, message, conflict, trust_flags: trusted }) {
+  const explainable = conflict.minimal && board.some((row) => row.includes("?"));
   return [
     heading(conflict.uses_total ? "The total does not fit" : "This board is impossible"),
-    line(message),
-    trusted && conflict.flags.length && aside("If a flag may be wrong, “Check my flags” tests them all."),
-    conflict.minimal && board.some((row) => row.includes("?")) && aside("Click a hidden cell with Explain to see why."),
+    paragraph(message),
+    trusted && conflict.flags.length && mutedParagraph("If a flag may be wrong, “Check my flags” tests them all."),
+    explainable && mutedParagraph("Click a hidden cell with Explain to see why."),
   ];
 }
 
@@ -133,12 +130,12 @@ function safestGuesses(answer) {
   const cells = guesses(answer);
   if (!cells.length) return null;
   const [row, col] = cells[0];
-  return line(unbroken(`Safest, at a risk of ${percent(answer.probabilities[row][col], 1)}: ${places(cells)}.`));
+  return paragraph(unbroken(`Safest, at a risk of ${percent(answer.probabilities[row][col], 1)}: ${places(cells)}.`));
 }
 
 function flagLines({ wrong_flags: wrong = [], unproven_flags: unproven = [] }) {
   const listed = (cells, noun, fate) =>
-    cells.length && line(`${counted(cells.length, noun)}, ${fate}: ${places(cells)}.`);
+    cells.length && paragraph(`${counted(cells.length, noun)}, ${fate}: ${places(cells)}.`);
   return [listed(wrong, "wrong flag", "safe to open"), listed(unproven, "unproven flag", "taken as hidden")];
 }
 
@@ -160,10 +157,6 @@ function rounded(digits) {
 
 const MOST_FIFTY_FIFTIES = 3;
 
-const guessHeading = (...parts) => element("h2", {}, ...parts);
-const remark = (text, className = "") => element("p", { className }, unbroken(text));
-const figure = (chance) => (chance === 0 || chance === 1 ? `${100 * chance}%` : percent(chance, 1));
-
 export class BestGuess {
   #slot = new Slot((state) => this.#show(state));
   #redraw;
@@ -184,7 +177,7 @@ export class BestGuess {
     if (waiting) return;
     if (!reply || !guesses(reply).length) byId("guess").hidden = true;
     else if (position.total !== null) this.#seek(position, QUICK_S);
-    else fill([guessHeading("Best guess"), remark("It depends on the total. Fill in “Total mines” to see it.")]);
+    else fill([heading("Best guess"), paragraph("It depends on the total. Fill in “Total mines” to see it.")]);
   }
 
   #seek(position, timeout) {
@@ -204,15 +197,15 @@ export class BestGuess {
   #show({ waiting, reply, error }) {
     const outcome = reply ?? error;
     if (outcome) {
-      const parts = this.found ? described(this.found) : [guessHeading("No best guess")];
-      const trouble = outcome.status === "solved" ? [] : [remark(sentence(outcome.message)), this.#retry(outcome)];
+      const parts = this.found ? described(this.found) : [heading("No best guess")];
+      const trouble = outcome.status === "solved" ? [] : [paragraph(sentence(outcome.message)), this.#retry(outcome)];
       fill([...parts, ...(waiting ? [stillWaiting()] : trouble)], { busy: waiting });
       this.#redraw();
     } else if (waiting) {
-      fill([remark("Looking for the best guess…", "muted"), stillWaiting()], { busy: true });
+      fill([mutedParagraph("Looking for the best guess…"), stillWaiting()], { busy: true });
       this.#redraw();
     } else if (!byId("guess").hidden) {
-      fill([remark("The best guess follows the answer.", "muted")], { busy: true });
+      fill([mutedParagraph("The best guess follows the answer.")], { busy: true });
     }
   }
 }
@@ -228,15 +221,15 @@ function fill(parts, { busy = false } = {}) {
 function described({ cell, method, text, candidates, fifty_fifties: fiftyFifties, dead }) {
   const exact = method === "perfect";
   const label = element("span", { className: exact ? "method" : "method estimated" }, exact ? "Exact" : "Estimate");
-  const unsettled = (cells) => remark(`A 50/50 that no later clue can settle: ${places(cells)}.`, "muted");
+  const unsettled = (cells) => mutedParagraph(unbroken(`A 50/50 that no later clue can settle: ${places(cells)}.`));
   return [
-    guessHeading(`Best guess: ${place(cell)} `, label),
-    remark(text),
+    heading(`Best guess: ${place(cell)} `, label),
+    paragraph(unbroken(text)),
     candidates.length && table(candidates, exact),
-    candidates.length > 1 && remark(ranking(candidates, exact), "muted"),
+    candidates.length > 1 && mutedParagraph(ranking(candidates, exact)),
     ...fiftyFifties.slice(0, MOST_FIFTY_FIFTIES).map(unsettled),
-    fiftyFifties.length > MOST_FIFTY_FIFTIES && remark(`There are ${fiftyFifties.length} such 50/50s.`, "muted"),
-    dead.length && remark(`Dead, as only one clue is possible: ${places(dead)}.`, "muted"),
+    fiftyFifties.length > MOST_FIFTY_FIFTIES && mutedParagraph(`There are ${fiftyFifties.length} such 50/50s.`),
+    dead.length && mutedParagraph(unbroken(`Dead, as only one clue is possible: ${places(dead)}.`)),
   ];
 }
 
@@ -252,7 +245,7 @@ function table(candidates, exact) {
   const header = (text, scope) => element("th", { scope }, text);
   const row = ({ cell, win, safety, progress }) => {
     const chances = [...(exact ? [win] : []), 1 - safety, progress];
-    const figures = chances.map((chance) => element("td", {}, chance === null ? "–" : figure(chance)));
+    const figures = chances.map((chance) => element("td", {}, chance === null ? "–" : percentOrCertain(chance)));
     return element("tr", {}, header(place(cell), "row"), ...figures);
   };
   const titles = ["Cell", ...(exact ? ["Wins"] : []), "Risk", "Safe cell next"].map((title) => header(title, "col"));

@@ -1,7 +1,7 @@
 // Requests to the server. Each gives its answer or throws a `Failure`, and none waits for ever.
 
 import { byId } from "./dom.js";
-import { recall, remember } from "./storage.js";
+import { storedText } from "./storage.js";
 
 const RETRIES_WHEN_BUSY = 2;
 const LONGEST_WAIT_S = 5;
@@ -26,7 +26,7 @@ export const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1
 /** One exchange, to the last byte of the reply. Time in the token's dialog is thus not held against the server. */
 async function send(path, { body, type, seconds }, signal) {
   signal.throwIfAborted();
-  const token = currentToken();
+  const token = storedToken.get();
   const headers = { "Content-Type": type, ...(token && { Authorization: `Bearer ${token}` }) };
   const patience = Math.round(seconds + MARGIN_S + (body.size ?? body.length) / SLOW_UPLOAD_BYTES_PER_S);
   const exchange = new AbortController();
@@ -111,27 +111,21 @@ export async function read(source, options, signal) {
 
 // The server's bearer token. It lives in this tab's session storage, and never in a URL.
 
-const KEY = "exactmines-token";
-let token = recall(KEY);
+const storedToken = storedText("sessionStorage", "exactmines-token");
 let asking = null;
 
-export const currentToken = () => token;
-
 /** Whether the user gave a token. Requests that are refused together share one question. */
-export function askForToken() {
+function askForToken() {
   asking ??= new Promise((resolve) => {
     const dialog = byId("token-dialog");
-    byId("token-text").textContent = token
+    byId("token-text").textContent = storedToken.get()
       ? "The server refused that token. Try another."
       : "It is kept for this tab only, and stays out of the links that you share.";
     byId("token").value = dialog.returnValue = "";
     byId("token-cancel").onclick = () => dialog.close();
     dialog.onclose = () => {
       const given = dialog.returnValue === "use";
-      if (given) {
-        token = byId("token").value.trim();
-        remember(KEY, token);
-      }
+      if (given) storedToken.set(byId("token").value.trim());
       asking = null;
       resolve(given);
     };

@@ -9,6 +9,14 @@ export function element(tag, properties = {}, ...children) {
 }
 
 export const button = (label, onclick) => element("button", { type: "button", onclick }, label);
+export const heading = (...parts) => element("h2", {}, ...parts);
+export const paragraph = (text) => element("p", {}, text);
+export const mutedParagraph = (text) => element("p", { className: "muted" }, text);
+
+/** Write `text` only if it is new, because a screen reader reads out a live region whenever it is written. */
+export function updateText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
 
 /** Whether the focus is in the field for the total, the width or the height. */
 export const typingInField = () => document.activeElement.matches("main input[inputmode]");

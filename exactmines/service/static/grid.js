@@ -1,6 +1,7 @@
 // The board on the screen: its cells, rulers, cursor and zoom. Only cells whose look has changed are touched.
 
 import { byId, element } from "./dom.js";
+import { place } from "./words.js";
 
 // The side of a cell, in pixels. Below LEGIBLE, a percentage no longer fits.
 const SMALLEST = 4, LEGIBLE = 24, COMFORTABLE = 28, ROOMY = 56, LARGEST = 80;
@@ -127,7 +128,7 @@ export class Grid {
     const cell = this.#cells[row][col];
     cell.className = `cell ${look.kind}`;
     cell.textContent = look.text;
-    cell.ariaLabel = cell.title = `(${row}, ${col}): ${look.label}`;
+    cell.ariaLabel = cell.title = `${place([row, col])}: ${look.label}`;
     cell.style.backgroundColor = look.fill ?? "";
     cell.style.color = look.ink ?? "";
   }

@@ -4,12 +4,12 @@
 // `shot` is the picture that it was read from: see screenshot.js.
 // `typed` is the total that the user typed: see total.js.
 
-export const MAX_CELLS = 10_000;
+const MAX_CELLS = 10_000;
 
 export const sizeOf = ({ rows }) => ({ width: rows[0].length, height: rows.length });
 export const symbolAt = ({ rows }, [row, col]) => rows[row][col];
 
-export function sameSize(one, other) {
+function sameSize(one, other) {
   return one.rows.length === other.rows.length && one.rows[0].length === other.rows[0].length;
 }
 

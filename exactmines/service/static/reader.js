@@ -4,7 +4,7 @@
 // `triedTotal`, and the board that came of it as `whole`, unless the server refused.
 
 import { pause, read } from "./api.js";
-import { attempt, button, byId, element, typingInField } from "./dom.js";
+import { attempt, button, byId, element, paragraph, typingInField } from "./dom.js";
 import { fromRows, painted } from "./position.js";
 import { awaitsWholeBoard, keptTotal, latticeSize, offerTotal, withCorrections } from "./screenshot.js";
 import { Banner, retryLabel, Slot, stillWaiting } from "./waiting.js";
@@ -188,26 +188,26 @@ export class Reader {
 const OPTIONS = ["symbols", "header", "split", "format", "mines", "no_total", "cut_off", "grid", "box"];
 const MOST_SHOWN_BYTES = 200_000;
 
-export const newDraft = (source) => ({ source, text: source instanceof Blob ? "" : source, options: {} });
+const newDraft = (source) => ({ source, text: source instanceof Blob ? "" : source, options: {} });
 
 /** An edit to the start of a long file would silently drop the rest. */
-export const editable = ({ source, text }) => text !== null && !(source.size > MOST_SHOWN_BYTES);
+const editable = ({ source, text }) => text !== null && !(source.size > MOST_SHOWN_BYTES);
 
 /** A file's text, for the eye: the server gets the bytes, unless the user edits this. Null for a picture. */
-export async function textOf(file) {
+async function textOf(file) {
   const bytes = new Uint8Array(await file.slice(0, MOST_SHOWN_BYTES).arrayBuffer());
   const start = String.fromCharCode(...bytes.slice(0, 12));
   if (/^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|BM.{4}\0{4})/s.test(start)) return null;
   return new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8").decode(bytes);
 }
 
-export function withOption(draft, name, value) {
+function withOption(draft, name, value) {
   // A total and no total exclude each other.
   const rival = value !== "" && { mines: { no_total: "" }, no_total: { mines: "" } }[name];
   return { ...draft, options: { ...draft.options, ...rival, [name]: String(value) } };
 }
 
-export class DraftDialog {
+class DraftDialog {
   #draft;
   #read;
 
@@ -253,7 +253,7 @@ export class DraftDialog {
   /** Show `draft`, with the `text` that says it is being read. */
   wait(draft, text) {
     this.open(draft);
-    byId("reader-wait").replaceChildren(element("p", {}, text), stillWaiting());
+    byId("reader-wait").replaceChildren(paragraph(text), stillWaiting());
     byId("reader-wait").scrollIntoView({ block: "nearest" });
   }
 

@@ -1,7 +1,7 @@
 // Why one cell is what it is: the clues that force it, or two layouts that differ on it.
 
 import { explain } from "./api.js";
-import { button, byId, element } from "./dom.js";
+import { button, byId, element, heading, mutedParagraph, paragraph } from "./dom.js";
 import { scrollBoard } from "./grid.js";
 import { layoutLooks } from "./looks.js";
 import { holdHeight, retryButton, Slot, stillWaiting } from "./waiting.js";
@@ -11,8 +11,6 @@ const VERDICTS = { safe: "is safe", mine: "is a mine", undecided: "can go either
 const LAYOUTS = { with_mine: "With a mine", without_mine: "Without" };
 const EXCERPT = 7;
 const REASON_S = 10;
-
-const line = (text, className = "") => element("p", { className }, text);
 
 /** The stretch of `items` around `index` that a small picture has room for. */
 function around(items, index) {
@@ -74,21 +72,21 @@ export class Reason {
   }
 
   #fill(title, ...parts) {
-    byId("reason-body").replaceChildren(element("h2", {}, title), ...parts.filter(Boolean));
+    byId("reason-body").replaceChildren(heading(title), ...parts.filter(Boolean));
   }
 
   #excuse(trouble) {
     const retry = !trouble.conflict && this.#retry(trouble);
-    this.#fill(`No reason for ${place(this.#cell)}`, line(sentence(trouble.message)), retry);
+    this.#fill(`No reason for ${place(this.#cell)}`, paragraph(sentence(trouble.message)), retry);
   }
 
   #describe(why) {
     // The text opens with the verdict, which the heading gives already.
-    const paragraph = line(unbroken(why.text.replace(/^\(\d+, \d+\) is [a-z ]+\. /, "")));
-    const parts = why.steps.length ? this.#steps(why) : [paragraph];
-    if (why.steps_note) parts.push(line(why.steps_note, "muted"));
+    const text = paragraph(unbroken(why.text.replace(/^\(\d+, \d+\) is [a-z ]+\. /, "")));
+    const parts = why.steps.length ? this.#steps(why) : [text];
+    if (why.steps_note) parts.push(mutedParagraph(why.steps_note));
     if (why.verdict === "undecided") {
-      parts.push(this.#layouts(why), line("Choose one to see it whole. Dashed cells differ between the two.", "muted"));
+      parts.push(this.#layouts(why), mutedParagraph("Choose one to see it whole. Dashed cells differ between the two."));
     }
     this.#fill(`${place(why.cell)} ${VERDICTS[why.verdict]}`, ...parts);
   }
@@ -101,7 +99,7 @@ export class Reason {
       reveal(step ? [...step.clues, ...step.safe, ...step.mines] : [this.#cell, ...steps.flatMap(({ clues }) => clues)]);
     };
     const supposes = steps.some((step) => step.kind === "suppose");
-    return [...walk(steps, show), ...(supposes ? [line("Dashed cells hold only while we suppose.", "muted")] : [])];
+    return [...walk(steps, show), ...(supposes ? [mutedParagraph("Dashed cells hold only while we suppose.")] : [])];
   }
 
   #layouts(why) {
@@ -138,7 +136,7 @@ export function knownAfter(steps, index) {
 }
 
 /** The elements that show `steps`. `chosen` is told each new step's index, or null for the whole reason. */
-export function walk(steps, chosen) {
+function walk(steps, chosen) {
   let current = null;
   const go = (index) => {
     current = index >= 0 && index < steps.length ? index : null;

@@ -2,10 +2,10 @@
 // A position carries what was seen in it as `shot`: { lattice, unsure, cutOff, asRead }, so that undoing brings the
 // doubts back too. `asRead` has the rows and the unsure cells before any correction, and the reader's notes.
 
-import { button, byId, element, typingInField } from "./dom.js";
+import { button, byId, element, paragraph, typingInField } from "./dom.js";
 import { PLAIN } from "./looks.js";
 import { painted, sizeOf, totalFrom, unsureCells } from "./position.js";
-import { counted } from "./words.js";
+import { counted, place } from "./words.js";
 
 const MOST_CLOSE_UPS = 4;
 const MARGIN = 0.5; // in cells
@@ -66,7 +66,7 @@ export function awaitsWholeBoard({ shot, reading, total }) {
 }
 
 function closeUp(cell, { position, change }) {
-  const name = `(${cell.join(", ")})`;
+  const name = place(cell);
   const choices = [..."?F012345678"].map((symbol) => {
     const { kind, text, label } = PLAIN[symbol];
     const choice = button(symbol === "?" ? symbol : text, () => {
@@ -86,7 +86,7 @@ export function showScreenshot(editor) {
   const unsure = unsureCells(editor.position());
   const { offset, rows, columns } = shot.lattice;
   const picture = view(editor.position(), offset, [rows, columns], unsure, "The board in your picture");
-  byId("shot-view").replaceChildren(picture || element("p", {}, "Your picture was too large to keep through a reload."));
+  byId("shot-view").replaceChildren(picture || paragraph("Your picture was too large to keep through a reload."));
   byId("shot-text").textContent = unsure.length
     ? `Unsure of ${counted(unsure.length, "cell")}, read as hidden. Choose what the picture shows:`
     : "No cell is in doubt.";

@@ -5,7 +5,7 @@
 import { picture } from "./api.js";
 import { byId, dismiss, element, mention, warn } from "./dom.js";
 import { asText, checkSize, EXAMPLES, fromRows, sizeOf, totalFrom } from "./position.js";
-import { recall, recallFile, remember, rememberFile } from "./storage.js";
+import { storedFile, storedJson, storedText } from "./storage.js";
 import { Banner, PATIENT_S, retryLabel, Slot } from "./waiting.js";
 import { sentence } from "./words.js";
 
@@ -35,7 +35,7 @@ export function fromFragment(fragment) {
 }
 
 /** A link that was written by hand may have other fields after its cells, and so be sound although it was cut. */
-export function endsInMidField(fragment) {
+function endsInMidField(fragment) {
   const last = fragment.slice(fragment.lastIndexOf("&") + 1);
   return ["mines=", "flags=trus"].some((start) => start.startsWith(last));
 }
@@ -45,10 +45,10 @@ export function endsInMidField(fragment) {
 // Browsers refuse an address that changes a hundred times in a few seconds. So it lags behind the typing,
 // and a reload takes the position from the tab's storage, which does not.
 const LAG_MS = 400;
-const KEY = "exactmines-position";
+const storedFragment = storedText("sessionStorage", "exactmines-position");
 // What a link does not hold: that the total was typed, and a picture with its reading and its doubts.
-const EXTRAS_KEY = "exactmines-extras";
-const PICTURE_KEY = "exactmines-picture";
+const storedExtras = storedJson("sessionStorage", "exactmines-extras");
+const storedPicture = storedFile("sessionStorage", "exactmines-picture");
 const EXAMPLE = EXAMPLES["Beginner game"];
 
 let timer = null;
@@ -68,7 +68,7 @@ function showFault(fault) {
 export function keepInAddress(position) {
   showFault("");
   latest = toFragment(position);
-  remember(KEY, latest);
+  storedFragment.set(latest);
   rememberExtras(position);
   timer ??= setTimeout(() => {
     timer = null;
@@ -77,15 +77,15 @@ export function keepInAddress(position) {
 }
 
 function rememberExtras({ typed, shot, reading }) {
-  remember(EXTRAS_KEY, JSON.stringify({ typed, shot, reading: shot && reading }));
-  rememberFile(PICTURE_KEY, shot && reading.draft.source);
+  storedExtras.set({ typed, shot, reading: shot && reading });
+  storedPicture.set(shot && reading.draft.source);
 }
 
 async function recallExtras() {
-  const extras = JSON.parse(recall(EXTRAS_KEY) ?? "{}");
+  const extras = storedExtras.get() ?? {};
   if (extras.shot) {
     // JSON holds neither the file nor its image.
-    const source = (extras.reading.draft.source = recallFile(PICTURE_KEY));
+    const source = (extras.reading.draft.source = storedPicture.get());
     extras.reading.image = source && (await createImageBitmap(source));
   }
   return extras;
@@ -110,11 +110,11 @@ function report({ fault = "", doubt }) {
 /** The position that the page opens with. */
 export async function firstPosition() {
   const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-  const last = recall(KEY);
+  const last = storedFragment.get();
   if (reloaded && last) history.replaceState(null, "", last);
   const { position } = linked(location.href);
   if (last && last === fragmentOf(location.href)) return { ...position, ...(await recallExtras()) };
-  remember(KEY, "");
+  storedFragment.set(null);
   return position;
 }
 
@@ -125,7 +125,7 @@ export function watchAddress({ load, position }) {
     const link = linked(newURL);
     clearTimeout(timer);
     timer = null;
-    remember(KEY, "");
+    storedFragment.set(null);
     byId("leave-link").textContent = "Back to the last board";
     if (!link.fault) load(link.position);
     report(link);

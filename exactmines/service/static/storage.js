@@ -1,35 +1,57 @@
-// Texts and files that last as long as this tab. Where storage is switched off or full, nothing is remembered.
+// Values that outlive a reload, for both pages. Each function returns an object with `get()` and `set(value)`.
+// `area` is "sessionStorage", which lasts as long as the tab, or "localStorage", which all tabs share.
 
 // Browsers allow about five million characters. A file of this size takes four, which leaves room for the texts.
 const MOST_FILE_BYTES = 3_000_000;
 
-const latestFiles = new Map();
-
-function withStorage(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return null;
-  }
+/** Setting an empty text or null removes the key. If storage is forbidden or full, the text lasts as long as the page. */
+export function storedText(area, key) {
+  let unsaved = null; // { text }, if the browser refused the latest text
+  return {
+    get() {
+      if (unsaved) return unsaved.text;
+      try {
+        return window[area].getItem(key);
+      } catch {
+        return null;
+      }
+    },
+    set(text) {
+      try {
+        if (text) window[area].setItem(key, text);
+        else window[area].removeItem(key);
+        unsaved = null;
+      } catch {
+        unsaved = { text };
+      }
+    },
+  };
 }
 
-export const recall = (key) => withStorage((storage) => storage.getItem(key));
-export const remember = (key, text) => withStorage((storage) => storage.setItem(key, text));
-
-export function recallFile(key) {
-  const base64 = recall(key);
-  const file = base64 ? new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]) : undefined;
-  latestFiles.set(key, file);
-  return file;
+/** `get` returns null if nothing is stored. */
+export function storedJson(area, key) {
+  const text = storedText(area, key);
+  return { get: () => JSON.parse(text.get()), set: (value) => text.set(JSON.stringify(value)) };
 }
 
-/** With no `file`, or one that does not fit, the earlier one is still forgotten. */
-export function rememberFile(key, file) {
-  if (latestFiles.has(key) && latestFiles.get(key) === file) return;
-  latestFiles.set(key, file);
-  remember(key, "");
-  if (!file || file.size > MOST_FILE_BYTES) return;
-  const reader = new FileReader();
-  reader.onload = () => latestFiles.get(key) === file && remember(key, reader.result.split(",").at(-1));
-  reader.readAsDataURL(file);
+/** Setting no file, or one that is too large, still removes the earlier one. */
+export function storedFile(area, key) {
+  const base64 = storedText(area, key);
+  let latest = null; // { file }, so that a file is encoded once and not at every edit
+  return {
+    get() {
+      const text = base64.get();
+      latest = { file: text ? new Blob([Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))]) : undefined };
+      return latest.file;
+    },
+    set(file) {
+      if (latest && latest.file === file) return;
+      latest = { file };
+      base64.set(null);
+      if (!file || file.size > MOST_FILE_BYTES) return;
+      const reader = new FileReader();
+      reader.onload = () => latest.file === file && base64.set(reader.result.split(",").at(-1));
+      reader.readAsDataURL(file);
+    },
+  };
 }

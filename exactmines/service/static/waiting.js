@@ -1,7 +1,7 @@
 // Where every reply from the server is kept. A slot holds one question about the present position, and what came of it.
 // A newer question or another position empties it and aborts its request, so a late reply has nowhere to land.
 
-import { button, byId, element } from "./dom.js";
+import { button, byId, element, paragraph } from "./dom.js";
 
 const EMPTY = { waiting: false, reply: null, error: null, dropped: false };
 const DROPPED = { ...EMPTY, dropped: true };
@@ -127,6 +127,6 @@ export class Banner {
   #show(text, sequel, closeLabel) {
     this.#root.hidden = false;
     this.#close.ariaLabel = this.#close.title = closeLabel;
-    this.#body.replaceChildren(element("p", {}, text), sequel);
+    this.#body.replaceChildren(paragraph(text), sequel);
   }
 }

@@ -29,3 +29,6 @@ export function percent(chance, places = 0) {
   if (shown === 0) return `<${least.toFixed(places)}%`;
   return shown === 100 ? `>${(100 - least).toFixed(places)}%` : `${shown.toFixed(places)}%`;
 }
+
+/** Any chance, to one decimal place. Only a certainty is shown as 0% or 100%. */
+export const percentOrCertain = (chance) => (chance === 0 || chance === 1 ? `${100 * chance}%` : percent(chance, 1));

@@ -1,16 +1,27 @@
 // The login, which all tabs of a browser share. Its end is a "login ended" event, with the reason.
 
-import { attempt, byId, dismiss, warn } from "../../static/dom.js";
+import { attempt, byId, dismiss, updateText, warn } from "../../static/dom.js";
+import { storedText } from "../../static/storage.js";
 import { keepingFocus, onPress } from "./buttons.js";
-import { ask, Dropped, emit, forgetAccount, insist, isDuelling, isLive, on, state } from "./connection.js";
-import { login } from "./memory.js";
+import {
+  accountsAreOn,
+  ask,
+  Dropped,
+  emit,
+  forgetAccount,
+  insist,
+  isDuelling,
+  isLive,
+  on,
+  state,
+} from "./connection.js";
 
-let accountsAreOn = false;
+const storedLogin = storedText("localStorage", "exactmines-hunt-login");
 // The token that this tab uses or has just presented, and the last that it saw expire.
 let token = null;
 let expired = null;
 
-const storedToken = () => (accountsAreOn && login.get() !== expired ? login.get() : null);
+const storedToken = () => (accountsAreOn && storedLogin.get() !== expired ? storedLogin.get() : null);
 
 function end(reason) {
   token = null;
@@ -25,13 +36,13 @@ function revoke(reason) {
 }
 
 /** `how` is "login" or "register". */
-export async function enter(how, name, password) {
+async function enter(how, name, password) {
   await ask(how, { name, password, keep_solo: true });
-  login.set(token);
+  storedLogin.set(token);
 }
 
-export function logOut() {
-  login.set(null);
+function logOut() {
+  storedLogin.set(null);
   revoke("logged out");
 }
 
@@ -42,17 +53,13 @@ export async function followLogin() {
   else if (token) revoke("logged out elsewhere");
 }
 
-on("hello", ({ accounts }) => {
-  accountsAreOn = accounts;
-});
-
 on("account", ({ name, token: given, reason }) => {
   if (name) {
     token = given;
   } else if (token && reason === "expired") {
     expired = token;
     // Open tabs hear of an expiry from the server. They would take the token's removal for a logout.
-    if (!state.name && login.get() === token) login.set(null);
+    if (!state.name && storedLogin.get() === token) storedLogin.set(null);
     end(reason);
   } else if (token) {
     end("logged out elsewhere");
@@ -71,7 +78,6 @@ const UNANSWERED = {
   login: "The connection dropped before the server answered. Log in again.",
   register: "The connection dropped before the server answered. If the name is now taken, it is yours: log in.",
 };
-let formIsOn = false;
 let expiredInGame = false;
 
 function explain(message) {
@@ -89,7 +95,7 @@ async function signIn(how) {
 }
 
 function showAccount() {
-  byId("sign-in").hidden = !formIsOn || Boolean(state.name);
+  byId("sign-in").hidden = !accountsAreOn || Boolean(state.name);
   byId("lobby").hidden = !state.name;
   byId("me").textContent = state.name;
 }
@@ -110,7 +116,6 @@ for (const how of ["login", "register"]) onPress(byId(how), () => signIn(how));
 onPress(byId("logout"), logOut, { offline: true });
 
 on("hello", ({ accounts, limits }) => {
-  formIsOn = accounts;
   byId("no-accounts").hidden = accounts;
   byId("name").maxLength = limits.name;
   byId("password-rule").textContent = `A new password needs at least ${limits.password_min} characters.`;
@@ -151,7 +156,7 @@ function showQueue() {
   const words = state.queued ? `Waiting for a ${OTHER_ROLE[state.queued]}… You can play alone meanwhile.` : "";
   byId("roles").hidden = Boolean(state.queued) || isDuelling(state);
   byId("waiting").hidden = !state.queued;
-  if (byId("waiting-for").textContent !== words) byId("waiting-for").textContent = words;
+  updateText("waiting-for", words);
 }
 
 for (const role of Object.keys(OTHER_ROLE)) {

@@ -1,11 +1,11 @@
 // A button that tells of chat messages which came while the conversation was out of view, as it is on a phone.
 
-import { button, byId, element } from "../../static/dom.js";
+import { button, byId, element, updateText } from "../../static/dom.js";
+import { storedJson } from "../../static/storage.js";
 import { counted } from "../../static/words.js";
 import { keepingFocus } from "./buttons.js";
 import { ask, Dropped, newId, on, state } from "./connection.js";
 import { presence } from "./game.js";
-import { unsentMessages } from "./memory.js";
 
 const MOSTLY = 0.9;
 const log = byId("messages");
@@ -16,12 +16,12 @@ function isInView() {
   return top >= 0 && bottom <= innerHeight + (1 - MOSTLY) * (bottom - top);
 }
 
-export function clearUnread() {
+function clearUnread() {
   count = 0;
   byId("unread").hidden = true;
 }
 
-export function noteUnread(messages) {
+function noteUnread(messages) {
   if (!messages.length || isInView()) return;
   count += messages.length;
   byId("unread-count").textContent = counted(count, "new message");
@@ -40,6 +40,7 @@ new IntersectionObserver(seen, { threshold: MOSTLY }).observe(log);
 
 // Chat messages that the server has not acknowledged. They outlive a dropped connection and a reload.
 
+const unsentMessages = storedJson("sessionStorage", "exactmines-hunt-unsent");
 // Each has an `id`, `from`, `to`, `text`, the time of the message that it comes `after`, and perhaps a `refusal`.
 let unsent = unsentMessages.get() ?? [];
 const onTheirWay = new Set();
@@ -113,7 +114,7 @@ function retry(message) {
   flush();
 }
 
-export function say(text) {
+function say(text) {
   const after = state.chat ? (state.chat.messages.at(-1)?.at ?? 0) : null;
   unsent.push({ id: newId(), from: state.name, to: state.game.opponent, text, after });
   flush();
@@ -156,7 +157,7 @@ function showPartner() {
   byId("with").hidden = byId("say").hidden = log.hidden = !partner;
   byId("partner").textContent = partner ?? "";
   const words = partner ? presence(state.game) : "";
-  if (byId("presence").textContent !== words) byId("presence").textContent = words;
+  updateText("presence", words);
 }
 
 byId("say").onsubmit = (event) => {

@@ -59,6 +59,8 @@ const GUEST = { name: null, queued: null, game: null, chat: null };
 /** Until it is `known`, on each new connection, this is the last state that was. It is for show, and not to act on. */
 export let state = { ...GUEST, known: false };
 let told = GUEST;
+/** Whether the server was started with --data. */
+export let accountsAreOn = false;
 
 export const isLive = (game) => Boolean(game) && game.phase !== "over";
 export const isDuelling = ({ game }) => isLive(game) && Boolean(game.opponent);
@@ -82,6 +84,10 @@ export function forgetAccount() {
   told = GUEST;
   publish({ ...GUEST, known: state.known });
 }
+
+on("hello", ({ accounts }) => {
+  accountsAreOn = accounts;
+});
 
 on("dropped", () => {
   told = GUEST;

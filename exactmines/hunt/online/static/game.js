@@ -1,11 +1,11 @@
 // Where a game stands, in words: a headline and a line below it.
 
-import { attempt, byId, dismiss, element, mention } from "../../static/dom.js";
+import { attempt, byId, dismiss, element, mention, updateText } from "../../static/dom.js";
+import { storedJson } from "../../static/storage.js";
 import { counted, place, sentence } from "../../static/words.js";
 import { DOUBLE_CLICK_MS, keepingFocus, onPress } from "./buttons.js";
 import { insist, isDuelling, isLive, on, state } from "./connection.js";
 import { showChances, showReview } from "./lesson.js";
-import { soloRules } from "./memory.js";
 
 // Keeps a name in a right-to-left script from reordering the sentence around it.
 const isolated = (name) => `\u2068${name}\u2069`;
@@ -39,7 +39,7 @@ export function presence({ opponent, opponent_online: online, opponent_left: lef
   return online ? "" : `${isolated(opponent)} is offline, and will see new messages on coming back.`;
 }
 
-export function status(game) {
+function status(game) {
   const opponent = isolated(game.opponent);
   if (game.phase === "over") return result(game, opponent);
   const [headline, detail] = task(game, opponent);
@@ -56,9 +56,9 @@ let cellChosen;
 let lastChosen;
 
 /** The one in the tab order. */
-export const currentCell = () => field.querySelector("[tabindex='0']");
+const currentCell = () => field.querySelector("[tabindex='0']");
 
-export function onChoice(listener) {
+function onChoice(listener) {
   cellChosen = listener;
 }
 
@@ -92,7 +92,7 @@ function build({ width, height }) {
 }
 
 /** It is `playable` on the player's turn, and `awake` while it takes clicks at all. The `pending` cell is marked. */
-export function drawField({ rules, clicks, mine }, { playable, awake, pending }) {
+function drawField({ rules, clicks, mine }, { playable, awake, pending }) {
   if (rows.length !== rules.height || rows[0].length !== rules.width) build(rules);
   field.setAttribute("aria-readonly", !playable);
   field.setAttribute("aria-disabled", !awake);
@@ -137,7 +137,7 @@ function showClock({ phase, paused, seconds_left: seconds, received }) {
   if (running) ticking = setInterval(tick, TICK_MS);
 }
 
-export function showGauges(game) {
+function showGauges(game) {
   showSignal(game.clicks.at(-1)?.signal, game.rules.steps);
   byId("clicks-left").textContent = game.rules.clicks - game.clicks.length;
   showClock(game);
@@ -145,6 +145,7 @@ export function showGauges(game) {
 
 // The rules for playing alone: those of the solo game on show, or else of the next.
 
+const soloRules = storedJson("sessionStorage", "exactmines-hunt-rules");
 const form = byId("rules");
 const inputs = [...form.querySelectorAll("input")];
 let rules = null;
@@ -162,14 +163,14 @@ function fill() {
 }
 
 /** The last settings that were valid, or null before the server has named the defaults. */
-export const chosenRules = () => rules;
+const chosenRules = () => rules;
 
-export function settingsAreValid() {
+function settingsAreValid() {
   byId("settings").open ||= !form.checkValidity();
   return form.reportValidity();
 }
 
-export function showSettings(game) {
+function showSettings(game) {
   const solo = game?.role === "solo";
   if (solo && game.id !== shownGame) {
     choose(game.rules);
@@ -179,7 +180,7 @@ export function showSettings(game) {
   for (const control of form.elements) control.disabled = solo ? isLive(game) : Boolean(game);
 }
 
-export function onSettings(changed) {
+function onSettings(changed) {
   const adopt = (next) => {
     choose(next);
     changed();
@@ -237,9 +238,8 @@ function draw() {
   const { game } = state;
   const shown = game ?? unstarted();
   const [headline, detail] = status(shown);
-  // A screen reader reads these out whenever they are written.
-  if (byId("headline").textContent !== headline) byId("headline").textContent = headline;
-  if (byId("detail").textContent !== detail) byId("detail").textContent = detail;
+  updateText("headline", headline);
+  updateText("detail", detail);
   Object.assign(byId("leave"), { hidden: !game, className: isLive(game) ? "" : "primary" });
   byId("leave").textContent = leaveLabel(game);
   byId("set-aside").hidden = !game?.set_aside;

@@ -1,13 +1,13 @@
 // The banner that says when the server is slow or out of reach.
 
 import { byId, warn } from "../../static/dom.js";
+import { storedText } from "../../static/storage.js";
 import { sentence } from "../../static/words.js";
 import { checkPlaceInQueue, followLogin } from "./account.js";
 import "./chat.js";
 import { ask, connect, Dropped, isLive, on, settle, state } from "./connection.js";
 import "./game.js";
 import "./lesson.js";
-import { queuedAs, soloSecret } from "./memory.js";
 
 const SLOW_MS = 1000;
 let timer = null;
@@ -35,6 +35,8 @@ on("state", () => {
 
 // The page's start: on each connection, take up the game and the login again, and say what was lost meanwhile.
 
+const soloSecret = storedText("sessionStorage", "exactmines-hunt-solo");
+const queuedAs = storedText("sessionStorage", "exactmines-hunt-queue");
 // Whether the end of a login has been announced, which accounts for a missing game as well.
 let explained = false;
 

@@ -1,20 +1,17 @@
 // Chances and scores as text.
 
 import { byId, element } from "../../static/dom.js";
-import { counted, percent as uncertain, place } from "../../static/words.js";
-import { on, send } from "./connection.js";
+import { counted, percentOrCertain, place } from "../../static/words.js";
+import { accountsAreOn, on, send } from "./connection.js";
 
-/** Only a certainty is shown as 0% or 100%. */
-export const percent = (chance) => (chance === 0 || chance === 1 ? `${100 * chance}%` : uncertain(chance, 1));
-
-export const points = (score) => score.toFixed(1);
+const points = (score) => score.toFixed(1);
 
 // The lesson: each click's exact chance beside the rule of thumb, and the score that follows from it.
 
 function chanceCell(chance, ...before) {
   const share = element("span", { className: "share" });
   share.style.setProperty("--share", chance);
-  return element("td", {}, ...before, percent(chance), share);
+  return element("td", {}, ...before, percentOrCertain(chance), share);
 }
 
 function row(click) {
@@ -83,7 +80,7 @@ export function showReview({ rules, ending }) {
       {},
       map(rules, step, ending.mine),
       element("b", {}, `Click ${step.click} at ${place(step.cell)}`),
-      element("span", {}, `${step.hit ? "Hit" : `Signal ${step.signal}`}, chance ${percent(step.chance)}`),
+      element("span", {}, `${step.hit ? "Hit" : `Signal ${step.signal}`}, chance ${percentOrCertain(step.chance)}`),
       element("span", {}, step.hit ? "" : `${counted(step.cells_left, "cell")} left`),
     );
   const steps = ending?.review ?? [];
@@ -93,16 +90,13 @@ export function showReview({ rules, ending }) {
 
 // The high scores, asked for on connecting and after each win.
 
-let kept = false;
-
 on("hello", ({ accounts }) => {
-  kept = accounts;
-  byId("high-scores").hidden = !kept;
-  if (kept) send("scores");
+  byId("high-scores").hidden = !accounts;
+  if (accounts) send("scores");
 });
 
 on("game", ({ game }) => {
-  if (kept && game?.ending?.won) send("scores");
+  if (accountsAreOn && game?.ending?.won) send("scores");
 });
 
 on("scores", ({ scores }) => {
