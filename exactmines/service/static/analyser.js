@@ -47,13 +47,13 @@ function refresh() {
   reader.follow();
 }
 
-/** Make a move on the timeline, and bring the page up to date with it. Only the slot `spared` goes on waiting. */
-function travel(move, spared) {
+/** Make a move on the timeline, and update the page. Every request is cancelled, except that of the slot `kept`. */
+function travel(move, kept) {
   const before = position();
   move();
   if (position() === before) return;
   keepInAddress(position());
-  Slot.outdateAll({ except: spared });
+  Slot.outdateAll({ except: kept });
   dismiss();
   refresh();
 }
@@ -78,7 +78,7 @@ function typeTotal(total, gesture) {
 
 /** Put another board in place of this one, ready to be typed over. */
 function load(next) {
-  keepInAddress(next); // Also if it is the same: a faulty link may stand in its place.
+  keepInAddress(next); // Even if the position is the same, since the error of a bad link may be covering it.
   change(next);
   grid.moveTo([0, 0]);
   if (!typingInField()) grid.root.focus({ preventScroll: true });
@@ -103,7 +103,7 @@ const editor = {
   explain,
   closeReason,
   paint: (cells, symbol, gesture) => change(painted(position(), cells, symbol), gesture),
-  // A key is a step even if its cell stays the same, or Ctrl-Z would take back the key before it.
+  // Each key is a step to undo, even if it changes no cell. Otherwise Ctrl-Z would take back the key before it.
   type: (cell, symbol) => travel(() => timeline.record(painted(position(), [cell], symbol))),
   toggleFlag: (cell) => change(flagToggled(position(), cell)),
   amend: (next) => travel(() => timeline.amend(next)),

@@ -1,10 +1,12 @@
-// The answer for the present position: first the forced cells, then the chances.
+// The cards that answer the present position: its forced cells and chances, and then the best guess.
 
 import { guess, pause, solve } from "./api.js";
 import { byId, element, heading, mutedParagraph, paragraph } from "./dom.js";
 import { guesses } from "./looks.js";
 import { holdHeight, noWorseThan, QUICK_S, retryButton, Slot, stillWaiting } from "./waiting.js";
 import { counted, percent, percentOrCertain, place, places, sentence, unbroken } from "./words.js";
+
+// --- Asking for the answer: first the forced cells, then the chances
 
 const DEBOUNCE_S = 0.12;
 // Chances that come this soon are drawn with the forced cells, in one step.
@@ -56,11 +58,11 @@ async function inTwoSteps(position, { probabilities, timeout }, signal, meanwhil
   const counted = await solve(position, { probabilities, timeout }, signal).catch((failure) => failure);
   clearTimeout(grace);
   if (counted.probabilities) return counted;
-  // Whatever becomes of the counting, the forced cells stand.
+  // The forced cells are still right, although the counting failed.
   return { ...forced, status: "incomplete", message: counted.message, kind: counted.kind };
 }
 
-// The answer in words.
+// --- The answer in words
 
 const MOST_DIGITS = 15;
 
@@ -82,12 +84,12 @@ function findings(answer, counting) {
   const incomplete = answer.status === "incomplete";
   return [
     heading(incomplete ? "Incomplete answer" : nextMove(answer)),
-    incomplete && paragraph(`${sentence(answer.message)} ${whatStands(answer)}`),
+    incomplete && paragraph(`${sentence(answer.message)} ${whatWasProved(answer)}`),
     answer.safe && tally(answer),
     answer.safe?.length && paragraph(`Safe: ${places(answer.safe)}.`),
     safestGuesses(answer),
     ...flagLines(answer),
-    counting ? mutedParagraph("Counting the layouts…") : answer.layouts && mutedParagraph(model(answer)),
+    counting ? mutedParagraph("Counting the layouts…") : answer.layouts && mutedParagraph(layoutCount(answer)),
     counting && stillWaiting(),
   ];
 }
@@ -108,7 +110,7 @@ function nextMove({ safe, undecided, board, total_mines: total }) {
   return total === null ? "A guess is needed, unless the total settles a cell" : "A guess is needed";
 }
 
-function whatStands({ safe, unresolved }) {
+function whatWasProved({ safe, unresolved }) {
   if (!safe) return "Nothing was proved.";
   return unresolved
     ? "The marked cells are proved, but unresolved ones may be forced too."
@@ -139,21 +141,21 @@ function flagLines({ wrong_flags: wrong = [], unproven_flags: unproven = [] }) {
   return [listed(wrong, "wrong flag", "safe to open"), listed(unproven, "unproven flag", "taken as hidden")];
 }
 
-function model({ layouts, total_mines: total }) {
+function layoutCount({ layouts, total_mines: total }) {
   const what = total === null ? "the clues, with any number of mines" : "the clues and the total";
   if (layouts === "1") return `One layout fits ${what}.`;
   const count = layouts.length <= MOST_DIGITS ? Number(layouts).toLocaleString("en") : `About ${rounded(layouts)}`;
   return `${count} layouts fit ${what}, all equally likely.`;
 }
 
-/** A count comes as a string, and can be far past what a number holds. */
+/** A count comes as a string, and can be far too large for a number. */
 function rounded(digits) {
   const [lead, exponent] = Number(digits.slice(0, MOST_DIGITS)).toExponential(2).split("e");
   const power = Number(exponent) + digits.length - MOST_DIGITS;
   return `${lead} × 10${String(power).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit])}`;
 }
 
-// The best guess. It is asked for once the probabilities are drawn, and dropped the moment the position changes.
+// --- The best guess. It is asked for once the chances are drawn, and dropped when the position changes.
 
 const MOST_FIFTY_FIFTIES = 3;
 
@@ -171,13 +173,13 @@ export class BestGuess {
     return this.#slot.state.reply?.guess;
   }
 
-  /** Keep up with the answer's slot, and look for the best guess once its reply calls for one. */
+  /** Call this with each state of the answer's slot. If the answer needs a guess, it asks for the best one. */
   follow(position, { waiting, reply }) {
     this.#slot.clear();
     if (waiting) return;
     if (!reply || !guesses(reply).length) byId("guess").hidden = true;
     else if (position.total !== null) this.#seek(position, QUICK_S);
-    else fill([heading("Best guess"), paragraph("It depends on the total. Fill in “Total mines” to see it.")]);
+    else fillGuessCard([heading("Best guess"), paragraph("It depends on the total. Fill in “Total mines” to see it.")]);
   }
 
   #seek(position, timeout) {
@@ -187,7 +189,7 @@ export class BestGuess {
       if (soFar) meanwhile(soFar);
       const first = await noWorseThan(soFar, guess(position, { timeout }, signal), (reply) => Boolean(reply.guess));
       if (first.status !== "solved" || first.guess.method !== "perfect") return first;
-      // The runners-up get their chances of winning from a longer search, which the best guess need not wait for.
+      // The runners-up's chances of winning take a longer search, so the best guess is shown first.
       meanwhile(first);
       const full = await guess(position, { timeout, all: true }, signal).catch(() => null);
       return full?.status === "solved" ? full : first;
@@ -197,20 +199,20 @@ export class BestGuess {
   #show({ waiting, reply, error }) {
     const outcome = reply ?? error;
     if (outcome) {
-      const parts = this.found ? described(this.found) : [heading("No best guess")];
+      const parts = this.found ? guessParts(this.found) : [heading("No best guess")];
       const trouble = outcome.status === "solved" ? [] : [paragraph(sentence(outcome.message)), this.#retry(outcome)];
-      fill([...parts, ...(waiting ? [stillWaiting()] : trouble)], { busy: waiting });
+      fillGuessCard([...parts, ...(waiting ? [stillWaiting()] : trouble)], { busy: waiting });
       this.#redraw();
     } else if (waiting) {
-      fill([mutedParagraph("Looking for the best guess…"), stillWaiting()], { busy: true });
+      fillGuessCard([mutedParagraph("Looking for the best guess…"), stillWaiting()], { busy: true });
       this.#redraw();
     } else if (!byId("guess").hidden) {
-      fill([mutedParagraph("The best guess follows the answer.")], { busy: true });
+      fillGuessCard([mutedParagraph("The best guess follows the answer.")], { busy: true });
     }
   }
 }
 
-function fill(parts, { busy = false } = {}) {
+function fillGuessCard(parts, { busy = false } = {}) {
   const card = byId("guess");
   holdHeight(card, busy);
   card.dataset.busy = busy;
@@ -218,14 +220,14 @@ function fill(parts, { busy = false } = {}) {
   byId("guess-body").replaceChildren(...parts.filter(Boolean));
 }
 
-function described({ cell, method, text, candidates, fifty_fifties: fiftyFifties, dead }) {
+function guessParts({ cell, method, text, candidates, fifty_fifties: fiftyFifties, dead }) {
   const exact = method === "perfect";
   const label = element("span", { className: exact ? "method" : "method estimated" }, exact ? "Exact" : "Estimate");
   const unsettled = (cells) => mutedParagraph(unbroken(`A 50/50 that no later clue can settle: ${places(cells)}.`));
   return [
     heading(`Best guess: ${place(cell)} `, label),
     paragraph(unbroken(text)),
-    candidates.length && table(candidates, exact),
+    candidates.length && candidatesTable(candidates, exact),
     candidates.length > 1 && mutedParagraph(ranking(candidates, exact)),
     ...fiftyFifties.slice(0, MOST_FIFTY_FIFTIES).map(unsettled),
     fiftyFifties.length > MOST_FIFTY_FIFTIES && mutedParagraph(`There are ${fiftyFifties.length} such 50/50s.`),
@@ -233,7 +235,7 @@ function described({ cell, method, text, candidates, fifty_fifties: fiftyFifties
   ];
 }
 
-/** What the table is ordered by, as that is not the risk. */
+/** A sentence on the order of the table, which a reader would otherwise take to be by risk. */
 function ranking(candidates, exact) {
   if (!exact) return "The order weighs the next move as well as this one, so the safest cell may not come first.";
   const unknown = candidates.some(({ win }) => win === null) ? " A dash is a chance that was not worked out." : "";
@@ -241,7 +243,7 @@ function ranking(candidates, exact) {
 }
 
 /** The chosen cell and its runners-up. Only an `exact` search gives chances of winning. */
-function table(candidates, exact) {
+function candidatesTable(candidates, exact) {
   const header = (text, scope) => element("th", { scope }, text);
   const row = ({ cell, win, safety, progress }) => {
     const chances = [...(exact ? [win] : []), 1 - safety, progress];

@@ -23,7 +23,32 @@ class Failure extends Error {
 
 export const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 
-/** One exchange, to the last byte of the reply. Time in the token's dialog is thus not held against the server. */
+// The `options` of these four have a `timeout`, in seconds.
+
+export async function solve(position, options, signal) {
+  return JSON.parse(await postJson("solve", question(position, options), signal));
+}
+
+export async function picture(position, options, signal) {
+  return new Blob([await postJson("svg", question(position, options), signal)], { type: "image/svg+xml" });
+}
+
+export async function explain(position, options, signal) {
+  return JSON.parse(await postJson("explain", question(position, options), signal));
+}
+
+export async function guess(position, options, signal) {
+  return JSON.parse(await postJson("guess", question(position, options), signal));
+}
+
+/** `source` is a file or a text. Options that are empty are left to the server. */
+export async function read(source, options, signal) {
+  const query = new URLSearchParams(Object.entries(options).filter(([, value]) => value));
+  const request = { body: source, type: "application/octet-stream", seconds: READING_S };
+  return JSON.parse(await post(`read?${query}`, request, signal));
+}
+
+/** One request and its whole reply. The time limit is set here, so that time in the token's dialog does not count. */
 async function send(path, { body, type, seconds }, signal) {
   signal.throwIfAborted();
   const token = storedToken.get();
@@ -84,32 +109,7 @@ function question({ rows, total, trustFlags }, options) {
   return { board, total_mines: total, trust_flags: trustFlags, ...(known.length && { known_mines: known }), ...options };
 }
 
-// The `options` of these four have a `timeout`, in seconds.
-
-export async function solve(position, options, signal) {
-  return JSON.parse(await postJson("solve", question(position, options), signal));
-}
-
-export async function picture(position, options, signal) {
-  return new Blob([await postJson("svg", question(position, options), signal)], { type: "image/svg+xml" });
-}
-
-export async function explain(position, options, signal) {
-  return JSON.parse(await postJson("explain", question(position, options), signal));
-}
-
-export async function guess(position, options, signal) {
-  return JSON.parse(await postJson("guess", question(position, options), signal));
-}
-
-/** `source` is a file or a text. Options that are empty are left to the server. */
-export async function read(source, options, signal) {
-  const query = new URLSearchParams(Object.entries(options).filter(([, value]) => value));
-  const request = { body: source, type: "application/octet-stream", seconds: READING_S };
-  return JSON.parse(await post(`read?${query}`, request, signal));
-}
-
-// The server's bearer token. It lives in this tab's session storage, and never in a URL.
+// --- The server's bearer token. It is kept in this tab's session storage, and never in a URL.
 
 const storedToken = storedText("sessionStorage", "exactmines-token");
 let asking = null;

@@ -1,4 +1,4 @@
-// Finding and making elements. Strings become text nodes, so nothing here can turn text into markup.
+// Finding and making elements, for both pages. Strings become text nodes, so nothing here can turn text into markup.
 
 export const byId = (id) => document.getElementById(id);
 
@@ -36,7 +36,7 @@ export function closeMenusWhenDone() {
   });
 }
 
-// One message at the foot of the window.
+// --- The notice: one message at the foot of the window
 
 const GLANCE_MS = 3000;
 let timer;
@@ -53,6 +53,7 @@ export function warn(message) {
   byId("notice-text").textContent = message;
 }
 
+/** Show a message for a few seconds. */
 export function mention(message) {
   warn(message);
   timer = setTimeout(dismiss, GLANCE_MS);

@@ -1,8 +1,11 @@
-// The menus, brushes and fields around the board.
+// Editing the position: by the menus and fields, by the keyboard, and by mouse, pen or touch.
+// Each `watch` function connects its events to the `grid` on the screen and to the `editor` of analyser.js.
 
 import { button, byId, closeMenusWhenDone, element, mention, warn } from "./dom.js";
 import { PLAIN } from "./looks.js";
 import { blank, EXAMPLES, NEW_BOARDS, resized, sizeOf, totalFrom } from "./position.js";
+
+// --- The menus, brushes and fields around the board
 
 const ZOOM_STEP = 1.25;
 
@@ -82,7 +85,7 @@ function watchFields({ change, position, typeTotal }) {
   byId("total").oninput = ({ target }) => apply(() => typeTotal(totalFrom(target.value), visit));
 }
 
-// Editing by keyboard.
+// --- The keyboard
 
 const ALIASES = { "/": "?", H: "?" };
 const PAGE = 10;
@@ -121,7 +124,7 @@ export function watchKeyboard(grid, { brush, paint, type, explain, closeReason, 
       if (brush()) paint([grid.cursor], brush());
       else explain(grid.cursor);
     } else {
-      // To someone who copies a board without looking up, a key that is dropped shifts every later cell.
+      // Someone who types a board without looking up must be told, because a skipped key shifts every later cell.
       if (key.length === 1) mention(`“${key}” was skipped. A cell is one of 0–8, ?, F, M and S.`);
       return false;
     }
@@ -145,10 +148,10 @@ export function watchKeyboard(grid, { brush, paint, type, explain, closeReason, 
   });
 }
 
-// Editing by mouse, pen and touch.
+// --- Mouse, pen and touch
 
 /** The cells on the way from one to another, since a quick drag reports only a few of them. */
-function line([row, col], [lastRow, lastCol]) {
+function cellsBetween([row, col], [lastRow, lastCol]) {
   const steps = Math.max(Math.abs(lastRow - row), Math.abs(lastCol - col), 1);
   const between = (first, last, step) => Math.round(first + ((last - first) * step) / steps);
   return Array.from({ length: steps + 1 }, (_, step) => [between(row, lastRow, step), between(col, lastCol, step)]);
@@ -160,7 +163,7 @@ export function watchPointer(grid, { brush, paint, retract, toggleFlag, explain 
   function extend(cell) {
     if (cell) {
       grid.moveTo(cell);
-      paint(line(stroke.last ?? cell, cell), brush(), stroke);
+      paint(cellsBetween(stroke.last ?? cell, cell), brush(), stroke);
     }
     stroke.last = cell;
   }
@@ -191,7 +194,7 @@ export function watchPointer(grid, { brush, paint, retract, toggleFlag, explain 
   });
 
   grid.root.addEventListener("contextmenu", (event) => {
-    // The Menu key aims at the board as a whole, and its coordinates are those of no chosen cell.
+    // The Menu key targets the whole board, and its coordinates mean nothing, so it acts on the cursor.
     const cell = event.target === grid.root ? grid.cursor : grid.cellAt(event);
     if (!cell) return;
     event.preventDefault();

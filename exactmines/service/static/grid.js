@@ -1,4 +1,5 @@
-// The board on the screen: its cells, rulers, cursor and zoom. Only cells whose look has changed are touched.
+// The board on the screen: its cells, rulers, cursor and zoom, and the scrolling that brings cells into view.
+// Only the cells whose look has changed are drawn again.
 
 import { byId, element } from "./dom.js";
 import { place } from "./words.js";
@@ -16,7 +17,7 @@ export class Grid {
   width = 0;
   height = 0;
   cursor = [0, 0];
-  // Typing has filled the last cell. The cursor is drawn there for want of a next one, but stands after it.
+  // Typing has filled the last cell. The cursor is still drawn there, but counts as being after it.
   #pastEnd = false;
   #cells = [];
   #looks = [];
@@ -31,7 +32,7 @@ export class Grid {
 
   show(looks) {
     if (looks.length !== this.height || looks[0].length !== this.width) this.#build(looks[0].length, looks.length);
-    looks.forEach((line, row) => line.forEach((look, col) => this.#dress(row, col, look)));
+    looks.forEach((line, row) => line.forEach((look, col) => this.#drawCell(row, col, look)));
     this.#looks = looks;
     this.#at(this.cursor).classList.add("cursor");
   }
@@ -122,7 +123,7 @@ export class Grid {
     this.moveTo(this.cursor);
   }
 
-  #dress(row, col, look) {
+  #drawCell(row, col, look) {
     const old = this.#looks[row]?.[col];
     if (old?.label === look.label && old.text === look.text) return;
     const cell = this.#cells[row][col];
@@ -134,8 +135,7 @@ export class Grid {
   }
 }
 
-// Brings an impossible board's headline, and the cells to blame, into view. Nothing moves under a user who is at work.
-// A reason brings its cells into view by the same means.
+// --- Scrolling to the cells of a contradiction or of a reason. Nothing scrolls while the user is editing.
 
 const GAP = 8; // in pixels, below the answer
 
@@ -147,7 +147,7 @@ const clipped = () => viewport.scrollWidth > viewport.clientWidth || viewport.sc
 /** What the user last pressed, typed in or scrolled since a board was loaded, if anything. */
 let touched = null;
 
-/** A new board has come, and the user is waiting to be shown it. */
+/** Call this when a board is loaded. Until the user next acts, the page may scroll to its contradiction. */
 export function awaitVerdict() {
   touched = null;
 }
@@ -186,7 +186,7 @@ export function scrollBoard(cells) {
 /** Where the answer lies below the board, go down to it, but never so far as to lose the top of the board. */
 function scrollPage() {
   const { top } = viewport.getBoundingClientRect();
-  // The card sticks to the foot of the window, so its own place is known only while it is let go.
+  // The card sticks to the foot of the window, so that is switched off while its real place is measured.
   verdict.style.position = "static";
   const overhang = verdict.getBoundingClientRect().bottom - window.innerHeight;
   verdict.style.position = "";
@@ -194,7 +194,7 @@ function scrollPage() {
 }
 
 for (const type of ["keydown", "pointerdown", "wheel"]) {
-  // In the capturing phase, so that a key or a press that loads a board is over with before the board comes.
+  // In the capturing phase, so that the key or click that loads a board is noted before `awaitVerdict` forgets it.
   document.addEventListener(type, ({ target }) => (touched = target), { capture: true, passive: true });
 }
 byId("show-culprit").onclick = () => {

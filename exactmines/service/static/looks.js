@@ -1,7 +1,6 @@
 // What each cell shows. A look is { kind, text, label, fill?, ink? }: CSS classes, writing, spoken name and colours.
 
 import { unsureCells } from "./position.js";
-import { knownAfter } from "./reason.js";
 import { percent, round } from "./words.js";
 
 const SAFE = { kind: "safe", text: "", label: "safe" };
@@ -27,7 +26,7 @@ export function guesses({ safest = [], safe = [], undecided, board }) {
   return safe.length || !undecided || board.some((row) => row.includes("S")) ? [] : safest;
 }
 
-/** The looks of a whole board, laid on in coats. */
+/** The looks of a whole board. `cover` replaces the looks of some cells, and `mark` adds to them. */
 class Sheet {
   constructor(rows) {
     this.rows = rows;
@@ -49,7 +48,7 @@ class Sheet {
 
 export function answerLooks(position, answer, why, guess) {
   const sheet = new Sheet(position.rows);
-  if (answer) layAnswer(sheet, answer);
+  if (answer) addAnswer(sheet, answer);
   sheet.mark(unsureCells(position), "unsure", "unsure in the picture");
   if (guess) {
     const exact = guess.method === "perfect";
@@ -62,7 +61,7 @@ export function answerLooks(position, answer, why, guess) {
   return sheet.looks;
 }
 
-function layAnswer(sheet, answer) {
+function addAnswer(sheet, answer) {
   answer.probabilities?.forEach((chances, row) =>
     chances.forEach((chance, col) => chance > 0 && chance < 1 && sheet.cover([[row, col]], chanceLook(chance))),
   );
@@ -74,7 +73,7 @@ function layAnswer(sheet, answer) {
     const chance = answer.probabilities?.[row][col];
     sheet.mark([[row, col]], "unproven", chance ? `unproven, ${chanceLook(chance).label}` : "unproven");
   }
-  // A set that is not minimal may hold most of the board, blameless clues included. A wrong total is no clue's fault.
+  // A set that is not minimal may hold most of the board, sound clues included. A wrong total marks no clue.
   const { conflict } = answer;
   if (!conflict?.minimal || conflict.uses_total) return;
   sheet.mark([...conflict.clues, ...conflict.flags], "clash", "part of the contradiction");
@@ -95,6 +94,23 @@ export function stepLooks({ board, cell, steps, index }) {
   return sheet.looks;
 }
 
+/** The cells that are safe and mines after step `index`, each with whether it holds only within an open case. */
+function knownAfter(steps, index) {
+  const cases = [[]];
+  for (const [at, step] of steps.slice(0, index + 1).entries()) {
+    if (step.kind === "suppose") cases.push([]);
+    if (step.kind !== "clash") {
+      cases.at(-1).push(...step.safe.map((cell) => ({ cell, mine: false })));
+      cases.at(-1).push(...step.mines.map((cell) => ({ cell, mine: true })));
+    } else if (at < index) {
+      // While a clash is the step on show, its case stays on the board, or there would be no clash to see.
+      const [{ cell, mine }] = cases.pop();
+      cases.at(-1).push({ cell, mine: !mine });
+    }
+  }
+  return cases.flatMap((facts, depth) => facts.map((fact) => ({ ...fact, supposed: depth > 0 })));
+}
+
 function without(cells, others) {
   const excluded = new Set(others.map(String));
   return cells.filter((cell) => !excluded.has(String(cell)));
@@ -111,8 +127,9 @@ export function layoutLooks(why, name) {
   return sheet.looks;
 }
 
-// The scale of probabilities: a shade for each hundredth, mixed from the theme's stops as render/scale.py mixes them.
-// Cells name their shade by a variable, so they follow a change of theme without being drawn again.
+// --- The colours of probabilities
+// Each hundredth has a shade, mixed from the theme's colours in the same way as for the server's pictures.
+// Cells name their shade by a CSS variable, so they follow a change of theme without being drawn again.
 
 const STOPS = 5;
 // Above this luminance black has the greater contrast, and below it white. Neither falls under 4.5:1.

@@ -1,17 +1,15 @@
-// A position is a value, which an edit replaces: { rows, total, trustFlags, offcuts, shot?, typed? }.
+// The position on the analysis page: its edits, its undo history, and the examples to start from.
+//
+// An edit makes a new position, which is { rows, total, trustFlags, offcuts, reading?, shot?, typed? }.
 // In `rows`, an `F` is the player's flag and an `M` a known mine.
 // `offcuts` are the rows as they were before the board shrank, so that growing it again brings them back.
-// `shot` is the picture that it was read from: see screenshot.js.
-// `typed` is the total that the user typed: see total.js.
+// `reading` says how it was read (see reader.js). `shot` is what was seen in its picture, and `typed` the total
+// that the user typed (see screenshot.js).
 
 const MAX_CELLS = 10_000;
 
 export const sizeOf = ({ rows }) => ({ width: rows[0].length, height: rows.length });
 export const symbolAt = ({ rows }, [row, col]) => rows[row][col];
-
-function sameSize(one, other) {
-  return one.rows.length === other.rows.length && one.rows[0].length === other.rows[0].length;
-}
 
 export function samePosition(one, other) {
   return ["total", "trustFlags", "shot"].every((key) => one[key] === other[key]) && `${one.rows}` === `${other.rows}`;
@@ -75,7 +73,7 @@ export function asText({ rows, total, trustFlags }) {
   return [...(total === null ? [] : [`mines: ${total}`]), ...written, ""].join("\n");
 }
 
-// Undo and redo, over values that never change. Each step also keeps where the user was, so that work goes on there.
+// --- Undo and redo. Each step also keeps where the cursor was, so that the user goes on from there.
 
 const MOST_STEPS = 2000;
 
@@ -140,7 +138,7 @@ export class Timeline {
   }
 }
 
-// Positions to start from.
+// --- Positions to start from
 
 const example = (total, rows) => fromRows(rows.trim().split(/\s+/), total);
 

@@ -1,7 +1,10 @@
-// Has the server read a text or a file. One that it cannot read stays in a dialog, to be mended or settled.
-// A position carries how it was read as `reading`: { draft, boards, index }, so that the two are undone together.
-// A picture's reading also has its `image`. If it came out cut off and was read again with a total, it has that total as
-// `triedTotal`, and the board that came of it as `whole`, unless the server refused.
+// Reading a board from a text or a file, which the server does. What it refuses opens in a dialog, where the user can
+// correct it or choose how it is read.
+//
+// A draft is what is sent: { source, text, options }. `source` is a text or a file, and a picture's `text` is null.
+// A position keeps how it was read as `reading`: { draft, boards, index }, so that the two are undone together.
+// A picture's reading also has its `image`. If the board came out cut off and was read again with a total, the reading
+// has that total as `triedTotal`, and the new board as `whole`, unless the server refused.
 
 import { pause, read } from "./api.js";
 import { attempt, button, byId, element, paragraph, typingInField } from "./dom.js";
@@ -12,7 +15,7 @@ import { counted, sentence } from "./words.js";
 
 const TYPING_S = 0.3;
 
-function describe({ board, total_mines: total }, index) {
+function boardLabel({ board, total_mines: total }, index) {
   return `Board ${index + 1}: ${board[0].length}×${board.length}, ${total === null ? "no total" : counted(total, "mine")}`;
 }
 
@@ -56,7 +59,7 @@ export function showReading({ reading, shot }) {
   byId("reread").hidden = Boolean(shot && !reading.image);
   byId("several").hidden = boards.length === 1;
   byId("several-text").textContent = `This text holds ${boards.length} boards. Show`;
-  byId("which").replaceChildren(...boards.map((board, at) => element("option", {}, describe(board, at))));
+  byId("which").replaceChildren(...boards.map((board, at) => element("option", {}, boardLabel(board, at))));
   byId("which").selectedIndex = index;
 }
 
@@ -84,7 +87,7 @@ export class Reader {
     };
     byId("reread").onclick = () => this.#open(draftOf(position()));
     byId("paste").onclick = () => {
-      // A text that was refused is still to be mended. One that was read must not pass its options to the next.
+      // A text that was refused opens again, to be corrected. Otherwise start afresh, with no old options.
       if (this.#refused && editable(this.#refused.draft)) this.#open(this.#refused.draft, this.#refused.error);
       else this.#open(newDraft(""));
       byId("text").select();
@@ -96,7 +99,7 @@ export class Reader {
     this.#read(newDraft(source));
   }
 
-  /** Keep up with the position: a picture that came out cut off is read again once a total is typed. */
+  /** Call this when the position changes. A picture that came out cut off is read again once a total is typed. */
   follow() {
     const position = this.#editor.position();
     if (this.slot.state.waiting || !awaitsWholeBoard(position)) this.#wholeSlot.clear();
@@ -114,7 +117,7 @@ export class Reader {
     this.#dialog.open(draft, error);
   }
 
-  /** A reply on its way is for what the dialog held before. */
+  /** Cancel a request that is under way, since it is for what the dialog held before the edit. */
   #edited(draft) {
     this.slot.clear();
     if (this.#refused && !byId("trouble").hidden) this.#refused.draft = draft;
@@ -181,8 +184,7 @@ export class Reader {
   }
 }
 
-// The dialog in which a text or a picture is mended, and told how to be read.
-// What it holds is a draft: { source, text, options }. `source` is a text or a file, and a picture's `text` is null.
+// --- Drafts, and the dialog that edits them
 
 // Each option has a field of the same id, in which an empty value leaves the matter to the server.
 const OPTIONS = ["symbols", "header", "split", "format", "mines", "no_total", "cut_off", "grid", "box"];
@@ -190,10 +192,10 @@ const MOST_SHOWN_BYTES = 200_000;
 
 const newDraft = (source) => ({ source, text: source instanceof Blob ? "" : source, options: {} });
 
-/** An edit to the start of a long file would silently drop the rest. */
+/** A long file is not editable: the dialog shows only its start, so an edit would silently drop the rest. */
 const editable = ({ source, text }) => text !== null && !(source.size > MOST_SHOWN_BYTES);
 
-/** A file's text, for the eye: the server gets the bytes, unless the user edits this. Null for a picture. */
+/** A file's text, for display only: the server gets the bytes, unless the user edits this. Null for a picture. */
 async function textOf(file) {
   const bytes = new Uint8Array(await file.slice(0, MOST_SHOWN_BYTES).arrayBuffer());
   const start = String.fromCharCode(...bytes.slice(0, 12));
@@ -274,17 +276,17 @@ class DraftDialog {
       button(label, () => this.#read(withOption(this.#draft, option, value))),
     );
     if (kind && kind !== "refused") buttons.push(button(retryLabel({ kind }), () => this.#read(this.#draft)));
-    // The buttons stand in for the message's advice.
+    // With buttons, only the cause is shown, since they replace the advice in the message.
     byId("trouble-text").textContent = sentence(cause ? `${cause}:` : message);
     byId("choices").replaceChildren(...buttons);
     (buttons[0] ?? byId("text")).focus();
   }
 }
 
-// The ways in for a text or a file: paste or drop anywhere, or the file chooser.
+// --- Pasting, dropping and choosing a file
 
 /** A spreadsheet offers both text and a picture of the cells, so text comes first, unless it only names the file. */
-function contents(transfer) {
+function textOrFile(transfer) {
   const [text, file] = [transfer.getData("text/plain"), transfer.files[0]];
   return !text || (file?.name && text.trim().endsWith(file.name)) ? file : text;
 }
@@ -297,7 +299,7 @@ function belongsToField({ target }, source) {
 
 export function watchIntake(take) {
   document.addEventListener("paste", (event) => {
-    const source = contents(event.clipboardData);
+    const source = textOrFile(event.clipboardData);
     if (!source || belongsToField(event, source)) return;
     event.preventDefault();
     take(source);
@@ -315,13 +317,13 @@ export function watchIntake(take) {
     if (event.target.closest("dialog") && !event.dataTransfer.files.length) return;
     event.preventDefault();
     // A file manager offers the file's path as text.
-    const source = event.dataTransfer.files[0] ?? contents(event.dataTransfer);
+    const source = event.dataTransfer.files[0] ?? textOrFile(event.dataTransfer);
     if (source) take(source);
   });
 
   byId("open").onclick = () => byId("file").click();
   byId("file").onchange = ({ target }) => {
     if (target.files.length) take(target.files[0]);
-    target.value = ""; // Or choosing the same file again would be no change.
+    target.value = ""; // Otherwise choosing the same file again would fire no event.
   };
 }

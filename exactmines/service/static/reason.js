@@ -1,4 +1,4 @@
-// Why one cell is what it is: the clues that force it, or two layouts that differ on it.
+// The card that says why a cell is what it is: the steps that force it, or two layouts that differ on it.
 
 import { explain } from "./api.js";
 import { button, byId, element, heading, mutedParagraph, paragraph } from "./dom.js";
@@ -11,24 +11,6 @@ const VERDICTS = { safe: "is safe", mine: "is a mine", undecided: "can go either
 const LAYOUTS = { with_mine: "With a mine", without_mine: "Without" };
 const EXCERPT = 7;
 const REASON_S = 10;
-
-/** The stretch of `items` around `index` that a small picture has room for. */
-function around(items, index) {
-  const first = Math.max(0, Math.min(index - (EXCERPT >> 1), items.length - EXCERPT));
-  return items.slice(first, first + EXCERPT);
-}
-
-function excerpt(looks, [row, col]) {
-  const cell = ({ kind, text }) => element("span", { className: `cell ${kind}` }, text);
-  const strip = (cells) => element("span", { className: "strip", ariaHidden: "true" }, ...around(cells, col).map(cell));
-  return around(looks, row).map(strip);
-}
-
-/** Bring the board into the window with its rulers, and `cells` into the part of it that is on show. */
-function reveal(cells) {
-  byId("viewport").scrollIntoView({ block: "nearest" });
-  scrollBoard(cells.map((cell) => byId(`cell-${cell.join("-")}`)));
-}
 
 export class Reason {
   #slot = new Slot((state) => this.#show(state));
@@ -66,7 +48,7 @@ export class Reason {
     if (waiting) this.#fill(`Looking at ${place(this.#cell)}…`, stillWaiting());
     else if (reply?.verdict) this.#describe(reply);
     else if (reply?.steps?.length) this.#fill("Why this board is impossible", ...this.#steps(reply));
-    else if (reply || error) this.#excuse(reply ?? error);
+    else if (reply || error) this.#showFailure(reply ?? error);
     this.#redraw();
     if (!card.hidden) reveal([this.#cell, ...(reply?.clues ?? [])]);
   }
@@ -75,7 +57,7 @@ export class Reason {
     byId("reason-body").replaceChildren(heading(title), ...parts.filter(Boolean));
   }
 
-  #excuse(trouble) {
+  #showFailure(trouble) {
     const retry = !trouble.conflict && this.#retry(trouble);
     this.#fill(`No reason for ${place(this.#cell)}`, paragraph(sentence(trouble.message)), retry);
   }
@@ -116,24 +98,25 @@ export class Reason {
   }
 }
 
-// A reason's steps as a numbered list, with buttons that walk through it.
-
-/** The cells that are safe and mines after step `index`, each with whether it holds only within an open case. */
-export function knownAfter(steps, index) {
-  const cases = [[]];
-  for (const [at, step] of steps.slice(0, index + 1).entries()) {
-    if (step.kind === "suppose") cases.push([]);
-    if (step.kind !== "clash") {
-      cases.at(-1).push(...step.safe.map((cell) => ({ cell, mine: false })));
-      cases.at(-1).push(...step.mines.map((cell) => ({ cell, mine: true })));
-    } else if (at < index) {
-      // While a clash is the step on show, its case stays on the board, or there would be no clash to see.
-      const [{ cell, mine }] = cases.pop();
-      cases.at(-1).push({ cell, mine: !mine });
-    }
-  }
-  return cases.flatMap((facts, depth) => facts.map((fact) => ({ ...fact, supposed: depth > 0 })));
+/** The stretch of `items` around `index` that a small picture has room for. */
+function around(items, index) {
+  const first = Math.max(0, Math.min(index - (EXCERPT >> 1), items.length - EXCERPT));
+  return items.slice(first, first + EXCERPT);
 }
+
+function excerpt(looks, [row, col]) {
+  const cell = ({ kind, text }) => element("span", { className: `cell ${kind}` }, text);
+  const strip = (cells) => element("span", { className: "strip", ariaHidden: "true" }, ...around(cells, col).map(cell));
+  return around(looks, row).map(strip);
+}
+
+/** Bring the board into the window with its rulers, and `cells` into the part of it that is on show. */
+function reveal(cells) {
+  byId("viewport").scrollIntoView({ block: "nearest" });
+  scrollBoard(cells.map((cell) => byId(`cell-${cell.join("-")}`)));
+}
+
+// --- A reason's steps as a numbered list, with buttons that walk through it
 
 /** The elements that show `steps`. `chosen` is told each new step's index, or null for the whole reason. */
 function walk(steps, chosen) {

@@ -1,6 +1,8 @@
-// The picture that a position was read from, and a close-up of each cell that is still in doubt.
-// A position carries what was seen in it as `shot`: { lattice, unsure, cutOff, asRead }, so that undoing brings the
-// doubts back too. `asRead` has the rows and the unsure cells before any correction, and the reader's notes.
+// What the page does for a board that was read from a picture. It shows the picture, with a close-up of each cell that
+// is in doubt, and looks after the total, which a picture often lacks.
+//
+// A position keeps what was seen as `shot`: { lattice, unsure, cutOff, asRead }, so that undoing brings the doubts back
+// too. `asRead` has the rows and the unsure cells before any correction, and the reader's notes.
 
 import { button, byId, element, paragraph, typingInField } from "./dom.js";
 import { PLAIN } from "./looks.js";
@@ -93,13 +95,13 @@ export function showScreenshot(editor) {
   byId("doubts").replaceChildren(...unsure.slice(0, MOST_CLOSE_UPS).map((cell) => closeUp(cell, editor)));
 }
 
-// The field "Total mines", and the note beside it.
+// --- The field "Total mines", and the note beside it
 // A total that the user typed is the position's `typed`: { total, size? }. It has a `size` only while the picture on
 // show cannot use it. It then waits for a picture of that size, so that one bad screenshot does not lose it.
 
 const MOST_RUNS = 3;
 
-const field = byId("total");
+const totalField = byId("total");
 
 export const latticeSize = ({ columns, rows }) => `${columns}x${rows}`;
 
@@ -114,8 +116,8 @@ export function keptTotal(position, lattice, options) {
 /** Let the next digits replace the total. With `takeFocus`, do so even if the user is elsewhere, but not in a field. */
 export function offerTotal({ takeFocus }) {
   // On a touch screen, the focus would bring up a keyboard that hides the board.
-  if (takeFocus && !typingInField() && !matchMedia("(pointer: coarse)").matches) field.focus();
-  if (document.activeElement === field) field.select();
+  if (takeFocus && !typingInField() && !matchMedia("(pointer: coarse)").matches) totalField.focus();
+  if (document.activeElement === totalField) totalField.select();
 }
 
 /** `conflict` is that of the answer, if it has one. */
@@ -124,7 +126,7 @@ export function showTotalNote(position, conflict) {
   const { text = "", urgent = false } = position.shot ? noteOnPicture(position) : {};
   // What the clues of a cut-off board allow says nothing about the whole board.
   const advised = wrong && !position.shot?.cutOff;
-  field.ariaInvalid = wrong;
+  totalField.ariaInvalid = wrong;
   byId("total-note").textContent = advised ? `${adviceOnWrongTotal(conflict)} ${urgent ? text : ""}`.trim() : text;
   byId("total-note").classList.toggle("urgent", wrong || urgent);
 }

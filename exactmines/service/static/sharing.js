@@ -1,6 +1,4 @@
-// A position as a URL's fragment: #size=3x2&mines=1&cells=1hhhhh
-// Hidden cells are `h`, since chat programs drop a closing `?`. The cells come last, so that
-// the size shows up a link that was cut short, wherever the cut is.
+// Positions outside the page: links, the address bar, and downloads as text or SVG.
 
 import { picture } from "./api.js";
 import { byId, dismiss, element, mention, warn } from "./dom.js";
@@ -8,6 +6,10 @@ import { asText, checkSize, EXAMPLES, fromRows, sizeOf, totalFrom } from "./posi
 import { storedFile, storedJson, storedText } from "./storage.js";
 import { Banner, PATIENT_S, retryLabel, Slot } from "./waiting.js";
 import { sentence } from "./words.js";
+
+// --- Links, such as #size=3x2&mines=1&cells=1hhhhh
+// Hidden cells are `h`, since chat programs drop a closing `?`. The cells come last, so that a link that was cut short
+// anywhere has too few cells for its size, and is refused.
 
 export function toFragment(position) {
   const { width, height } = sizeOf(position);
@@ -34,13 +36,13 @@ export function fromFragment(fragment) {
   return { ...fromRows(rows, totalFrom(fields.get("mines") ?? "")), trustFlags: fields.get("flags") === "trust" };
 }
 
-/** A link that was written by hand may have other fields after its cells, and so be sound although it was cut. */
+/** Whether a link seems cut off after its cells. That is possible in one written by hand, with its cells first. */
 function endsInMidField(fragment) {
   const last = fragment.slice(fragment.lastIndexOf("&") + 1);
   return ["mines=", "flags=trus"].some((start) => start.startsWith(last));
 }
 
-// Keeps the position in the address, and opens the links that arrive there.
+// --- Keeping the position in the address, and opening the links that arrive there
 
 // Browsers refuse an address that changes a hundred times in a few seconds. So it lags behind the typing,
 // and a reload takes the position from the tab's storage, which does not.
@@ -57,7 +59,7 @@ let latest;
 /** The fragment of a URL. Unlike `location.hash`, it tells a link that was cut after its `#` from none. */
 const fragmentOf = (url) => /#.*/.exec(url)?.[0] ?? "";
 
-/** With a `fault`, the link's fault stands in place of the board, lest that board pass for the link's. */
+/** A `fault` is shown in place of the board, so that nobody takes the old board for the link's. */
 function showFault(fault) {
   byId("bad-link").hidden = !fault;
   byId("bad-link-text").textContent = fault;
@@ -101,7 +103,7 @@ function linked(url) {
   }
 }
 
-function report({ fault = "", doubt }) {
+function reportOnLink({ fault = "", doubt }) {
   showFault(fault);
   if (doubt) warn("This link seems to be cut short. Its cells are all there, but check its total and flags.");
   else dismiss();
@@ -120,7 +122,7 @@ export async function firstPosition() {
 
 /** Call this once the first position is drawn. */
 export function watchAddress({ load, position }) {
-  report(linked(location.href));
+  reportOnLink(linked(location.href));
   window.addEventListener("hashchange", ({ newURL }) => {
     const link = linked(newURL);
     clearTimeout(timer);
@@ -128,12 +130,12 @@ export function watchAddress({ load, position }) {
     storedFragment.set(null);
     byId("leave-link").textContent = "Back to the last board";
     if (!link.fault) load(link.position);
-    report(link);
+    reportOnLink(link);
   });
   byId("leave-link").onclick = () => load(position());
 }
 
-// The ways out for a position: a link, a text file and a picture.
+// --- The Share menu
 
 const KEEP_DOWNLOAD_MS = 60_000;
 
@@ -149,7 +151,7 @@ async function copyLink(position) {
     await navigator.clipboard.writeText(link);
     mention("The link is copied.");
   } catch {
-    // Browsers keep the clipboard from pages that come over plain HTTP from another machine.
+    // Browsers deny the clipboard to pages that come over plain HTTP from another machine.
     byId("link").value = link;
     byId("link-dialog").showModal();
     byId("link").select();

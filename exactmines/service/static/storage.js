@@ -4,7 +4,7 @@
 // Browsers allow about five million characters. A file of this size takes four, which leaves room for the texts.
 const MOST_FILE_BYTES = 3_000_000;
 
-/** Setting an empty text or null removes the key. If storage is forbidden or full, the text lasts as long as the page. */
+/** An empty text or null removes the key. If storage is forbidden or full, the text lasts as long as the page. */
 export function storedText(area, key) {
   let unsaved = null; // { text }, if the browser refused the latest text
   return {

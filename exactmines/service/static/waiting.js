@@ -1,11 +1,14 @@
-// Where every reply from the server is kept. A slot holds one question about the present position, and what came of it.
-// A newer question or another position empties it and aborts its request, so a late reply has nowhere to land.
+// Waiting for the server: where replies are kept, how a failed request is tried again, and what shows meanwhile.
 
 import { button, byId, element, paragraph } from "./dom.js";
 
 const EMPTY = { waiting: false, reply: null, error: null, dropped: false };
 const DROPPED = { ...EMPTY, dropped: true };
 
+/**
+ * One question about the present position, and its reply or error. A newer question or another position empties the
+ * slot and aborts its request, so a late reply is never shown.
+ */
 export class Slot {
   static #all = [];
 
@@ -53,7 +56,7 @@ export class Slot {
   }
 }
 
-// How long a search may take, and the way to try again that suits each cause of failure.
+// --- Trying again
 
 export const QUICK_S = 5;
 export const PATIENT_S = 60;
@@ -62,7 +65,10 @@ const LABELS = { unreachable: "Try the server again", token: "Enter the token" }
 
 export const retryLabel = ({ kind }) => LABELS[kind] ?? "Try again";
 
-/** The reply to `request`. If that fails or `worth` rates it lower, the `earlier` try's, with the new try's message. */
+/**
+ * The reply to `request`, unless it fails or `worth` rates it below the `earlier` reply.
+ * Then the earlier reply is returned, with the message of the new try.
+ */
 export async function noWorseThan(earlier, request, worth) {
   if (!earlier) return request;
   const outcome = await request.catch((failure) => failure);
@@ -70,19 +76,19 @@ export async function noWorseThan(earlier, request, worth) {
   return better ? outcome : { ...earlier, message: outcome.message, kind: outcome.kind };
 }
 
-/** `trouble` is a failure or an incomplete reply, after a search of `timeout` seconds. `again` is given the next. */
+/** `trouble` is a failure or an incomplete reply, after `timeout` seconds. `again` is given the next try's timeout. */
 export function retryButton(id, trouble, timeout, again) {
   const longer = timeout < PATIENT_S && /time limit/.test(trouble.message);
   const label = longer ? "Try again, for longer" : retryLabel(trouble);
   const retry = button(label, () => {
-    // The button is about to go, and would take a keyboard's place on the page with it.
+    // The button is about to be removed. Its card takes the focus, so that a keyboard user keeps their place.
     Object.assign(retry.closest(".card"), { tabIndex: -1 }).focus({ preventScroll: true });
     again(longer ? PATIENT_S : timeout);
   });
   return Object.assign(retry, { id, className: "retry" });
 }
 
-// What the page shows while the server has not answered.
+// --- What the page shows while the server has not answered
 
 const SLOW_MS = 2000;
 
@@ -124,9 +130,9 @@ export class Banner {
     this.#root.hidden = true;
   }
 
-  #show(text, sequel, closeLabel) {
+  #show(text, extra, closeLabel) {
     this.#root.hidden = false;
     this.#close.ariaLabel = this.#close.title = closeLabel;
-    this.#body.replaceChildren(paragraph(text), sequel);
+    this.#body.replaceChildren(paragraph(text), extra);
   }
 }

@@ -1,4 +1,4 @@
-// The login, which all tabs of a browser share. Its end is a "login ended" event, with the reason.
+// The card "Two players": logging in and out, and waiting for an opponent.
 
 import { attempt, byId, dismiss, updateText, warn } from "../../static/dom.js";
 import { storedText } from "../../static/storage.js";
@@ -6,24 +6,26 @@ import { keepingFocus, onPress } from "./buttons.js";
 import {
   accountsAreOn,
   ask,
+  askUntilAnswered,
   Dropped,
   emit,
   forgetAccount,
-  insist,
   isDuelling,
   isLive,
   on,
   state,
 } from "./connection.js";
 
+// --- The login, which all tabs of a browser share. When it ends, a "login ended" event gives the reason.
+
 const storedLogin = storedText("localStorage", "exactmines-hunt-login");
 // The token that this tab uses or has just presented, and the last that it saw expire.
 let token = null;
 let expired = null;
 
-const storedToken = () => (accountsAreOn && storedLogin.get() !== expired ? storedLogin.get() : null);
+const usableToken = () => (accountsAreOn && storedLogin.get() !== expired ? storedLogin.get() : null);
 
-function end(reason) {
+function endLogin(reason) {
   token = null;
   emit("login ended", { reason });
   forgetAccount();
@@ -31,8 +33,8 @@ function end(reason) {
 
 function revoke(reason) {
   const ended = token;
-  end(reason);
-  if (ended) attempt(() => insist("logout", { end_token: ended }));
+  endLogin(reason);
+  if (ended) attempt(() => askUntilAnswered("logout", { end_token: ended }));
 }
 
 /** `how` is "login" or "register". */
@@ -48,7 +50,7 @@ function logOut() {
 
 /** Make this connection agree with what the browser has stored. */
 export async function followLogin() {
-  const stored = storedToken();
+  const stored = usableToken();
   if (stored) await ask("resume", { token: (token = stored), keep_solo: true });
   else if (token) revoke("logged out elsewhere");
 }
@@ -60,19 +62,19 @@ on("account", ({ name, token: given, reason }) => {
     expired = token;
     // Open tabs hear of an expiry from the server. They would take the token's removal for a logout.
     if (!state.name && storedLogin.get() === token) storedLogin.set(null);
-    end(reason);
+    endLogin(reason);
   } else if (token) {
-    end("logged out elsewhere");
+    endLogin("logged out elsewhere");
   }
 });
 
 addEventListener("storage", () => {
   // The next connection follows the login by itself.
   const unlessDropped = (error) => error instanceof Dropped || Promise.reject(error);
-  if (storedToken() !== token) attempt(() => followLogin().catch(unlessDropped));
+  if (usableToken() !== token) attempt(() => followLogin().catch(unlessDropped));
 });
 
-// The form for logging in, and the words for a login that has ended.
+// --- The form for logging in, and the message for a login that has ended
 
 const UNANSWERED = {
   login: "The connection dropped before the server answered. Log in again.",
@@ -80,17 +82,17 @@ const UNANSWERED = {
 };
 let expiredInGame = false;
 
-function explain(message) {
+function showRefusal(message) {
   byId("refusal").hidden = !message;
   byId("refusal").textContent = message;
 }
 
 async function signIn(how) {
-  explain("");
+  showRefusal("");
   try {
     await enter(how, byId("name").value.trim(), byId("password").value);
   } catch (error) {
-    explain(error instanceof Dropped ? UNANSWERED[how] : error.message);
+    showRefusal(error instanceof Dropped ? UNANSWERED[how] : error.message);
   }
 }
 
@@ -125,7 +127,7 @@ on("login ended", ({ reason }) => {
   expiredInGame = reason === "expired" && isLive(state.game);
   if (reason === "logged out") return;
   const message = reason === "expired" ? expiryNotice() : "You have logged out in another tab.";
-  explain(message);
+  showRefusal(message);
   warn(message);
   if (reason === "expired") byId("name").value = state.name ?? "";
 });
@@ -137,16 +139,16 @@ on("state", (before) => {
   if (state.name && state.name !== before.name) {
     byId("password").value = "";
     if (byId("refusal").textContent === byId("notice-text").textContent) dismiss();
-    explain("");
+    showRefusal("");
   }
 });
 
-// Waiting for an opponent. A solo game goes on meanwhile.
+// --- Waiting for an opponent. A solo game goes on meanwhile.
 
 const OTHER_ROLE = { bomber: "disarmer", disarmer: "bomber" };
 let lastRole = "bomber";
 
-/** For a player who had a place. The server takes it from one whose last connection ends. */
+/** Call this for a player who was queued. The server unqueues a player whose last tab disconnects. */
 export function checkPlaceInQueue() {
   if (!state.name || state.queued || isDuelling(state)) return;
   warn("You lost your place in the queue when the connection ended. Queue again.");
@@ -160,9 +162,9 @@ function showQueue() {
 }
 
 for (const role of Object.keys(OTHER_ROLE)) {
-  onPress(byId(role), () => insist("queue", { role, keep_solo: true }).then(checkPlaceInQueue));
+  onPress(byId(role), () => askUntilAnswered("queue", { role, keep_solo: true }).then(checkPlaceInQueue));
 }
-onPress(byId("unqueue"), () => insist("unqueue"));
+onPress(byId("unqueue"), () => askUntilAnswered("unqueue"));
 
 on("state", () => {
   lastRole = state.queued ?? lastRole;

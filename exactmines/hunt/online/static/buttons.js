@@ -1,60 +1,60 @@
 // The buttons that ask the server for something, and are often replaced by another once it answers.
 //
-// They all rest from a press until its answer, and at least as long as a double click takes. They are not `disabled`
-// meanwhile, which would drop the focus.
+// They all ignore presses from one press until its answer, and for at least as long as a double click takes.
+// They are not `disabled` meanwhile, because that would drop the focus.
 
 import { attempt, dismiss } from "../../static/dom.js";
 import { on, state } from "./connection.js";
 
 export const DOUBLE_CLICK_MS = 500;
-// For each button, a function that says whether it rests.
+// For each button, a function that says whether it ignores presses now.
 const buttons = new Map();
 let cooling = false;
 let asking = false;
 
-function showRest() {
-  for (const [button, rests] of buttons) button.setAttribute("aria-disabled", rests());
+function showBlocked() {
+  for (const [button, isBlocked] of buttons) button.setAttribute("aria-disabled", isBlocked());
 }
 
 function coolDown() {
   cooling = true;
   setTimeout(() => {
     cooling = false;
-    showRest();
+    showBlocked();
   }, DOUBLE_CLICK_MS);
 }
 
-/** One that works `offline` does not wait for the server. */
+/** Run `action` when `button` is pressed. A button that works `offline` does not wait for the server. */
 export function onPress(button, action, { offline = false } = {}) {
-  const rests = () => cooling || (!offline && (asking || !state.known));
-  buttons.set(button, rests);
+  const isBlocked = () => cooling || (!offline && (asking || !state.known));
+  buttons.set(button, isBlocked);
   button.addEventListener("click", async (event) => {
     // A form's button leaves it to the browser to say what is missing.
     if (button.form && !button.form.checkValidity()) return;
     event.preventDefault();
-    if (rests()) return;
+    if (isBlocked()) return;
     asking = true;
     coolDown();
-    showRest();
+    showBlocked();
     dismiss();
     await attempt(action);
     asking = false;
-    showRest();
+    showBlocked();
   });
 }
 
-/** Make a change. If that hides or removes what had the focus, give the focus to what `heir` returns. */
-export function keepingFocus(change, heir) {
+/** Make a change. If that hides or removes what had the focus, give the focus to what `successor` returns. */
+export function keepingFocus(change, successor) {
   const focused = document.activeElement;
   const usable = () => focused.getClientRects().length > 0 && !focused.disabled;
   const wasUsable = usable();
   change();
-  if (wasUsable && !usable()) heir()?.focus({ preventScroll: true });
+  if (wasUsable && !usable()) successor()?.focus({ preventScroll: true });
 }
 
-on("state", showRest);
+on("state", showBlocked);
 
-// The page may move under the pointer between the two clicks, and a slow hand may outlast the rest.
+// The second click of a slow double click may come after the block has ended, and land on another button.
 let firstTarget = null;
 function dropSecondClick(event) {
   if (event.detail === 1) firstTarget = event.target.closest("button");

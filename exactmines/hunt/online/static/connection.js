@@ -1,6 +1,9 @@
-// The one WebSocket, which reconnects by itself. Messages are told apart by their `type`.
+// The connection to the hunt's server: the WebSocket, the state that the server reports, and requests.
+// The other modules listen with `on`, read `state`, and send with `ask` or `askUntilAnswered`.
 
 import { sentence } from "../../static/words.js";
+
+// --- The WebSocket, which reconnects by itself. Messages are told apart by their `type`.
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 4000;
@@ -33,7 +36,7 @@ function reconnect() {
 
 function expectMessage() {
   clearTimeout(watchdog);
-  // A slow line gets longer with each try that failed.
+  // Each failed try allows more time, in case the network is merely slow.
   watchdog = setTimeout(reconnect, SILENT_MS + 2 * (pause - FIRST_PAUSE_MS));
 }
 
@@ -52,11 +55,11 @@ export function connect() {
 on("hello", () => send("heartbeat"));
 on("ping", () => send("pong"));
 
-// What the server has told this tab. Each change is a "state" event, which carries the state before it.
+// --- What the server has told this tab. Each change is a "state" event, which carries the state before it.
 
 const GUEST = { name: null, queued: null, game: null, chat: null };
 
-/** Until it is `known`, on each new connection, this is the last state that was. It is for show, and not to act on. */
+/** While `known` is false, the page is reconnecting. The state is then the old one: draw it, but do not act on it. */
 export let state = { ...GUEST, known: false };
 let told = GUEST;
 /** Whether the server was started with --data. */
@@ -76,8 +79,8 @@ function learn(news) {
   if (state.known) publish({ ...told, known: true });
 }
 
-/** The server has answered all that a new connection asks, so what it told is the whole truth. */
-export const settle = () => publish({ ...told, known: true });
+/** Call this once a new connection has resumed its login and its game. The state is then complete. */
+export const markKnown = () => publish({ ...told, known: true });
 
 /** Take the account off the screen, without waiting for the server. */
 export function forgetAccount() {
@@ -94,7 +97,7 @@ on("dropped", () => {
   publish({ ...state, known: false });
 });
 
-// A game always follows, and is published with it.
+// A "game" message always follows, and both are published together.
 on("account", ({ name }) => {
   told = { ...GUEST, name };
 });
@@ -108,10 +111,10 @@ on("game", ({ game }) => {
 
 on("chat", ({ with: partner, messages }) => learn({ chat: { partner, messages } }));
 
-// One that comes before the history is part of it.
+// A message that comes before the history is ignored, since the history will include it.
 on("said", (message) => told.chat && learn({ chat: { ...told.chat, messages: [...told.chat.messages, message] } }));
 
-// Requests and their answers. Each has an id, by which the server acknowledges it and counts it only once.
+// --- Requests. Each has an id, by which the server acknowledges it and counts it only once.
 
 /** The connection dropped, and the request may or may not have arrived. */
 export class Dropped extends Error {}
@@ -137,7 +140,7 @@ export async function ask(type, fields = {}, id = newId()) {
 }
 
 /** Send it on each new connection until it is answered, or until the player is no longer who asked. */
-export async function insist(type, fields = {}) {
+export async function askUntilAnswered(type, fields = {}) {
   const [id, asker] = [newId(), state.name];
   while (state.name === asker) {
     try {

@@ -1,22 +1,107 @@
-// Where a game stands, in words: a headline and a line below it.
+// The game's card: the player's moves, the status line, the field, the gauges and the settings for playing alone.
+// The server decides everything; this only asks and draws.
 
 import { attempt, byId, dismiss, element, mention, updateText } from "../../static/dom.js";
 import { storedJson } from "../../static/storage.js";
-import { counted, place, sentence } from "../../static/words.js";
+import { counted, isolated, place, sentence } from "../../static/words.js";
 import { DOUBLE_CLICK_MS, keepingFocus, onPress } from "./buttons.js";
-import { insist, isDuelling, isLive, on, state } from "./connection.js";
+import { askUntilAnswered, isDuelling, isLive, on, state } from "./connection.js";
 import { showChances, showReview } from "./lesson.js";
 
-// Keeps a name in a right-to-left script from reordering the sentence around it.
-const isolated = (name) => `\u2068${name}\u2069`;
+// The cell that was chosen and awaits its answer. There is one at a time, as the next choice depends on that answer.
+let pending = null;
+// Clicks are ignored for a moment after pairing, since they were aimed at the game before.
+let justPaired = false;
+
+/** A solo game is asked for at its first click, so that the clock does not run while the player reads. */
+function unstarted() {
+  const rules = chosenRules;
+  return { role: "solo", phase: "ready", rules, seconds_left: rules.seconds, clicks: [], mine: null, ending: null };
+}
+
+const isMyTurn = (game) => !game || game.phase === (game.role === "bomber" ? "placing" : "hunting");
+const takesClicks = () => state.known && !justPaired;
+
+/** Each request names the game that it is meant for, so that a late one cannot land in another. */
+const inGame = (type, fields) => askUntilAnswered(type, { game_id: state.game?.id ?? null, ...fields });
+
+async function play(cell) {
+  if (state.game?.role === "bomber") return inGame("place", { cell });
+  if (!state.game) {
+    await inGame("solo", { rules: chosenRules, keep_queue: true });
+    if (state.game?.role !== "solo" || state.game.clicks.length) return;
+  }
+  await inGame("click", { cell, click_number: state.game.clicks.length + 1 });
+}
+
+function leaveLabel(game) {
+  if (isLive(game)) return "Give up";
+  if (game?.set_aside) return "Back to solo";
+  return game?.opponent ? "Leave" : "New game";
+}
+
+function draw() {
+  showSettings(state.game);
+  const { game } = state;
+  const shown = game ?? unstarted();
+  const [headline, detail] = status(shown);
+  updateText("headline", headline);
+  updateText("detail", detail);
+  Object.assign(byId("leave"), { hidden: !game, className: isLive(game) ? "" : "primary" });
+  byId("leave").textContent = leaveLabel(game);
+  byId("set-aside").hidden = !game?.set_aside;
+  byId("game").dataset.phase = shown.phase;
+  drawField(shown, { playable: isMyTurn(game), enabled: takesClicks(), pending });
+  showGauges(shown);
+  showChances(shown);
+  showReview(shown);
+}
+
+const show = () => keepingFocus(draw, currentCell);
+
+function showNewOpponent() {
+  justPaired = true;
+  setTimeout(() => {
+    justPaired = false;
+    show();
+  }, DOUBLE_CLICK_MS);
+  show();
+  byId("game").scrollIntoView({ block: "nearest" });
+  if (document.activeElement !== byId("message")) currentCell().focus({ preventScroll: true });
+}
+
+async function chooseCell(cell) {
+  if (!takesClicks() || !isMyTurn(state.game)) return;
+  if (pending) {
+    if (place(pending) !== place(cell)) mention(`One click at a time: ${place(pending)} has no answer yet.`);
+    return;
+  }
+  if (!state.game && !settingsAreValid()) return;
+  dismiss();
+  pending = cell;
+  show();
+  await attempt(() => play(cell));
+  pending = null;
+  show();
+}
+
+onPress(byId("leave"), () => inGame(isLive(state.game) ? "give_up" : "leave"));
+
+on("state", (before) => {
+  if (!chosenRules) return;
+  if (isDuelling(state) && state.game.id !== before.game?.id) showNewOpponent();
+  else show();
+});
+
+// --- Where a game stands, in words: a headline and a line below it
 
 function result({ role, ending, reason, mine, gave_up: quitter }, opponent) {
   const where = mine ? `The mine was at ${place(mine)}.` : "";
   if (quitter) return [`${quitter === role ? "You" : opponent} gave up`, where];
   if (!ending) return ["The game was abandoned", sentence(reason)];
   const found = `found it in ${counted(ending.clicks, "click")}`;
-  const deed = ending.won ? found : `ran ${ending.outcome}`;
-  return [`${role === "bomber" ? opponent : "You"} ${deed}`, where];
+  const outcome = ending.won ? found : `ran ${ending.outcome}`;
+  return [`${role === "bomber" ? opponent : "You"} ${outcome}`, where];
 }
 
 function task({ role, phase, paused }, opponent) {
@@ -33,12 +118,6 @@ function task({ role, phase, paused }, opponent) {
     : ["Find the mine", `${opponent} hid it, and is watching.`];
 }
 
-/** Why the opponent will not read a message now, if so. */
-export function presence({ opponent, opponent_online: online, opponent_left: left }) {
-  if (left) return `${isolated(opponent)} has left the chat, and will see new messages only if you meet again.`;
-  return online ? "" : `${isolated(opponent)} is offline, and will see new messages on coming back.`;
-}
-
 function status(game) {
   const opponent = isolated(game.opponent);
   if (game.phase === "over") return result(game, opponent);
@@ -46,27 +125,22 @@ function status(game) {
   return [headline, game.opponent && !game.opponent_online ? `${opponent} is offline, and may rejoin.` : detail];
 }
 
-// The field: a grid of buttons, of which one at a time is in the tab order.
+// --- The field: a grid of buttons, of which one at a time is in the tab order
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const SHADES = 5;
 const field = byId("field");
 let rows = [];
-let cellChosen;
 let lastChosen;
 
-/** The one in the tab order. */
+/** The cell that is in the tab order. */
 const currentCell = () => field.querySelector("[tabindex='0']");
-
-function onChoice(listener) {
-  cellChosen = listener;
-}
 
 function cellButton(row, col) {
   const cell = element("button", { tabIndex: row || col ? -1 : 0 });
   cell.onclick = ({ detail: clicksInARow }) => {
     // A double click would spend two clicks on one cell.
-    if (clicksInARow < 2 || cell !== lastChosen) cellChosen([row, col]);
+    if (clicksInARow < 2 || cell !== lastChosen) chooseCell([row, col]);
     lastChosen = cell;
   };
   cell.setAttribute("role", "gridcell");
@@ -83,7 +157,7 @@ function cellButton(row, col) {
   return cell;
 }
 
-function build({ width, height }) {
+function buildField({ width, height }) {
   rows = Array.from({ length: height }, (_, row) => Array.from({ length: width }, (_, col) => cellButton(row, col)));
   field.replaceChildren(...rows.map((cells) => element("div", {}, ...cells)));
   for (const row of field.children) row.setAttribute("role", "row");
@@ -91,11 +165,11 @@ function build({ width, height }) {
   field.style.setProperty("--rows", height);
 }
 
-/** It is `playable` on the player's turn, and `awake` while it takes clicks at all. The `pending` cell is marked. */
-function drawField({ rules, clicks, mine }, { playable, awake, pending }) {
-  if (rows.length !== rules.height || rows[0].length !== rules.width) build(rules);
+/** It is `playable` on the player's turn, and `enabled` while it takes clicks at all. The `pending` cell is marked. */
+function drawField({ rules, clicks, mine }, { playable, enabled, pending }) {
+  if (rows.length !== rules.height || rows[0].length !== rules.width) buildField(rules);
   field.setAttribute("aria-readonly", !playable);
-  field.setAttribute("aria-disabled", !awake);
+  field.setAttribute("aria-disabled", !enabled);
   const readings = new Map(clicks.map((click) => [place(click.cell), click]));
   const draw = (cell, name) => {
     const click = readings.get(name);
@@ -112,7 +186,7 @@ function drawField({ rules, clicks, mine }, { playable, awake, pending }) {
   rows.forEach((cells, row) => cells.forEach((cell, col) => draw(cell, place([row, col]))));
 }
 
-// The signal bar, the clicks left and the clock. The clock is for show: the server keeps the real one.
+// --- The signal bar, the clicks left and the clock. The clock is only a display: the server keeps the real one.
 
 const TICK_MS = 200;
 const HURRY_SECONDS = 10;
@@ -143,27 +217,25 @@ function showGauges(game) {
   showClock(game);
 }
 
-// The rules for playing alone: those of the solo game on show, or else of the next.
+// --- The settings for playing alone: those of the solo game on show, or else of the next
 
 const soloRules = storedJson("sessionStorage", "exactmines-hunt-rules");
 const form = byId("rules");
 const inputs = [...form.querySelectorAll("input")];
-let rules = null;
+// The last settings that were valid, or null before the server has named the defaults.
+let chosenRules = null;
 let shownGame;
 
-const read = (property) => Object.fromEntries(inputs.map((input) => [input.name, Number(input[property])]));
+const readForm = (property) => Object.fromEntries(inputs.map((input) => [input.name, Number(input[property])]));
 
-function choose(next) {
-  rules = next;
+function keepRules(next) {
+  chosenRules = next;
   soloRules.set(next);
 }
 
-function fill() {
-  for (const input of inputs) input.value = rules[input.name];
+function fillForm() {
+  for (const input of inputs) input.value = chosenRules[input.name];
 }
-
-/** The last settings that were valid, or null before the server has named the defaults. */
-const chosenRules = () => rules;
 
 function settingsAreValid() {
   byId("settings").open ||= !form.checkValidity();
@@ -173,117 +245,29 @@ function settingsAreValid() {
 function showSettings(game) {
   const solo = game?.role === "solo";
   if (solo && game.id !== shownGame) {
-    choose(game.rules);
-    fill();
+    keepRules(game.rules);
+    fillForm();
   }
   shownGame = game?.id;
   for (const control of form.elements) control.disabled = solo ? isLive(game) : Boolean(game);
 }
 
-function onSettings(changed) {
-  const adopt = (next) => {
-    choose(next);
-    changed();
-  };
-  form.onchange = () => form.reportValidity() && adopt(read("value"));
-  form.onreset = () => adopt(read("defaultValue"));
+/** The form is enabled only when there is no game, or a solo game is over. That game is then dismissed. */
+function changeSettings(next) {
+  keepRules(next);
+  if (state.game) attempt(() => inGame("leave"));
+  else show();
 }
+
+form.onchange = () => form.reportValidity() && changeSettings(readForm("value"));
+form.onreset = () => changeSettings(readForm("defaultValue"));
 
 on("hello", ({ rules: defaults, limits }) => {
   for (const input of inputs) {
     input.defaultValue = defaults[input.name];
     input.max = limits[input.name] ?? limits.side;
   }
-  if (rules) return;
-  rules = soloRules.get() ?? defaults;
-  fill();
-});
-
-// The game on show, and the player's moves. The server decides everything; this only asks and draws.
-
-// The cell that was chosen and awaits its answer. There is one at a time, as the next choice depends on that answer.
-let pending = null;
-// A click just after pairing was aimed at the game before.
-let justPaired = false;
-
-/** A solo game is asked for at its first click, so that the clock does not run while the player reads. */
-function unstarted() {
-  const rules = chosenRules();
-  return { role: "solo", phase: "ready", rules, seconds_left: rules.seconds, clicks: [], mine: null, ending: null };
-}
-
-const isMyTurn = (game) => !game || game.phase === (game.role === "bomber" ? "placing" : "hunting");
-const isAwake = () => state.known && !justPaired;
-
-/** Each request names the game that it is meant for, so that a late one cannot land in another. */
-const inGame = (type, fields) => insist(type, { game_id: state.game?.id ?? null, ...fields });
-
-async function play(cell) {
-  if (state.game?.role === "bomber") return inGame("place", { cell });
-  if (!state.game) {
-    await inGame("solo", { rules: chosenRules(), keep_queue: true });
-    if (state.game?.role !== "solo" || state.game.clicks.length) return;
-  }
-  await inGame("click", { cell, click_number: state.game.clicks.length + 1 });
-}
-
-function leaveLabel(game) {
-  if (isLive(game)) return "Give up";
-  if (game?.set_aside) return "Back to solo";
-  return game?.opponent ? "Leave" : "New game";
-}
-
-function draw() {
-  showSettings(state.game);
-  const { game } = state;
-  const shown = game ?? unstarted();
-  const [headline, detail] = status(shown);
-  updateText("headline", headline);
-  updateText("detail", detail);
-  Object.assign(byId("leave"), { hidden: !game, className: isLive(game) ? "" : "primary" });
-  byId("leave").textContent = leaveLabel(game);
-  byId("set-aside").hidden = !game?.set_aside;
-  byId("game").dataset.phase = shown.phase;
-  drawField(shown, { playable: isMyTurn(game), awake: isAwake(), pending });
-  showGauges(shown);
-  showChances(shown);
-  showReview(shown);
-}
-
-const show = () => keepingFocus(draw, currentCell);
-
-function greetOpponent() {
-  justPaired = true;
-  setTimeout(() => {
-    justPaired = false;
-    show();
-  }, DOUBLE_CLICK_MS);
-  show();
-  byId("game").scrollIntoView({ block: "nearest" });
-  if (document.activeElement !== byId("message")) currentCell().focus({ preventScroll: true });
-}
-
-onChoice(async (cell) => {
-  if (!isAwake() || !isMyTurn(state.game)) return;
-  if (pending) {
-    if (place(pending) !== place(cell)) mention(`One click at a time: ${place(pending)} has no answer yet.`);
-    return;
-  }
-  if (!state.game && !settingsAreValid()) return;
-  dismiss();
-  pending = cell;
-  show();
-  await attempt(() => play(cell));
-  pending = null;
-  show();
-});
-
-// Settings are open to change only before a solo game, and after it.
-onSettings(() => (state.game ? attempt(() => inGame("leave")) : show()));
-onPress(byId("leave"), () => inGame(isLive(state.game) ? "give_up" : "leave"));
-
-on("state", (before) => {
-  if (!chosenRules()) return;
-  if (isDuelling(state) && state.game.id !== before.game?.id) greetOpponent();
-  else show();
+  if (chosenRules) return;
+  chosenRules = soloRules.get() ?? defaults;
+  fillForm();
 });

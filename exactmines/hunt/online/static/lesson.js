@@ -1,4 +1,4 @@
-// Chances and scores as text.
+// What a game teaches: the chance of each click, the review after the game, and the high scores.
 
 import { byId, element } from "../../static/dom.js";
 import { counted, percentOrCertain, place } from "../../static/words.js";
@@ -6,7 +6,7 @@ import { accountsAreOn, on, send } from "./connection.js";
 
 const points = (score) => score.toFixed(1);
 
-// The lesson: each click's exact chance beside the rule of thumb, and the score that follows from it.
+// --- Each click's exact chance beside the rule of thumb, and the score that follows from it
 
 function chanceCell(chance, ...before) {
   const share = element("span", { className: "share" });
@@ -14,7 +14,7 @@ function chanceCell(chance, ...before) {
   return element("td", {}, ...before, percentOrCertain(chance), share);
 }
 
-function row(click) {
+function clickRow(click) {
   return element(
     "tr",
     {},
@@ -38,7 +38,7 @@ export function showChances(game) {
   const body = byId("clicks");
   if (game.id !== shownGame) body.replaceChildren();
   shownGame = game.id;
-  body.append(...game.clicks.slice(body.children.length).map(row));
+  body.append(...game.clicks.slice(body.children.length).map(clickRow));
   byId("chances").hidden = !game.clicks.length;
   byId("gain").textContent = game.rules.factor;
   byId("placed").hidden = game.role === "solo";
@@ -48,7 +48,7 @@ export function showChances(game) {
   byId("arithmetic").textContent = arithmetic(game);
 }
 
-// After a game: a small map for each click, of the cells that were still possible after it.
+// --- After a game: a small map for each click, of the cells that were still possible after it
 
 function shape(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -59,7 +59,7 @@ function shape(tag, attributes, ...children) {
 
 const circle = (kind, [row, col], r) => shape("circle", { class: kind, cx: col + 0.5, cy: row + 0.5, r });
 
-function map({ width, height }, step, mine) {
+function reviewMap({ width, height }, step, mine) {
   const lines = (count, line) => Array.from({ length: count + 1 }, (_, at) => line(at)).join("");
   return shape(
     "svg",
@@ -78,7 +78,7 @@ export function showReview({ rules, ending }) {
     element(
       "li",
       {},
-      map(rules, step, ending.mine),
+      reviewMap(rules, step, ending.mine),
       element("b", {}, `Click ${step.click} at ${place(step.cell)}`),
       element("span", {}, `${step.hit ? "Hit" : `Signal ${step.signal}`}, chance ${percentOrCertain(step.chance)}`),
       element("span", {}, step.hit ? "" : `${counted(step.cells_left, "cell")} left`),
@@ -88,7 +88,7 @@ export function showReview({ rules, ending }) {
   byId("steps").replaceChildren(...steps.map(item));
 }
 
-// The high scores, asked for on connecting and after each win.
+// --- The high scores, asked for on connecting and after each win
 
 on("hello", ({ accounts }) => {
   byId("high-scores").hidden = !accounts;
