@@ -13,8 +13,8 @@ import click
 
 from exactmines.core.board import Cell
 from exactmines.core.errors import UsageError
-from exactmines.hunt import Hunt, Rules, simulate, text
-from exactmines.hunt.records import click_record, ending_record, rate_record, rules_record
+from exactmines.hunt import Hunt, Rules, report, simulate
+from exactmines.hunt.report import click_record, ending_record, rate_record, rules_record
 
 from .options import CellType, SizeType, json_option
 from .output import complain, on_terminal, print_json, progress
@@ -48,15 +48,15 @@ def command(
         return _simulate(games, rules, seed or 0, as_json)
     hunt = Hunt(rules=rules, seed=seed, mine=mine)
     if not as_json:
-        click.echo(text.introduction(hunt))
+        click.echo(report.introduction(hunt))
     try:
         _play(hunt, as_json)
     except KeyboardInterrupt:
         hunt.give_up()
     if as_json:
         return print_json(ending_record(hunt))
-    review = ["", *text.review(hunt, shutil.get_terminal_size().columns)] if hunt.clicks else []
-    click.echo("\n".join(["", *text.ending(hunt), *review]))
+    review = ["", *report.review(hunt, shutil.get_terminal_size().columns)] if hunt.clicks else []
+    click.echo("\n".join(["", *report.ending(hunt), *review]))
 
 
 def _simulate(games: int, rules: Rules, seed: int, as_json: bool) -> None:
@@ -65,7 +65,7 @@ def _simulate(games: int, rules: Rules, seed: int, as_json: bool) -> None:
     if as_json:
         print_json({"games": games, "seed": seed, "rules": rules_record(rules), "rates": list(map(rate_record, rates))})
     else:
-        click.echo("\n".join(text.rates_table(rates)))
+        click.echo("\n".join(report.rates_table(rates)))
 
 
 def _play(hunt: Hunt, as_json: bool) -> None:
@@ -74,7 +74,7 @@ def _play(hunt: Hunt, as_json: bool) -> None:
     prompting = not as_json and on_terminal() and os.isatty(0)
     while hunt.outcome is None:
         if prompting:
-            click.echo("\n".join(["", *text.signals(hunt), text.prompt(hunt)]), nl=False)
+            click.echo("\n".join(["", *report.signals(hunt), report.prompt(hunt)]), nl=False)
         line = _next_line(lines, hunt)
         if line is None or line.lower() in ("q", "quit"):
             return hunt.give_up()
@@ -84,7 +84,7 @@ def _play(hunt: Hunt, as_json: bool) -> None:
             complain(str(error))
         else:
             if made is not None:
-                print_json(click_record(made)) if as_json else click.echo(text.reading(made, hunt.rules))
+                print_json(click_record(made)) if as_json else click.echo(report.reading(made, hunt.rules))
 
 
 def _next_line(lines: Queue[str | None], hunt: Hunt) -> str | None:

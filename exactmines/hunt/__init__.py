@@ -5,8 +5,6 @@
 7
 """
 
-from .game import Click, Hunt
-from .rules import Rules
-from .simulation import simulate
+from .game import Click, Hunt, Rules, simulate
 
 __all__ = ["Click", "Hunt", "Rules", "simulate"]

@@ -7,10 +7,9 @@ from types import SimpleNamespace
 from support.hunt_client import PASSWORD, match, place
 
 from exactmines.hunt import Rules
-from exactmines.hunt.online import heartbeat, stopwatch
-from exactmines.hunt.online.connection import Connection
-from exactmines.hunt.online.match import Match, Player
-from exactmines.hunt.online.site import Site
+from exactmines.hunt.online import connection, lobby
+from exactmines.hunt.online.connection import Connection, Site
+from exactmines.hunt.online.lobby import Match, Player
 
 
 def games_heard(client):
@@ -105,7 +104,7 @@ def test_a_solo_game_waits_for_a_game_of_two(new_client):
 
 def test_a_paused_clock_stands_until_the_next_click(monkeypatch):
     now = SimpleNamespace(seconds=0)
-    monkeypatch.setattr(stopwatch, "monotonic", lambda: now.seconds)
+    monkeypatch.setattr(lobby, "monotonic", lambda: now.seconds)
 
     async def seconds_left():
         game = Match(Rules(), player := Player())
@@ -129,8 +128,8 @@ def test_a_logout_can_be_repeated_as_a_guest_and_ends_no_other_login(new_client)
 
 
 def test_only_a_client_that_asked_for_a_heartbeat_is_dropped_for_silence(monkeypatch):
-    monkeypatch.setattr(heartbeat, "BEAT_SECONDS", 0.01)
-    monkeypatch.setattr(heartbeat, "SILENT_SECONDS", 0.3)
+    monkeypatch.setattr(connection, "BEAT_SECONDS", 0.01)
+    monkeypatch.setattr(connection, "SILENT_SECONDS", 0.3)
 
     def converse(*requests, answers):
         inbox = asyncio.Queue()

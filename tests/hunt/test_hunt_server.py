@@ -14,11 +14,10 @@ from websockets.exceptions import InvalidStatus
 
 from exactmines.hunt import Hunt, Rules
 from exactmines.hunt.online import lobby
-from exactmines.hunt.online import match as matches
-from exactmines.hunt.online.outbox import BACKLOG, Outbox
+from exactmines.hunt.online.protocol import BACKLOG, Outbox
 from exactmines.hunt.online.routes import MAX_FROM_ONE_ADDRESS
 from exactmines.hunt.online.store import FILE
-from exactmines.hunt.records import click_record
+from exactmines.hunt.report import click_record
 
 
 @pytest.fixture
@@ -190,13 +189,13 @@ def test_without_data_there_is_solo_play_even_behind_a_token(visit, tmp_path, mo
 
 
 def test_placing_ends_on_time(monkeypatch):
-    monkeypatch.setattr(matches, "PLACING_SECONDS", 0.05)
+    monkeypatch.setattr(lobby, "PLACING_SECONDS", 0.05)
 
     async def last_words():
         room, games = lobby.Lobby(), asyncio.Queue()
         tab = type("Tab", (), {"send": lambda _, kind, fields: kind == "game" and games.put_nowait(fields["game"])})
         for role in ("bomber", "disarmer"):
-            room.queue(matches.Player(tabs={tab()}), role)
+            room.queue(lobby.Player(tabs={tab()}), role)
         return [(await games.get())["reason"] for _ in range(4)][2:]
 
     assert asyncio.run(last_words()) == ["The mine was not placed in time."] * 2
@@ -206,7 +205,7 @@ def test_unattended_games_make_room(monkeypatch):
     monkeypatch.setattr(lobby, "MAX_MATCHES", 2)
 
     async def still_playing():
-        room, players = lobby.Lobby(), [matches.Player() for _ in range(3)]
+        room, players = lobby.Lobby(), [lobby.Player() for _ in range(3)]
         for player in players:
             room.solo(player, Rules())
             room.depart(player, None)

@@ -11,9 +11,8 @@ from argon2 import PasswordHasher
 
 from exactmines.core.errors import UsageError
 from exactmines.hunt.online import accounts
-from exactmines.hunt.online.accounts import Accounts
+from exactmines.hunt.online.accounts import Accounts, Throttle, network_of
 from exactmines.hunt.online.store import FILE, HISTORY, Store
-from exactmines.hunt.online.throttle import Throttle, network_of
 
 PASSWORD = "made-up password"
 VERSION_1 = (Path(__file__).parents[1] / "support/files/hunt-version-1.sql").read_text(encoding="utf-8")

@@ -9,12 +9,10 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ...render.static_files import file_endpoint
-from .connection import Connection
-from .identity import Identity
+from .accounts import network_of
+from .connection import Connection, Identity, Site
 from .lobby import MAX_CONNECTIONS
-from .site import Site
 from .store import Store
-from .throttle import network_of
 
 STATIC = Path(__file__).parent / "static"
 MAX_FROM_ONE_ADDRESS = 150

@@ -1,14 +1,18 @@
 """What a client sends, checked. Each function takes any JSON value, and raises UsageError for a wrong one."""
 
+import asyncio
 import json
 import re
+from contextlib import suppress
 from dataclasses import fields
 from unicodedata import category, normalize
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ...core.board import Cell, whole_number
 from ...core.errors import UsageError
 from ...render.records import Record
-from ..rules import MAX_FACTOR, MAX_STEPS, Rules
+from ..game import MAX_FACTOR, MAX_STEPS, Rules
 
 FRAME = 8192  # characters: room for the longest message, were it all escapes
 REQUEST_ID = 64
@@ -101,3 +105,30 @@ def _text(value: object, what: str, least: int, most: int) -> str:
     if _NOT_TEXT.search(value):
         raise UsageError(f"a {what} must not have control characters")
     return value
+
+
+BACKLOG = 2 << 20  # bytes; the longest chat history fits
+
+
+class Outbox:
+    """`writer` ends when the client has gone, or has fallen too far behind."""
+
+    def __init__(self, socket: WebSocket) -> None:
+        self._frames: asyncio.Queue[str] = asyncio.Queue()
+        self._size = 0
+        self.writer = asyncio.create_task(self._write(socket))
+
+    def send(self, kind: str, fields: Record) -> None:
+        frame = json.dumps({"type": kind} | fields, separators=(",", ":"))
+        self._size += len(frame)
+        if self._size > BACKLOG:
+            self.writer.cancel()
+        else:
+            self._frames.put_nowait(frame)
+
+    async def _write(self, socket: WebSocket) -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):  # the latter is uvicorn's word for a socket that it closed
+            while True:
+                frame = await self._frames.get()
+                await socket.send_text(frame)
+                self._size -= len(frame)
