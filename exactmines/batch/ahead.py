@@ -15,17 +15,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from zlib import crc32
 
+from ..core.database import create_or_identify
 from ..core.errors import UsageError
 
 VERSION = 1
-_APPLICATION = int.from_bytes(b"EMba")
-_TABLES = f"""
-    BEGIN;
-    PRAGMA application_id = {_APPLICATION};
-    PRAGMA user_version = {VERSION};
-    CREATE TABLE batch(note TEXT);
-    CREATE TABLE answers(start INTEGER PRIMARY KEY, length INTEGER, crc32 INTEGER, data BLOB);
-"""
+_SCHEMA = [
+    "CREATE TABLE batch(note TEXT)",
+    "CREATE TABLE answers(start INTEGER PRIMARY KEY, length INTEGER, crc32 INTEGER, data BLOB)",
+]
 
 
 class Ahead:
@@ -92,13 +89,14 @@ class Ahead:
 
     def _prepare(self, database: sqlite3.Connection) -> None:
         database.executescript("PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; PRAGMA cache_size = -256")
-        if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-            database.executescript(_TABLES)
+        database.execute("BEGIN")
+        found = create_or_identify(database, application=b"EMba", version=VERSION, schema=_SCHEMA)
+        if found == "created":
             database.execute("INSERT INTO batch VALUES (?)", [self._note])
-            database.commit()
-        if database.execute("PRAGMA application_id").fetchone() != (_APPLICATION,):
+        database.commit()
+        if found in ("foreign", "older"):  # version 1 is the first
             raise self._refusal("is not a batch's")
-        if database.execute("PRAGMA user_version").fetchone() != (VERSION,):
+        if found == "newer":
             raise self._refusal("was begun by a later release")
 
     @contextmanager

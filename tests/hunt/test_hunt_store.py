@@ -56,11 +56,12 @@ def test_a_version_1_database_opens(tmp_path):
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
-        (VERSION_1 + "PRAGMA user_version = 2;", "version 2"),
+        (VERSION_1 + "PRAGMA user_version = 2;", "newer than version 1"),
+        (VERSION_1 + "PRAGMA user_version = 0;", "damaged"),
         (VERSION_1 + "DROP TABLE scores;", "damaged"),
         ("CREATE TABLE recipes (name);", "another program's"),
     ],
-    ids=["newer", "incomplete", "foreign"],
+    ids=["newer", "no version", "incomplete", "foreign"],
 )
 def test_a_database_that_cannot_be_used_is_left_as_it_is(tmp_path, script, cause):
     write(tmp_path, script)

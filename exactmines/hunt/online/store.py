@@ -11,11 +11,11 @@ from pathlib import Path
 from time import time
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
+from ...core.database import create_or_identify
 from ...core.errors import UsageError
 from ...render.records import Record
 
 FILE, VERSION = "hunt.sqlite3", 1
-APPLICATION = int.from_bytes(b"hunt")  # tells our files from those of other programs
 HISTORY, TOP = 200, 100
 
 _TABLES = {
@@ -26,6 +26,10 @@ _TABLES = {
     "scores": """(account INTEGER PRIMARY KEY REFERENCES accounts,
         numerator INTEGER NOT NULL, denominator INTEGER NOT NULL, at REAL NOT NULL)""",
 }
+_SCHEMA = [
+    *(f"CREATE TABLE {table} {columns}" for table, columns in _TABLES.items()),
+    "CREATE INDEX chats ON messages (min(sender, receiver), max(sender, receiver))",
+]
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -154,16 +158,12 @@ def _opened(folder: Path) -> sqlite3.Connection:
 
 
 def _create_or_check(db: sqlite3.Connection) -> None:
-    application, version = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
-    names = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
-    if not (application or version or names):
-        for table, columns in _TABLES.items():
-            db.execute(f"CREATE TABLE {table} {columns}")
-        db.execute("CREATE INDEX chats ON messages (min(sender, receiver), max(sender, receiver))")
-        db.execute(f"PRAGMA application_id = {APPLICATION}")
-    elif application != APPLICATION:
+    found = create_or_identify(db, application=b"hunt", version=VERSION, schema=_SCHEMA)
+    if found == "foreign":
         raise UsageError("it is another program's database")
-    elif version > VERSION:
-        raise UsageError(f"its schema is version {version}, and this exactmines knows only {VERSION}; upgrade it")
-    elif version < 1 or not names >= _TABLES.keys() or db.execute("PRAGMA quick_check").fetchone() != ("ok",):
+    if found == "newer":
+        raise UsageError(f"its schema is newer than version {VERSION}; upgrade exactmines")
+    names = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+    # Version 1 is the first, so no sound file is older.
+    if found == "older" or not names >= _TABLES.keys() or db.execute("PRAGMA quick_check").fetchone() != ("ok",):
         raise UsageError("it is damaged; restore it from a backup")
