@@ -52,5 +52,5 @@ def test_each_command_is_listed_by_a_walk_through():
 
 
 def test_each_command_is_in_the_table_of_commands():
-    listed = re.findall(r"^\| `(\w+)` \|", prose(ROOT / "docs/commands.md"), re.MULTILINE)
+    listed = re.findall(r"^\| `(\w+)` \|", prose(ROOT / "docs/index.md"), re.MULTILINE)
     assert sorted(listed) == sorted(COMMANDS)

@@ -15,7 +15,7 @@ import pytest
 
 from support.running import ROOT
 
-RECIPE = (ROOT / "docs/deploy/tls.md").read_text(encoding="utf-8")
+RECIPE = (ROOT / "docs/deploy/service.md").read_text(encoding="utf-8")
 SITE = re.search(r"```nginx\n(.*?)```", RECIPE, re.DOTALL)[1]
 
 # In place of the system's nginx.conf. One process, which writes only to its own folder.
