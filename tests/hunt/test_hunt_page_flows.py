@@ -90,7 +90,7 @@ def test_a_solo_game_outlives_registering_queueing_and_a_match(new_tab, new_clie
     bomber.ask("queue", "chat", role="bomber")
     says(page, "#set-aside:visible", "Your solo game is paused")
     has_focus(page, "#field button")
-    bomber.ask("leave", "game")
+    bomber.ask("give_up", "game")
     says(page, "#headline", f"\u2068{bomber.name}\u2069 gave up")
     assert page.is_hidden("#presence")
     bomber.ask("leave", "game")

@@ -1,4 +1,4 @@
-"""The optional parts of the hunt's protocol: ids, guards, the heartbeat, and keeping a solo game."""
+"""The hunt's protocol on a bad connection: ids, late requests, pings, and keeping a solo game."""
 
 import asyncio
 import json
@@ -16,23 +16,15 @@ def games_heard(client):
     return [message["game"] for message in client.heard if message["type"] == "game"]
 
 
-def test_a_client_that_asks_for_nothing_new_gets_nothing_new(new_client):
-    one, other = new_client(), new_client().register()
-    one.ask("solo", "game")
-    assert not one.register().game
-    one.ask("solo", "game")
-    assert not one.ask("queue", "game", role="bomber")
-    assert one.hear("queued")["role"] == "bomber"
-    assert one.ask("solo", "queued")["role"] is None
-    match(one, other)
-    place(one, other, [9, 9])
-    for number in (1, 2):
-        assert len(other.ask("click", "game", cell=[0, 0])["clicks"]) == number
-    other.ask("leave", "game")
-    assert one.hear("game", phase="over")["gave_up"] == "disarmer"
-    assert not one.ask("leave", "game")
-    assert one.ask("click", "error").keys() == {"type", "request", "message"}
-    assert not {"done", "ping"} & {message["type"] for message in one.heard + other.heard}
+def test_a_game_is_left_only_once_it_is_over(new_client):
+    solo, bomber, disarmer = new_client(), new_client().register(), new_client().register()
+    solo.ask("solo", "game")
+    match(bomber, disarmer)
+    for player in (solo, disarmer):
+        assert "give up" in player.refused("leave")
+        assert player.ask("give_up", "game")["phase"] == "over"
+        assert not player.ask("leave", "game")
+    assert bomber.hear("game", phase="over")["gave_up"] == "disarmer"
 
 
 def test_a_request_counts_once_on_whichever_connection(new_client):
@@ -57,11 +49,9 @@ def test_every_refusal_names_its_request_which_may_be_tried_again(new_client):
     assert len(client.ask("click", "game", cell=[0, 0], request_id="a")["clicks"]) == 1
     for odd in ("", "x" * 65, 7, ["a"], "\ud800"):
         assert "a request_id must" in client.refused("scores", request_id=odd)
-    assert "true or false" in client.refused("solo", keep_queue="yes")
     for _ in range(300):
         client.socket.send('{"type": "unqueue", "request_id": "b"}')
-    error = client.hear("error")
-    assert (error["request_id"], error["message"][:17]) == ("b", "too many requests")
+    assert "too many requests" in client.hear("error", request_id="b")["message"]
 
 
 def test_a_late_request_does_not_land_elsewhere(new_client):
@@ -84,16 +74,17 @@ def test_a_late_request_does_not_land_elsewhere(new_client):
 def test_a_solo_game_waits_for_a_game_of_two(new_client):
     player, other = new_client(), new_client().register()
     solo = player.ask("solo", "game", rules={"seconds": 3600})["id"]
-    assert player.enter("register", name="Keeper", password=PASSWORD, keep_solo=True).game["id"] == solo
-    player.ask("queue", "queued", role="bomber", keep_solo=True)
+    assert player.enter("register", name="Keeper", password=PASSWORD).game["id"] == solo
+    player.ask("queue", "queued", role="bomber")
+    solo = player.ask("solo", "game", rules={"seconds": 3600})["id"]  # a new game keeps the place in the queue
     other.ask("queue", "chat", role="disarmer")
     assert player.hear("game")["set_aside"] == 1
     other.ask("give_up", "game")
-    assert player.hear("game", phase="over")["reason"] == f"{other.name} gave up."
+    assert player.hear("game", phase="over")["gave_up"] == "disarmer"
 
     guest = new_client()
     second = guest.ask("solo", "game")["id"]
-    assert guest.enter("resume", token=player.token, keep_solo=True).game["opponent"] == other.name
+    assert guest.enter("resume", token=player.token).game["opponent"] == other.name
     for expected in (second, solo):
         game = guest.ask("leave", "game")
         assert (game["id"], game["phase"], game["paused"]) == (expected, "hunting", True)
@@ -127,29 +118,30 @@ def test_a_logout_can_be_repeated_as_a_guest_and_ends_no_other_login(new_client)
     assert first.ask("resume", "account", token=first.token)["reason"] == "expired"
 
 
-def test_only_a_client_that_asked_for_a_heartbeat_is_dropped_for_silence(monkeypatch):
-    monkeypatch.setattr(connection, "BEAT_SECONDS", 0.01)
-    monkeypatch.setattr(connection, "SILENT_SECONDS", 0.3)
+def converse(send_text, inbox):
+    socket = SimpleNamespace(receive=inbox.get, send_text=send_text)
+    return asyncio.create_task(Connection(Site(None), socket, "here", set()).converse())
 
-    def converse(*requests, answers):
-        inbox = asyncio.Queue()
 
-        def post(kind):
-            inbox.put_nowait({"type": "websocket.receive", "text": json.dumps({"type": kind})})
+def test_every_client_is_pinged_and_may_answer(monkeypatch):
+    monkeypatch.setattr(connection, "PING_SECONDS", 0)
 
-        async def send_text(frame):
-            if answers and json.loads(frame)["type"] == "ping":
-                post("pong")
+    async def heard():
+        inbox, frames = asyncio.Queue(), asyncio.Queue()
+        inbox.put_nowait({"type": "websocket.receive", "text": '{"type": "pong", "request_id": "a"}'})
+        conversation, kinds = converse(frames.put, inbox), []
+        while kinds.count("ping") < 3 or not {"done", "error"} & {*kinds}:
+            kinds.append(json.loads(await frames.get())["type"])
+        return {*kinds}, conversation.done()
 
-        for kind in requests:
-            post(kind)
-        socket = SimpleNamespace(receive=inbox.get, send_text=send_text)
-        return asyncio.create_task(Connection(Site(None), socket, "here", set()).converse())
+    assert asyncio.run(heard()) == ({"hello", "ping", "done"}, False)
 
-    async def dropped():
-        others = [converse(answers=False), converse("heartbeat", answers=True)]
-        for _ in range(2):
-            await asyncio.wait_for(converse("heartbeat", answers=False), 30)
-        return [task.done() for task in others]
 
-    assert asyncio.run(dropped()) == [False, False]
+def test_a_silent_client_is_dropped(monkeypatch):
+    monkeypatch.setattr(connection, "SILENT_SECONDS", 0)
+
+    async def ends():
+        finished, _ = await asyncio.wait([converse(asyncio.Queue().put, asyncio.Queue())], timeout=30)
+        return [conversation.exception() for conversation in finished]
+
+    assert asyncio.run(ends()) == [None]

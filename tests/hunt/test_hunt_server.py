@@ -38,7 +38,7 @@ def test_a_solo_game_is_rejoined_and_ends_on_time(visit):
     first.socket.close()
     assert "gone" in second.refused("rejoin", secret=game["id"])
     assert second.ask("rejoin", "game", secret=game["rejoin"])["id"] == game["id"]
-    assert second.ask("leave", "game")["ending"]["outcome"] == "given up"
+    assert second.ask("give_up", "game")["ending"]["outcome"] == "given up"
     assert not second.ask("leave", "game")
     second.ask("solo", "game", rules={"seconds": 0.2})
     assert second.hear("game", phase="over")["ending"]["outcome"] == "out of time"
@@ -87,7 +87,7 @@ def test_queues_are_first_come_first_served(visit):
     assert not any(message.get("game") for message in second.heard)
 
 
-def test_a_dropped_player_comes_back_and_may_leave(visit):
+def test_a_dropped_player_comes_back_and_may_give_up(visit):
     bomber, disarmer = visit().register(), visit().register()
     match(bomber, disarmer)
     place(bomber, disarmer, [9, 9])
@@ -98,8 +98,8 @@ def test_a_dropped_player_comes_back_and_may_leave(visit):
     assert (back.game["phase"], back.game["mine"]) == ("hunting", None)
     assert back.hear("chat")["messages"][0]["text"] == "still there?"
     bomber.hear("game", opponent_online=True)
-    back.ask("leave", "game")
-    assert bomber.hear("game", phase="over")["reason"] == f"{disarmer.name} left the game."
+    back.ask("give_up", "game")
+    assert bomber.hear("game", phase="over")["gave_up"] == "disarmer"
 
 
 def test_messages_are_limited(visit):
@@ -124,7 +124,8 @@ def test_names_are_unique_and_visible(visit):
 def test_a_login_ends_by_logout_or_by_time_in_every_tab(visit, data):
     client = visit().register()
     other_tab = visit().enter("resume", token=client.token)
-    assert client.ask("logout", "account")["name"] is other_tab.hear("account")["name"] is None
+    assert client.ask("logout", "account", end_token=client.token)["name"] is None
+    assert other_tab.hear("account")["name"] is None
     assert visit().enter("resume", token=client.token).name is None
     client.enter("login", name=client.name, password=PASSWORD)
     with closing(sqlite3.connect(data / FILE)) as db, db:
@@ -191,14 +192,15 @@ def test_without_data_there_is_solo_play_even_behind_a_token(visit, tmp_path, mo
 def test_placing_ends_on_time(monkeypatch):
     monkeypatch.setattr(lobby, "PLACING_SECONDS", 0.05)
 
-    async def last_words():
+    async def endings():
         room, games = lobby.Lobby(), asyncio.Queue()
         tab = type("Tab", (), {"send": lambda _, kind, fields: kind == "game" and games.put_nowait(fields["game"])})
         for role in ("bomber", "disarmer"):
             room.queue(lobby.Player(tabs={tab()}), role)
-        return [(await games.get())["reason"] for _ in range(4)][2:]
+        ended = [await games.get() for _ in range(4)][2:]
+        return [(game["phase"], game["ending"], game["gave_up"]) for game in ended]
 
-    assert asyncio.run(last_words()) == ["The mine was not placed in time."] * 2
+    assert asyncio.run(endings()) == [("over", None, None)] * 2
 
 
 def test_unattended_games_make_room(monkeypatch):

@@ -1,9 +1,12 @@
-"""A program that speaks the hunt's protocol. Unless a test adds them, it sends none of the optional fields."""
+"""A program that speaks the hunt's protocol."""
 
 import json
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
+from queue import Queue
+from threading import Thread
 
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 PASSWORD = "made-up password"
@@ -13,12 +16,23 @@ NUMBERS = count()
 class Client:
     def __init__(self, socket):
         self.socket, self.heard = socket, []
+        self._unread = Queue()
+        Thread(target=self._listen, daemon=True).start()
         self.hello = self.hear("hello")
+
+    def _listen(self):
+        """Answer pings even while the test is busy elsewhere, or the server would drop this client."""
+        with suppress(ConnectionClosed):
+            for message in map(json.loads, self.socket):
+                if message["type"] == "ping":
+                    self.socket.send('{"type": "pong"}')
+                else:
+                    self._unread.put(message)
 
     def hear(self, kind, **wanted):
         """The next message of this type with these fields. For a game, the game itself."""
         while True:
-            self.heard.append(message := json.loads(self.socket.recv(20)))
+            self.heard.append(message := self._unread.get(timeout=20))
             assert message["type"] != "error" or kind == "error", message
             found = message.get("game") or {} if kind == "game" else message
             if message["type"] == kind and wanted.items() <= found.items():
@@ -51,7 +65,7 @@ def clients_of(default_url):
     with ExitStack() as stack:
 
         def new_client(url=default_url, **options):
-            return Client(stack.enter_context(connect(f"ws{url[4:]}/hunt/ws", proxy=None, max_queue=None, **options)))
+            return Client(stack.enter_context(connect(f"ws{url[4:]}/hunt/ws", proxy=None, **options)))
 
         yield new_client
 

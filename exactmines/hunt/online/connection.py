@@ -44,29 +44,7 @@ class Site:
         return self._kept
 
 
-BEAT_SECONDS, SILENT_SECONDS = 2, 10
-
-
-class Heartbeat:
-    """Off until the client asks for it. `patience` is how many seconds the client may be silent, or None for ever."""
-
-    def __init__(self, tab: Outbox) -> None:
-        self._tab = tab
-        self._next: asyncio.TimerHandle | None = None
-
-    @property
-    def patience(self) -> float | None:
-        return None if self._next is None else SILENT_SECONDS
-
-    def beat(self) -> None:
-        """Now, and from now on."""
-        self.stop()
-        self._tab.send("ping", {})
-        self._next = asyncio.get_running_loop().call_later(BEAT_SECONDS, self.beat)
-
-    def stop(self) -> None:
-        if self._next is not None:
-            self._next.cancel()
+PING_SECONDS, SILENT_SECONDS = 2, 10
 
 
 class Identity:
@@ -86,28 +64,21 @@ class Identity:
         self._site.lobby.depart(self.player, self._tab)
 
     async def register(self, request: Record) -> None:
-        keep_solo = protocol.flag(request, "keep_solo")
-        await self._enter(*await self._site.accounts.register(*_credentials(request), self._address), keep_solo)
+        await self._enter(*await self._site.accounts.register(*_credentials(request), self._address))
 
     async def login(self, request: Record) -> None:
-        keep_solo = protocol.flag(request, "keep_solo")
-        await self._enter(*await self._site.accounts.log_in(*_credentials(request), self._address), keep_solo)
+        await self._enter(*await self._site.accounts.log_in(*_credentials(request), self._address))
 
     async def resume(self, request: Record) -> None:
-        token, keep_solo = _secret(request, "token"), protocol.flag(request, "keep_solo")
+        token = _secret(request, "token")
         if login := await self._login_with(token):
-            await self._enter(login, token, keep_solo)
+            await self._enter(login, token)
         else:
             self._become_guest("expired")
 
     async def logout(self, request: Record) -> None:
-        """With `end_token` it ends that login and no other, so it can be sent again on a new connection."""
-        login = self._login
-        if "end_token" in request:
-            login = await self._login_with(_secret(request, "end_token"))
-        elif login is None:
-            self._become_guest("logged out")
-        if login is not None:
+        """It names the login by its token, so that it can be sent again on a new connection."""
+        if login := await self._login_with(_secret(request, "end_token")):
             await self._site.store.remove_login(login)
             for identity in self._everyone:
                 if identity._login == login:
@@ -127,9 +98,9 @@ class Identity:
     async def _login_with(self, token: str) -> Login | None:
         return await self._site.accounts.resume(token) if self._site.has_accounts else None
 
-    async def _enter(self, login: Login, token: str, keep_solo: bool) -> None:
+    async def _enter(self, login: Login, token: str) -> None:
         guest, player = self.player, self._site.lobby.player(login.account)
-        if keep_solo and guest.account is None:
+        if guest.account is None:
             self._site.lobby.depart(guest, self._tab)
             self._site.lobby.hand_over(guest, player)
         self._become(player, login, {"token": token})
@@ -186,7 +157,7 @@ async def send_history(site: Site, player: Player, *others: Player) -> None:
 
 async def solo(site: Site, player: Player, request: Record) -> None:
     rules = protocol.rules(request.get("rules"))
-    site.lobby.solo(player, rules, keep_queue=protocol.flag(request, "keep_queue"))
+    site.lobby.solo(player, rules)
 
 
 async def queue(site: Site, player: Player, request: Record) -> None:
@@ -195,7 +166,7 @@ async def queue(site: Site, player: Player, request: Record) -> None:
         raise UsageError("log in to play against someone" if site.has_accounts else NO_ACCOUNTS)
     if not isinstance(role, str) or role not in OTHER_ROLE:
         raise UsageError("the role is 'bomber' or 'disarmer'")
-    if other := site.lobby.queue(player, role, keep_solo=protocol.flag(request, "keep_solo")):
+    if other := site.lobby.queue(player, role):
         await send_history(site, player, other)
 
 
@@ -224,15 +195,13 @@ async def click(site: Site, player: Player, request: Record) -> None:
 
 
 async def give_up(_site: Site, player: Player, _request: Record) -> None:
-    """Unlike `leave`, it does not dismiss a game that ended while the request was on its way."""
-    _match(player).give_up(player, "gave up")
+    _match(player).give_up(player)
 
 
 async def leave(site: Site, player: Player, _request: Record) -> None:
     if player.match is not None and player.match.phase != "over":
-        player.match.give_up(player, "left the game")
-    else:
-        site.lobby.dismiss(player)
+        raise UsageError("finish or give up your game first")
+    site.lobby.dismiss(player)
 
 
 MOVES: dict[str, Callable[[Site, Player, Record], Awaitable[None]]] = {
@@ -256,7 +225,7 @@ def _match(player: Player) -> Match:
 class Connection:
     def __init__(self, site: Site, socket: WebSocket, address: str, everyone: set[Identity]) -> None:
         self._site, self._socket, self._tab = site, socket, Outbox(socket)
-        self._who, self._heartbeat = Identity(site, self._tab, address, everyone), Heartbeat(self._tab)
+        self._who = Identity(site, self._tab, address, everyone)
         self._pace = Throttle("requests", burst=100, every=0.05, slots=1)
         self._handlers: dict[str, Callable[[Record], Awaitable[None]]] = {
             "register": self._who.register,
@@ -266,7 +235,6 @@ class Connection:
             "rejoin": self._who.rejoin,
             **dict.fromkeys(MOVES, self._move),
             "scores": self._scores,
-            "heartbeat": self._start_heartbeat,
             "pong": self._pong,
         }
 
@@ -274,16 +242,17 @@ class Connection:
         """One request at a time, and each to its end, even if the client goes meanwhile."""
         hello = {"accounts": self._site.has_accounts, "rules": rules_record(Rules()), "limits": protocol.LIMITS}
         self._tab.send("hello", hello)
+        pinging = asyncio.create_task(_ping(self._tab))
         try:
             while not self._tab.writer.done():
                 receiving = asyncio.create_task(self._socket.receive())
                 either = (receiving, self._tab.writer)
-                await asyncio.wait(either, timeout=self._heartbeat.patience, return_when=asyncio.FIRST_COMPLETED)
+                await asyncio.wait(either, timeout=SILENT_SECONDS, return_when=asyncio.FIRST_COMPLETED)
                 if receiving.cancel() or (event := receiving.result())["type"] != "websocket.receive":
                     return
                 await self._answer(event.get("text"))
         finally:
-            self._heartbeat.stop()
+            pinging.cancel()
             self._who.end()
             self._tab.writer.cancel()
             self._handlers.clear()  # they refer back to the connection, which would keep its player in memory
@@ -317,8 +286,15 @@ class Connection:
     async def _scores(self, _request: Record) -> None:
         self._tab.send("scores", {"scores": await self._site.store.scores() if self._site.has_accounts else []})
 
-    async def _start_heartbeat(self, _request: Record) -> None:
-        self._heartbeat.beat()
-
     async def _pong(self, _request: Record) -> None:
         """That it came is all that matters."""
+
+
+async def _ping(tab: Outbox) -> None:
+    """Let both sides notice a dead connection. A page cannot see the WebSocket's own pings, so these are messages.
+
+    The server sends them, because a browser slows the timers of a tab in the background, but still lets it answer.
+    """
+    while True:
+        await asyncio.sleep(PING_SECONDS)
+        tab.send("ping", {})

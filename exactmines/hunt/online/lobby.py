@@ -99,7 +99,6 @@ class Match:
         self.hunt = None if bomber else Hunt(rules=rules, clock=self._stopwatch.seconds)
         self.saving = False
         self._mine: Cell | None = None
-        self._reason: str | None = None
         self._gave_up: Player | None = None
         self._placing_ends = monotonic() + PLACING_SECONDS
         self._set_alarm()
@@ -108,7 +107,7 @@ class Match:
     def phase(self) -> str:
         if self.hunt is not None:
             return "hunting" if self.hunt.outcome is None else "over"
-        return "placing" if self._reason is None and self._seconds_left() else "over"
+        return "placing" if self._gave_up is None and self._seconds_left() else "over"
 
     @property
     def players(self) -> list[Player]:
@@ -138,13 +137,11 @@ class Match:
             self._set_alarm()
         return self.hunt
 
-    def give_up(self, player: Player, wording: str) -> None:
+    def give_up(self, player: Player) -> None:
         """Unless the game is over."""
         if self.phase == "over":
             return
         self._gave_up = player
-        if self.bomber is not None:
-            self._reason = f"{player.name} {wording}."
         if self.hunt is not None:
             self.hunt.give_up()
         self.show()
@@ -160,8 +157,6 @@ class Match:
     def show(self) -> None:
         if self.phase == "over":
             self.stop_clock()
-            if self.hunt is None and self._reason is None:
-                self._reason = "The mine was not placed in time."
         for player in self.players:
             player.show_game()
 
@@ -182,7 +177,6 @@ class Match:
             "clicks": [click_record(click) for click in hunt.clicks] if hunt else [],
             "mine": mine,
             "ending": ending_record(hunt) if hunt and phase == "over" else None,
-            "reason": self._reason,
             "gave_up": self._gave_up and self._role(self._gave_up),
             "rejoin": self.secret,
             "set_aside": len(player.set_aside),
@@ -244,15 +238,13 @@ class Lobby:
             if player.match is not None:
                 self._players_changed(player.match)
 
-    def solo(self, player: Player, rules: Rules, *, keep_queue: bool = False) -> None:
+    def solo(self, player: Player, rules: Rules) -> None:
         self._free(player)
-        if player in self._waiting and not keep_queue:
-            self.unqueue(player)
         self._open(Match(rules, player))
 
-    def queue(self, player: Player, role: str, *, keep_solo: bool = False) -> Player | None:
+    def queue(self, player: Player, role: str) -> Player | None:
         """The opponent, if one was waiting."""
-        if player.match is not None and not (keep_solo and player.match.bomber is None):
+        if player.match is not None and player.match.bomber is not None:
             self.dismiss(player)
         if self._waiting.get(player) != role:
             self._waiting.pop(player, None)
@@ -304,7 +296,7 @@ class Lobby:
         if (match := player.match) is None:
             return
         if match.bomber is not None and match.phase != "over":
-            raise UsageError("finish or leave your game first")
+            raise UsageError("finish or give up your game first")
         player.match = None
         self._players_changed(match)
 

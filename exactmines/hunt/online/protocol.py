@@ -52,12 +52,6 @@ def request_id(request: Record) -> str | None:
     return None if value is None else _text(value, "request_id", 1, REQUEST_ID)
 
 
-def flag(request: Record, field: str) -> bool:
-    if not isinstance(value := request.get(field, False), bool):
-        raise UsageError(f"'{field}' must be true or false")
-    return value
-
-
 def name(value: object) -> str:
     text = _text(value, "name", 1, LIMITS["name"])
     if _BLANK.search(text) or any(category(character).startswith("C") for character in text) or text.isspace():

@@ -39,7 +39,7 @@ function revoke(reason) {
 
 /** `how` is "login" or "register". */
 async function enter(how, name, password) {
-  await ask(how, { name, password, keep_solo: true });
+  await ask(how, { name, password });
   storedLogin.set(token);
 }
 
@@ -51,7 +51,7 @@ function logOut() {
 /** Make this connection agree with what the browser has stored. */
 export async function followLogin() {
   const stored = usableToken();
-  if (stored) await ask("resume", { token: (token = stored), keep_solo: true });
+  if (stored) await ask("resume", { token: (token = stored) });
   else if (token) revoke("logged out elsewhere");
 }
 
@@ -162,7 +162,7 @@ function showQueue() {
 }
 
 for (const role of Object.keys(OTHER_ROLE)) {
-  onPress(byId(role), () => askUntilAnswered("queue", { role, keep_solo: true }).then(checkPlaceInQueue));
+  onPress(byId(role), () => askUntilAnswered("queue", { role }).then(checkPlaceInQueue));
 }
 onPress(byId("unqueue"), () => askUntilAnswered("unqueue"));
 

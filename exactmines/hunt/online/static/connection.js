@@ -7,7 +7,7 @@ import { sentence } from "../../static/words.js";
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 4000;
-// Three of the server's heartbeats. The browser itself may take many minutes to notice a dead connection.
+// Three of the server's pings. The browser itself may take many minutes to notice a dead connection.
 const SILENT_MS = 6000;
 const events = new EventTarget();
 let socket;
@@ -52,7 +52,6 @@ export function connect() {
   expectMessage();
 }
 
-on("hello", () => send("heartbeat"));
 on("ping", () => send("pong"));
 
 // --- What the server has told this tab. Each change is a "state" event, which carries the state before it.

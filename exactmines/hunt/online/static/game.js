@@ -3,7 +3,7 @@
 
 import { attempt, byId, dismiss, element, mention, updateText } from "../../static/dom.js";
 import { storedJson } from "../../static/storage.js";
-import { counted, isolated, place, sentence } from "../../static/words.js";
+import { counted, isolated, place } from "../../static/words.js";
 import { DOUBLE_CLICK_MS, keepingFocus, onPress } from "./buttons.js";
 import { askUntilAnswered, isDuelling, isLive, on, state } from "./connection.js";
 import { showChances, showReview } from "./lesson.js";
@@ -28,7 +28,7 @@ const inGame = (type, fields) => askUntilAnswered(type, { game_id: state.game?.i
 async function play(cell) {
   if (state.game?.role === "bomber") return inGame("place", { cell });
   if (!state.game) {
-    await inGame("solo", { rules: chosenRules, keep_queue: true });
+    await inGame("solo", { rules: chosenRules });
     if (state.game?.role !== "solo" || state.game.clicks.length) return;
   }
   await inGame("click", { cell, click_number: state.game.clicks.length + 1 });
@@ -95,10 +95,10 @@ on("state", (before) => {
 
 // --- Where a game stands, in words: a headline and a line below it
 
-function result({ role, ending, reason, mine, gave_up: quitter }, opponent) {
+function result({ role, ending, mine, gave_up: quitter }, opponent) {
   const where = mine ? `The mine was at ${place(mine)}.` : "";
   if (quitter) return [`${quitter === role ? "You" : opponent} gave up`, where];
-  if (!ending) return ["The game was abandoned", sentence(reason)];
+  if (!ending) return ["The game was abandoned", "The mine was not placed in time."];
   const found = `found it in ${counted(ending.clicks, "click")}`;
   const outcome = ending.won ? found : `ran ${ending.outcome}`;
   return [`${role === "bomber" ? opponent : "You"} ${outcome}`, where];
