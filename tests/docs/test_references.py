@@ -46,9 +46,9 @@ def test_named_source_files_exist(page):
     assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
-def test_each_command_is_listed_by_a_walk_through():
-    listed = "".join(prose(page) for page in (ROOT / "docs").glob("*/index.md"))
-    assert [command for command in COMMANDS if f"| `{command}` |" not in listed] == []
+def test_each_command_is_named_by_a_walk_through():
+    text = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*/index.md"))
+    assert [command for command in COMMANDS if f"exactmines {command}" not in text] == []
 
 
 def test_each_command_is_in_the_table_of_commands():
