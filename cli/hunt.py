@@ -14,7 +14,6 @@ import click
 from exactmines.core.board import Cell
 from exactmines.core.errors import UsageError
 from exactmines.hunt import Hunt, Rules, report, simulate
-from exactmines.hunt.report import click_record, ending_record, rate_record, rules_record
 
 from .options import CellType, SizeType, json_option
 from .output import complain, on_terminal, print_json, progress
@@ -54,7 +53,7 @@ def command(
     except KeyboardInterrupt:
         hunt.give_up()
     if as_json:
-        return print_json(ending_record(hunt))
+        return print_json(report.ending_record(hunt))
     review = ["", *report.review(hunt, shutil.get_terminal_size().columns)] if hunt.clicks else []
     click.echo("\n".join(["", *report.ending(hunt), *review]))
 
@@ -63,7 +62,8 @@ def _simulate(games: int, rules: Rules, seed: int, as_json: bool) -> None:
     with progress("hunting", games) as advance:
         rates = simulate(games, rules=rules, seed=seed, after_each=partial(advance, 1))
     if as_json:
-        print_json({"games": games, "seed": seed, "rules": rules_record(rules), "rates": list(map(rate_record, rates))})
+        rows = [report.rate_record(rate) for rate in rates]
+        print_json({"games": games, "seed": seed, "rules": report.rules_record(rules), "rates": rows})
     else:
         click.echo("\n".join(report.rates_table(rates)))
 
@@ -83,8 +83,12 @@ def _play(hunt: Hunt, as_json: bool) -> None:
         except UsageError as error:  # a slip of the finger costs no click
             complain(str(error))
         else:
-            if made is not None:
-                print_json(click_record(made)) if as_json else click.echo(report.reading(made, hunt.rules))
+            if made is None:
+                continue
+            if as_json:
+                print_json(report.click_record(made))
+            else:
+                click.echo(report.reading(made, hunt.rules))
 
 
 def _next_line(lines: Queue[str | None], hunt: Hunt) -> str | None:

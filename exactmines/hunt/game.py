@@ -1,4 +1,7 @@
-"""One hunt, from hiding the mine to the score."""
+"""The hunt itself: its `Rules`, one `Hunt` from hiding the mine to the score, and `simulate`, which plays many.
+
+The simulation sets measured hit rates beside the exact chance and the rule of thumb.
+"""
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass, field, replace
@@ -14,6 +17,8 @@ from ..core.board import Cell, grid_cell, whole_number
 from ..core.errors import UsageError
 
 MAX_SIDE, MAX_CLICKS, MAX_STEPS, MAX_FACTOR = 1000, 1000, 100, 1000
+
+Outcome = Literal["won", "out of clicks", "out of time", "given up"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,9 +60,6 @@ class Rules:
     def rule_of_thumb(self, click: int) -> Fraction:
         """The usual estimate for click number 1, 2, 3...: each one before it kept 1 / `factor` of the field."""
         return min(Fraction(1), Fraction(self.factor ** (click - 1), self.width * self.height))
-
-
-Outcome = Literal["won", "out of clicks", "out of time", "given up"]
 
 
 @dataclass(frozen=True, kw_only=True)

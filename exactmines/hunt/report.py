@@ -1,4 +1,7 @@
-"""A hunt as JSON objects. Until it is over, none of them gives away more than the readings do."""
+"""A hunt as JSON records and as plain text.
+
+Until the hunt is over, neither gives away more about the mine than the readings do.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -10,6 +13,9 @@ from ..core.phrases import aligned, counted
 from ..render.chances import percent
 from ..render.records import Record, sorted_pairs
 from .game import Click, Hunt, Rate, Rules
+
+MAX_DRAWN_SIDE = 50
+PLACED = "A person placed this mine. The exact chances are those for a mine placed at random."
 
 
 def rules_record(rules: Rules) -> Record:
@@ -46,10 +52,6 @@ def ending_record(hunt: Hunt) -> Record:
 def rate_record(rate: Rate) -> Record:
     figures = {name: float(getattr(rate, name)) for name in ("measured", "exact", "rule_of_thumb")}
     return rate._asdict() | figures
-
-
-MAX_DRAWN_SIDE = 50
-PLACED = "A person placed this mine. The exact chances are those for a mine placed at random."
 
 
 def field(rules: Rules, symbols: Mapping[Cell, str]) -> list[str]:
@@ -105,10 +107,10 @@ def review(hunt: Hunt, columns: int) -> Iterator[str]:
     yield from (reading(click, hunt.rules) for click in clicks)
     pictures = [_picture(hunt, click) for click in clicks]
     wide = max(len(line) for picture in pictures for line in picture) + 3
-    abreast = max(1, (columns + 3) // wide)
-    for first in range(0, len(pictures), abreast):
+    per_line = max(1, (columns + 3) // wide)
+    for first in range(0, len(pictures), per_line):
         yield ""
-        for lines in zip_longest(*pictures[first : first + abreast], fillvalue=""):
+        for lines in zip_longest(*pictures[first : first + per_line], fillvalue=""):
             yield "".join(line.ljust(wide) for line in lines).rstrip()
 
 

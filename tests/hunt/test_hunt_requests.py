@@ -8,8 +8,8 @@ from support.hunt_client import PASSWORD, match, place
 
 from exactmines.hunt import Rules
 from exactmines.hunt.online import connection, lobby
-from exactmines.hunt.online.connection import Connection, Site
-from exactmines.hunt.online.lobby import Match, Player
+from exactmines.hunt.online.connection import HuntConnection, Site
+from exactmines.hunt.online.lobby import HostedGame, Participant
 
 
 def games_heard(client):
@@ -48,7 +48,7 @@ def test_every_refusal_names_its_request_which_may_be_tried_again(new_client):
     client.ask("solo", "game")
     assert len(client.ask("click", "game", cell=[0, 0], request_id="a")["clicks"]) == 1
     for odd in ("", "x" * 65, 7, ["a"], "\ud800"):
-        assert "a request_id must" in client.refused("scores", request_id=odd)
+        assert "'request_id': " in client.refused("scores", request_id=odd)
     for _ in range(300):
         client.socket.send('{"type": "unqueue", "request_id": "b"}')
     assert "too many requests" in client.hear("error", request_id="b")["message"]
@@ -98,7 +98,7 @@ def test_a_paused_clock_stands_until_the_next_click(monkeypatch):
     monkeypatch.setattr(lobby, "monotonic", lambda: now.seconds)
 
     async def seconds_left():
-        game = Match(Rules(), player := Player())
+        game = HostedGame(Rules(), player := Participant())
         now.seconds = 10
         game.pause()
         now.seconds = 500
@@ -120,7 +120,7 @@ def test_a_logout_can_be_repeated_as_a_guest_and_ends_no_other_login(new_client)
 
 def converse(send_text, inbox):
     socket = SimpleNamespace(receive=inbox.get, send_text=send_text)
-    return asyncio.create_task(Connection(Site(None), socket, "here", set()).converse())
+    return asyncio.create_task(HuntConnection(Site(None), socket, "here").serve())
 
 
 def test_every_client_is_pinged_and_may_answer(monkeypatch):

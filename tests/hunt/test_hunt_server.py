@@ -14,7 +14,7 @@ from websockets.exceptions import InvalidStatus
 
 from exactmines.hunt import Hunt, Rules
 from exactmines.hunt.online import lobby
-from exactmines.hunt.online.protocol import BACKLOG, Outbox
+from exactmines.hunt.online.protocol import MAX_BACKLOG, Outbox
 from exactmines.hunt.online.routes import MAX_FROM_ONE_ADDRESS
 from exactmines.hunt.online.store import FILE
 from exactmines.hunt.report import click_record
@@ -105,7 +105,7 @@ def test_a_dropped_player_comes_back_and_may_give_up(visit):
 def test_messages_are_limited(visit):
     bomber, disarmer = visit().register(), visit().register()
     match(bomber, disarmer)
-    for text in ("", " ", "x" * 501, "a\0", "\ud800", "\u202eabc", 5):
+    for text in ("", " ", "x" * 501, "a\0", "\ud800", "\u202eabc"):
         assert "a message must" in bomber.refused("say", text=text)
     assert bomber.ask("say", "said", text="💣" * 500)["text"] == "💣" * 500
     for _ in range(40):
@@ -116,7 +116,7 @@ def test_messages_are_limited(visit):
 def test_names_are_unique_and_visible(visit):
     client = visit().enter("register", name="Café Straße", password=PASSWORD)
     assert "taken" in client.refused("register", name="CAFE\u0301  \uff33trasse ", password=PASSWORD)
-    for name in ("", " ", "x" * 33, "a\nb", "a\u202eb", "a\u200bb", "\u3164", "\udc00", None):
+    for name in ("", " ", "x" * 33, "a\nb", "a\u202eb", "a\u200bb", "\u3164", "\udc00"):
         assert "a name must" in client.refused("register", name=name, password=PASSWORD)
     assert "a password must" in client.refused("register", name="Short", password="1234567")
 
@@ -147,8 +147,36 @@ def test_malformed_input_gets_an_error(visit):
             tab.refused(kind, **dict.fromkeys(("name", "password", "secret", "role", "cell", "text"), odd))
         for setting in ("width", "clicks", "seconds", "steps", "unknown"):
             tab.refused("solo", rules={setting: odd})
-    assert "from 1 to 30" in client.refused("solo", rules={"height": 31})
     assert client.enter("resume", token="\ud800").name is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "said"),
+    [
+        ("solo", {"rules": {"height": 31}}, "'solo.rules.height': Input should be less than or equal to 30"),
+        ("solo", {"rules": {"height": "3"}}, "'solo.rules.height': Input should be a valid integer"),
+        ("click", {"cell": [0, 1.0]}, "'click.cell.1': Input should be a valid integer"),
+        ("say", {"text": 5}, "'say.text': Input should be a valid string"),
+        ("login", {"name": None, "password": PASSWORD}, "'login.name': Input should be a valid string"),
+        ("logout", {}, "'logout.end_token': Field required"),
+        ("heartbeat", {}, "a request's type is one of: 'register', 'login', "),
+    ],
+)
+def test_a_refusal_says_what_is_wrong(visit, kind, fields, said):
+    assert visit().refused(kind, **fields).startswith(said)
+
+
+def test_a_refusal_repeats_little_of_the_request_but_keeps_its_id(visit):
+    client, long = visit(), "\ud800x" * 500
+    for kind, fields in [
+        (long, {}),
+        ("solo", {"rules": {long[1::2]: 1}}),
+        ("queue", {"role": long}),
+        ("say", {"text": long}),
+    ]:
+        error = client.ask(kind, "error", **fields, request_id="a")
+        assert error["request_id"] == "a"
+        assert len(str(error)) < 500
 
 
 def test_connections_and_requests_are_limited(server, visit):
@@ -196,7 +224,7 @@ def test_placing_ends_on_time(monkeypatch):
         room, games = lobby.Lobby(), asyncio.Queue()
         tab = type("Tab", (), {"send": lambda _, kind, fields: kind == "game" and games.put_nowait(fields["game"])})
         for role in ("bomber", "disarmer"):
-            room.queue(lobby.Player(tabs={tab()}), role)
+            room.queue(lobby.Participant(tabs={tab()}), role)
         ended = [await games.get() for _ in range(4)][2:]
         return [(game["phase"], game["ending"], game["gave_up"]) for game in ended]
 
@@ -204,14 +232,14 @@ def test_placing_ends_on_time(monkeypatch):
 
 
 def test_unattended_games_make_room(monkeypatch):
-    monkeypatch.setattr(lobby, "MAX_MATCHES", 2)
+    monkeypatch.setattr(lobby, "MAX_GAMES", 2)
 
     async def still_playing():
-        room, players = lobby.Lobby(), [lobby.Player() for _ in range(3)]
+        room, players = lobby.Lobby(), [lobby.Participant() for _ in range(3)]
         for player in players:
             room.solo(player, Rules())
             room.depart(player, None)
-        return [player.match is not None for player in players]
+        return [player.game is not None for player in players]
 
     assert asyncio.run(still_playing()) == [False, True, True]
 
@@ -223,4 +251,4 @@ def test_a_reader_that_falls_behind_is_dropped():
         await asyncio.sleep(0)
         return outbox.writer.done()
 
-    assert [asyncio.run(dropped_after(size)) for size in (BACKLOG // 2, BACKLOG)] == [False, True]
+    assert [asyncio.run(dropped_after(size)) for size in (MAX_BACKLOG // 2, MAX_BACKLOG)] == [False, True]

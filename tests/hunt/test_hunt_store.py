@@ -11,7 +11,8 @@ from argon2 import PasswordHasher
 
 from exactmines.core.errors import UsageError
 from exactmines.hunt.online import accounts
-from exactmines.hunt.online.accounts import Accounts, Throttle, network_of
+from exactmines.hunt.online.accounts import Accounts, Throttle
+from exactmines.hunt.online.routes import network_of
 from exactmines.hunt.online.store import FILE, HISTORY, Store
 
 PASSWORD = "made-up password"

@@ -16,7 +16,8 @@ from ...core.errors import UsageError
 from ...render.records import Record
 
 FILE, VERSION = "hunt.sqlite3", 1
-HISTORY, TOP = 200, 100
+HISTORY = 200  # the messages of a chat that are sent again
+TOP = 100  # the high scores that are shown
 
 _TABLES = {
     "accounts": "(id INTEGER PRIMARY KEY, name TEXT NOT NULL, key TEXT NOT NULL UNIQUE, password_hash TEXT NOT NULL)",
