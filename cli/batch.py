@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 import click
 
-from exactmines.analysis.questions import Question, check_question
+from exactmines.analysis.solve.question import Question, check_question
 from exactmines.batch.ahead import Ahead
 from exactmines.batch.executors import LocalWorkers, Workers
 from exactmines.batch.keys import named_keys

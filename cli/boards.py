@@ -5,11 +5,11 @@ from typing import NamedTuple, TypeVar
 
 import click
 
+from exactmines.analysis.solve.report import one_of
 from exactmines.core.errors import BoardError, TooHard, UsageError
 from exactmines.core.limits import graceful_interrupt, interrupted
 from exactmines.core.phrases import counted
 from exactmines.formats import Reading, ReadOptions
-from exactmines.render.words import one_of
 
 from .inputs import boards_in
 from .output import EXIT_CODES, complain, report_unreadable, show_seen

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from exactmines.analysis.explain.answer import CellAnswer, answer_cell
+from exactmines.analysis.explain.question import CellAnswer, answer_cell
+from exactmines.analysis.explain.report import cell_answer_record, reason_text, step_lines
+from exactmines.analysis.solve.report import flag_remarks, printable
 from exactmines.core.errors import BoardError
 from exactmines.core.limits import graceful_interrupt
 from exactmines.core.status import status_of
 from exactmines.formats import ReadOptions
-from exactmines.render.reasons import cell_answer_record, reason_text, step_lines
-from exactmines.render.words import flag_remarks, printable
 
 from .inputs import only_board_in
 from .options import backend_option, board_options, json_option, timeout_option, trust_flags_option, window_option
@@ -87,7 +87,7 @@ def _show(file: str, answer: CellAnswer) -> None:
             width = shutil.get_terminal_size().columns if on_terminal() else None
             click.echo("\n".join(["The board is impossible.", *step_lines(answer.refutation, width)]))
     elif on_terminal():
-        from exactmines.render.reasons_view import ReasonView
+        from exactmines.analysis.explain.view import ReasonView
 
         print_view(ReasonView(file, notes, why))
     else:

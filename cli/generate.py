@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from exactmines.analysis.solve.report import printable
 from exactmines.core.errors import TooHard, UsageError
 from exactmines.core.files import check_folder, write_new
 from exactmines.core.limits import graceful_interrupt
@@ -16,7 +17,6 @@ from exactmines.core.result import LEVELS
 from exactmines.game.generate import files, series
 from exactmines.game.generate.catching import Terms, find_traps
 from exactmines.game.generate.files import File
-from exactmines.render.words import printable
 from exactmines.strategies.sampled import MAX_SAMPLES
 
 from .options import REPEATS, CellType, SizeType, json_option, seed_option, timeout_option, window_option

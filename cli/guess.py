@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from exactmines.analysis.guess.questions import GuessAnswer, ask_guess
+from exactmines.analysis.guess.question import GuessAnswer, ask_guess
+from exactmines.analysis.guess.record import guess_answer_record
+from exactmines.analysis.guess.report import guess_text, trouble
 from exactmines.core.files import write_whole
 from exactmines.core.limits import Deadline
 from exactmines.formats import Reading, ReadOptions
-from exactmines.render.guess_words import guess_text, trouble
-from exactmines.render.guesses import guess_answer_record
 
 from .boards import Place, answer_each, one_picture
 from .options import board_options, json_option, timeout_option, trust_flags_option, work_option
@@ -49,7 +49,7 @@ def command(
     def report(place: Place, _: Reading, answer: GuessAnswer) -> int:
         _report(place, answer, every_cell, as_json)
         if svg is not None:
-            from exactmines.render.guess_svg import guess_svg
+            from exactmines.analysis.guess.svg import guess_svg
 
             write_whole(Path(svg), guess_svg(answer, every_cell=every_cell).encode())
         return EXIT_CODES[answer.status]
@@ -60,7 +60,7 @@ def command(
 
 def _report(place: Place, answer: GuessAnswer, every_cell: bool, as_json: bool) -> None:
     if on_terminal() and not as_json:
-        from exactmines.render.guess_view import guess_view
+        from exactmines.analysis.guess.view import guess_view
 
         print_view(guess_view(place.name, answer, every_cell=every_cell))
         return

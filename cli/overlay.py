@@ -3,7 +3,7 @@
 from io import BytesIO
 from pathlib import Path
 
-from exactmines.analysis.questions import Answer
+from exactmines.analysis.solve.question import Answer
 from exactmines.core.errors import UsageError
 from exactmines.core.files import write_whole
 from exactmines.formats import Reading

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import click
 
+from exactmines.analysis.solve.report import one_of
 from exactmines.core.board import Cell
 from exactmines.core.errors import UsageError
 from exactmines.core.layout import Layout
@@ -16,7 +17,6 @@ from exactmines.game.runs.limits import Limits, broken, limits_of
 from exactmines.game.runs.one_game import Finished, Settings
 from exactmines.game.runs.planning import games_on, random_games
 from exactmines.game.runs.running import Run, play_all
-from exactmines.render.words import one_of
 
 from .inputs import layouts_in
 from .options import REPEATS, CellType, Density, SizeType, json_option, seed_option, timeout_option

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from exactmines.analysis.solve.report import printable
 from exactmines.claims.coordinates import Coordinates
 from exactmines.core.errors import BoardError, UsageError
 from exactmines.core.files import write_new
@@ -14,7 +15,6 @@ from exactmines.game.review.page import check_drawable, review_page
 from exactmines.game.review.recordings import Recording, from_log, from_replay
 from exactmines.game.review.report import review_record, review_text
 from exactmines.game.review.reviewing import review
-from exactmines.render.words import printable
 
 from .inputs import load, only_layout_in
 from .options import coordinate_options, json_option, timeout_option

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from exactmines.analysis.questions import Answer, Question, answer_board, check_question
+from exactmines.analysis.solve.plain import answer_text
+from exactmines.analysis.solve.question import Answer, Question, answer_board, check_question
+from exactmines.analysis.solve.report import headline
+from exactmines.core.records import answer_record
 from exactmines.formats import Reading, ReadOptions
-from exactmines.render.plain import answer_text
-from exactmines.render.records import answer_record
-from exactmines.render.words import headline
 
 from .boards import Limit, Place, answer_each, one_picture
 from .options import (
@@ -87,7 +87,7 @@ def _report(place: Place, answer: Answer, as_json: bool) -> None:
     if as_json:
         print_json(place.record | answer_record(answer))
     elif drawn:
-        from exactmines.render.terminal import answer_view
+        from exactmines.analysis.solve.terminal import answer_view
 
         print_view(answer_view(place.name, answer))
     elif answer.board is not None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 
+from .analysis.solve.report import one_of
 from .claims.crosscheck import Claiming, ClaimingSafes
 from .claims.report import findings_text
 from .claims.strategy_runs import open_strategy, plan_runs, run_plan
@@ -11,7 +12,6 @@ from .core.errors import BoardError, UsageError, choices_of
 from .core.phrases import counted
 from .formats import Reading, load_bytes, read_boards
 from .game.runs.asserting import assert_plays
-from .render.words import one_of
 
 __all__ = ["assert_plays", "assert_sound"]
 

@@ -9,7 +9,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from ..core.limits import Deadline
-from ..render.records import Record
+from ..core.records import Record
 from .lines import Answered, Asked, Line, answered, line_record
 
 CHUNK_LINES, CHUNK_CHARACTERS = 200, 200_000

@@ -13,7 +13,7 @@ from distributed.versions import VersionMismatchWarning
 
 from .. import __version__
 from ..core.errors import UsageError
-from ..core.workers.protocol import WorkerDied
+from ..process.protocol import WorkerDied
 from .chunks import Returned, answer_chunk
 from .lines import Asked, Line
 from .watching import Watch, lost, unfit, unusable

@@ -6,8 +6,8 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Protocol
 
-from ..core.workers.executor import ProcessPool
-from ..core.workers.protocol import NoWorker, WorkerDied
+from ..process.executor import ProcessPool
+from ..process.protocol import NoWorker, WorkerDied
 from .chunks import Returned, answer_chunk
 from .lines import Asked, Line
 

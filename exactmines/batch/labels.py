@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ..analysis.questions import Answer
+from ..analysis.solve.question import Answer
 from ..claims.coordinates import Coordinates
 from ..claims.crosscheck import Checker, Claims
 from ..claims.parsing import ClaimsRead, better_fit, read_claims
@@ -15,10 +15,10 @@ from ..core.board import Board
 from ..core.errors import BoardError, Contradiction, TooHard, worded
 from ..core.limits import Deadline
 from ..core.phrases import counted
+from ..core.records import Record, answer_record, sorted_pairs
 from ..core.status import status_of
 from ..formats import Reading
 from ..formats.reading import quoted
-from ..render.records import Record, answer_record, sorted_pairs
 from .keys import Keys, decoded, value_at
 from .tally import VERDICTS
 

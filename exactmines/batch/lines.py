@@ -3,15 +3,15 @@
 import json
 from typing import Any, NamedTuple
 
-from ..analysis.questions import Question, answer_board
+from ..analysis.solve.question import Question, answer_board
 from ..claims.coordinates import Coordinates
 from ..core.board import MAX_CELLS
 from ..core.errors import BoardError, Choice, worded
 from ..core.limits import Deadline
+from ..core.records import Record, answer_record
 from ..formats import Reading, ReadOptions, board_from_json
 from ..formats.arrays import load, plain_reading
 from ..formats.source import MAX_BYTES
-from ..render.records import Record, answer_record
 from .keys import Keys, keyed_reading, value_at
 from .tally import BatchTally
 
@@ -104,8 +104,8 @@ def _solved(value: Any, reading: Reading, asked: Asked, deadline: Deadline) -> R
 def _guessed(record: Record, reading: Reading, asked: Asked, deadline: Deadline) -> Record:
     if record["status"] != "solved":
         return {"guess": None}
-    from ..analysis.guess.questions import ask_guess
-    from ..render.guesses import guess_answer_record
+    from ..analysis.guess.question import ask_guess
+    from ..analysis.guess.record import guess_answer_record
 
     trust_flags = asked.question.trust_flags
     guessed = guess_answer_record(ask_guess(reading, deadline, work=asked.guessing.work, trust_flags=trust_flags))

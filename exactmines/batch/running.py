@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import NamedTuple
 
-from ..core.workers.protocol import WorkerDied
+from ..process.protocol import WorkerDied
 from .chunks import CHUNK_LINES, CHUNK_SECONDS, Chunk, Returned, chunks
 from .executors import Workers
 from .lines import Answered, Asked, Line, given_up

@@ -7,8 +7,8 @@ from typing import get_args
 from ..analysis.wording import COMMAND_LINE
 from ..claims.coordinates import Coordinates
 from ..core.phrases import aligned, counted
+from ..core.records import Record
 from ..core.status import Status
-from ..render.records import Record
 
 VERDICTS = ("correct", "missed", "unproven", "wrong")
 _FEWEST_VOTES = 3

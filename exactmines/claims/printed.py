@@ -8,8 +8,8 @@ from ..core.board import Board
 from ..core.errors import TooHard
 from ..core.limits import Deadline
 from ..core.phrases import counted
+from ..core.records import Record, sorted_pairs
 from ..formats import Reading
-from ..render.records import Record, sorted_pairs
 from .coordinates import Coordinates
 from .crosscheck import Check, Claims
 from .parsing import ClaimsRead, better_fit

@@ -14,8 +14,8 @@ from typing import Any
 
 from ..core.board import Board
 from ..core.errors import UsageError
-from ..core.workers.executor import ProcessPool, result_of
-from ..core.workers.protocol import Options, Overran, WorkerDied
+from ..process.executor import ProcessPool, result_of
+from ..process.protocol import Options, Overran, WorkerDied
 from ..strategies.catalogue import BUILT_IN
 from .crosscheck import Claims
 from .user_code import LocalStrategy, RunFailed, Strategy, Traits, load_strategy

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from ..analysis.solve.report import printable
 from ..core.board import HIDDEN, Cell, count_showing
 from ..core.phrases import cell_list, counted
-from ..render.records import Record, board_record, sorted_pairs
-from ..render.words import printable
+from ..core.records import Record, board_record, sorted_pairs
 from . import Exploration, Move
 from .runs.running import Run
 from .runs.verdict import refereed_record, refereed_text

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from ..analysis.explain import Explanation
+from ..analysis.explain.report import headline
 from ..claims.coordinates import Coordinates
 from ..claims.parsing.transcript import Ignored, Read
 from ..core.board import Cell
-from ..render.reasons import headline
 from .model import FIRST_FEW, Mark, Remark
 
 _CELL = re.compile(r"\((-?\d+), (-?\d+)\)")

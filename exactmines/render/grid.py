@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
+from ..analysis.solve.report import MAX_DRAWN_CELLS
 from ..core.board import Board, Cell, redrawn
-from .words import MAX_DRAWN_CELLS
 
 STYLES = {
     "0": "dim",

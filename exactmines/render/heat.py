@@ -6,11 +6,11 @@ from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
 from ..analysis.odds import Odds
+from ..analysis.solve.report import MAX_DRAWN_CELLS
 from ..core.board import Cell
-from .chances import Shading, risk_shading
 from .grid import MEANINGS, STYLES
 from .scale import ink
-from .words import MAX_DRAWN_CELLS
+from .shading import Shading, risk_shading
 
 _GUESS = "*"
 

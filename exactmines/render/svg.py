@@ -11,17 +11,17 @@ from html import escape
 from typing import NamedTuple
 
 from ..analysis.odds import Odds
-from ..analysis.questions import Answer
+from ..analysis.solve.question import Answer
+from ..analysis.solve.report import all_sorted, blamed, headline, marks, printable
 from ..core.board import FLAG, HIDDEN, MINE, SAFE, Board, Cell, redrawn
 from ..core.errors import UsageError
 from ..core.result import Result
 from .bitmap import bitmap, ticks
-from .chances import RISK, Measure, Shading, model, percent, risk_shading
 from .drawing import NAMESPACE, Window, ground, ruler_width
 from .pens import STANDALONE
 from .scale import BLACK, WHITE, channels, ink
+from .shading import RISK, Measure, Shading, model, percent, risk_shading
 from .signs import COVERED, FLAG_FILL, FONT, MINE_FILL, MUTED, OPEN, SAFE_FILL, SIGNS, tile
-from .words import all_sorted, blamed, headline, marks, printable
 
 # Past this, a browser labours over the elements, and nobody reads the labels: each cell becomes a pixel.
 MAX_LABELLED_CELLS = 10_000

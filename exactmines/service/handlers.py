@@ -7,22 +7,22 @@ from urllib.parse import parse_qsl
 
 from pydantic_core import PydanticSerializationError, to_json
 
-from ..analysis.explain.answer import answer_cell
+from ..analysis.explain.question import answer_cell
+from ..analysis.explain.report import cell_answer_record
 from ..analysis.guess.perfect import DEFAULT_WORK
-from ..analysis.guess.questions import ask_guess
+from ..analysis.guess.question import ask_guess
+from ..analysis.guess.record import guess_answer_record
 from ..analysis.odds import exact_density
-from ..analysis.questions import Answer, Question, answer_board
+from ..analysis.solve.question import Answer, Question, answer_board
 from ..claims.coordinates import Coordinates
 from ..claims.parsing import ClaimsRead, read_claims
 from ..claims.printed import check_printed, listed_claims, printed_record, stopped_in_reading
 from ..core.board import Board
 from ..core.errors import BoardError, TooHard, UsageError
 from ..core.limits import Deadline
+from ..core.records import Record, answer_record, reading_record
 from ..formats import Reading, ReadOptions, decode, read_boards
 from ..formats.arrays import load
-from ..render.guesses import guess_answer_record
-from ..render.reasons import cell_answer_record
-from ..render.records import Record, answer_record, reading_record
 from ..render.svg import answer_svg
 from .boards import board_in
 from .refusals import REQUEST, refusal_of

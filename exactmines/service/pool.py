@@ -11,8 +11,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from ..core.workers.pool import AsyncPool
-from ..core.workers.protocol import NoWorker, Options, Overran, WorkerDied
+from ..process.pool import AsyncPool
+from ..process.protocol import NoWorker, Options, Overran, WorkerDied
 from . import worker
 from .settings import Settings
 from .wire import Job, Reply, refusal

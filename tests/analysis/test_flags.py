@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support.oracles import cells, forced, forced_at, layouts, positions, small_boards
 
 import exactmines as em
-from exactmines.analysis.questions import Question, answer_board
+from exactmines.analysis.solve.question import Question, answer_board
 from exactmines.core.board import redrawn
 from exactmines.core.index import cells_in
 from exactmines.formats import Reading

@@ -9,10 +9,10 @@ from support.clocks import ticking_clock
 
 import exactmines as em
 from exactmines.analysis.explain import Explainer, steps
-from exactmines.analysis.explain.answer import answer_cell
+from exactmines.analysis.explain.question import answer_cell
+from exactmines.analysis.explain.report import cell_answer_record, reason_text
 from exactmines.core.limits import graceful_interrupt
 from exactmines.formats import Reading
-from exactmines.render.reasons import cell_answer_record, reason_text
 
 BOARD, CELL = em.Board(["?????", "S121S"]), (0, 2)
 

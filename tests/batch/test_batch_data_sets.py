@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support.running import ROOT, run_command
 
-from exactmines.analysis.questions import Question
+from exactmines.analysis.solve.question import Question
 from exactmines.batch import labels
 from exactmines.batch.keys import Keys
 from exactmines.batch.lines import Asked, Line, line_record

@@ -7,12 +7,12 @@ from concurrent.futures import Future
 import pytest
 from support.batches import ASKED
 
-from exactmines.analysis.questions import Question
+from exactmines.analysis.solve.question import Question
 from exactmines.batch import chunks, labels, lines, running
 from exactmines.batch.keys import Keys
 from exactmines.batch.lines import Guessing, Line, line_record
 from exactmines.core import limits
-from exactmines.core.workers.protocol import WorkerDied
+from exactmines.process.protocol import WorkerDied
 
 
 class Clock:

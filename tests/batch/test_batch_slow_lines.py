@@ -10,7 +10,7 @@ import pytest
 from support.batches import AHEAD, ASKED, COMMAND, OUT, batch, posix, saved, started, until, write_input
 from support.running import ROOT
 
-from exactmines.analysis.questions import Question
+from exactmines.analysis.solve.question import Question
 from exactmines.batch.chunks import chunks
 from exactmines.batch.lines import Line, answered
 from exactmines.batch.resuming import open_output

@@ -18,10 +18,10 @@ from support.running import BOARDS, on_terminal
 
 import exactmines as em
 from exactmines.analysis import odds
-from exactmines.analysis import questions as answering
 from exactmines.analysis.forced_cells import solve_on
-from exactmines.render.chances import percent
+from exactmines.analysis.solve import question as answering
 from exactmines.render.heat import HeatView
+from exactmines.render.shading import percent
 from exactmines_cli.main import main
 
 GUESS = "mines: 2\n1???\n????\n"

@@ -16,10 +16,10 @@ import pytest
 
 from exactmines.core.errors import TooHard, UsageError
 from exactmines.core.limits import Deadline
-from exactmines.core.workers import pool as pool_module
-from exactmines.core.workers.executor import AHEAD, ProcessPool
-from exactmines.core.workers.pool import AsyncPool
-from exactmines.core.workers.protocol import NoWorker, Options, Overran, WorkerDied
+from exactmines.process import pool as pool_module
+from exactmines.process.executor import AHEAD, ProcessPool
+from exactmines.process.pool import AsyncPool
+from exactmines.process.protocol import NoWorker, Options, Overran, WorkerDied
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs signals and process groups")
 

@@ -123,7 +123,7 @@ def test_the_clock_ends_a_game_that_waits_for_input():
 
 
 def test_the_solver_does_not_load_the_game_nor_the_game_the_server():
-    for module, unwanted in ("exactmines.analysis.questions", "exactmines.hunt"), ("exactmines.hunt", "fastapi"):
+    for module, unwanted in ("exactmines.analysis.solve.question", "exactmines.hunt"), ("exactmines.hunt", "fastapi"):
         assert not subprocess.run(
             [sys.executable, "-c", f"import sys, {module}; sys.exit({unwanted!r} in sys.modules)"]
         ).returncode

@@ -10,7 +10,7 @@ from support.hunt_page import cell, clicks_shown, connected, conversation, hunt_
 from support.serving import running_server
 
 from exactmines.hunt import Hunt, Rules
-from exactmines.render.chances import percent
+from exactmines.render.shading import percent
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 HOSTILE = "<img src=x onerror=alert(1)> &amp; '); DROP TABLE messages;--"

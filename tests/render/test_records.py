@@ -1,8 +1,8 @@
 import pytest
 
 from exactmines.core.errors import BoardError, Contradiction, TooHard, UsageError
+from exactmines.core.records import stop_record
 from exactmines.core.status import status_of
-from exactmines.render.records import stop_record
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from support.running import BOARDS, ROOT
 
 import exactmines as em
-from exactmines.analysis.questions import Answer
+from exactmines.analysis.solve.question import Answer
 from exactmines.render.drawing import close_up, ground, picture
 from exactmines.render.pens import STANDALONE
 from exactmines.render.scale import channels, heat, ink

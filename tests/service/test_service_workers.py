@@ -22,7 +22,7 @@ STALLING = {"board": ["1??????", "???????", "??2??1?"], "total_mines": 5, "proba
 STALL = """
 import sys
 
-if "exactmines.core.workers" in " ".join(sys.orig_argv):
+if "exactmines.process" in " ".join(sys.orig_argv):
     from exactmines.core.limits import Deadline
     from exactmines.service import worker
 

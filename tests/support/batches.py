@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from exactmines.analysis.questions import Question
+from exactmines.analysis.solve.question import Question
 from exactmines.batch.lines import Asked
 from exactmines.formats import ReadOptions
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...analysis.questions import Answer, Question
+from ...analysis.solve.plain import answer_text, comment
+from ...analysis.solve.question import Answer, Question
 from ...core.errors import TooHard
 from ...core.layout import Layout
 from ...core.phrases import cell_list, counted, joined
 from ...core.result import Result
 from ...csp import Assignment
 from ...formats.problems import Problem
-from ...render.plain import answer_text, comment
 from ...strategies.faulty import FAULTS, NO_SAMPLE
 from .catching import USUAL_SAMPLES, Terms, TrapSet
 from .exercises import Exercise

@@ -7,7 +7,7 @@
 This is no sandbox: the program can do whatever its user can.
 """
 
-from .lifetime import split_command
+from ...process.lifetime import split_command
 from .player import ProgramPlayer
 
 __all__ = ["ProgramPlayer", "split_command"]

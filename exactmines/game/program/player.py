@@ -5,12 +5,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from ...analysis.solve.report import printable
 from ...core.board import Cell, grid_cell
 from ...core.errors import UsageError
-from ...render.words import printable
+from ...process.pipes import Broken, Pipes
 from ..player import PlayerFailed, Turn
 from ..state import FLAG_BYTE, HIDDEN_BYTE, View
-from .pipes import Broken, Pipes
 
 START_SECONDS = 5.0  # the least time that a program gets to start, however short its time for a move
 QUOTED_BYTES = 80

@@ -61,7 +61,7 @@ def reason(judged: Judged, *, timeout: float | None = None) -> str:
     Raises TooHard after `timeout` seconds.
     """
     from ...analysis.explain import explain
-    from ...render.reasons import in_one_paragraph
+    from ...analysis.explain.report import in_one_paragraph
 
     if judged.missed is not None:
         return in_one_paragraph(explain(judged.before, judged.missed, timeout=timeout))

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ...core.phrases import digits
-from ...render.chances import percent
+from ...render.shading import percent
 
 _SHORT = 10**6  # a longer fraction tells a reader less than its percentage
 

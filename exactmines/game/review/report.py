@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...analysis.explain import Explanation
+from ...analysis.explain.report import headline, step_lines, step_record
+from ...analysis.solve.report import printable
 from ...core.phrases import counted, joined
-from ...render.reasons import headline, step_lines, step_record
-from ...render.words import printable
 from .comparing import Comparison
 from .figures import figure, figure_keys
 from .reviewing import GUESSES, Finding, Review, ReviewedMove

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from functools import partial
 
-from ...core.workers.executor import AHEAD, ProcessPool, in_order, result_of
-from ...core.workers.protocol import Options, Overran, WorkerDied
+from ...process.executor import AHEAD, ProcessPool, in_order, result_of
+from ...process.protocol import Options, Overran, WorkerDied
 from ..player import Player
 from .entrants import Entrant
 from .one_game import REASON_SECONDS, Finished, Settings, lost_with_its_worker, play_one

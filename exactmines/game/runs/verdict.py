@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from textwrap import wrap
 
+from ...analysis.solve.report import printable
 from ...core.phrases import aligned, counted, joined
-from ...render.records import Record, board_record
-from ...render.words import printable
+from ...core.records import Record, board_record
 from ..totals import Fault, Played, add_up, mean_interval, win_interval
 from .peeking import Evidence
 

@@ -1,7 +1,7 @@
 """One student's results.json, for Gradescope and for PrairieLearn."""
 
+from ...analysis.explain.report import step_lines
 from ...core.phrases import joined
-from ...render.reasons import step_lines
 from ..model import VISIBILITIES, Grade, Mark
 from .values import json_bytes, number
 

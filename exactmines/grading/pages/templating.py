@@ -12,9 +12,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ...analysis.solve.report import printable, unbroken
 from ...core.phrases import counted
 from ...render.pens import PAGE
-from ...render.words import printable, unbroken
 
 STATUSES = {
     "graded": "Graded",

@@ -13,7 +13,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from ...core.database import create_or_identify
 from ...core.errors import UsageError
-from ...render.records import Record
+from ...core.records import Record
 
 FILE, VERSION = "hunt.sqlite3", 1
 HISTORY = 200  # the messages of a chat that are sent again

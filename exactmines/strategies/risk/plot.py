@@ -15,7 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from ...render.words import printable
+from ...analysis.solve.report import printable
 from .curves import Curve
 from .forecast import forecast
 from .measuring import Mean

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ...analysis.forced_cells import check_level
 from ...core.errors import Contradiction, TooHard, UsageError
+from ...core.records import Record, board_record, contradiction_record
 from ...core.status import status_of
 from ...formats import Reading
-from ...render.records import Record, board_record, contradiction_record
 from ..catalogue import built_in
 from .advice import Advice, Query, advise
 from .forecast import checked_risk

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from ...core.phrases import aligned, cell_list, counted
-from ...render.records import Record
+from ...core.records import Record
 from .advice import Advice, Query
 from .figures import Figure
 from .forecast import ROUNDED_DIGITS, Least, Outlook

@@ -1,9 +1,9 @@
 """An answer as a board file: the words go in comments, so the whole reads back as a board."""
 
-from ..analysis.questions import Answer
-from ..core.board import FLAG, MINE, redrawn
-from ..core.index import cells_in
-from .words import headline, marks, printable, remarks
+from ...core.board import FLAG, MINE, redrawn
+from ...core.index import cells_in
+from .question import Answer
+from .report import headline, marks, printable, remarks
 
 
 def comment(label: str, text: str) -> str:
@@ -15,7 +15,7 @@ def answer_text(name: str, answer: Answer) -> str:
     lines = [comment("file", name), *(comment("note", note) for note in answer.notes)]
     lines += [comment("answer", line) for line in (headline(answer), *remarks(answer))]
     if answer.odds is not None:
-        from .chances import risk_shading, shading_lines
+        from ...render.shading import risk_shading, shading_lines
 
         lines += [comment("chance", line) for line in shading_lines(risk_shading(answer.odds))]
     if answer.board is not None:

@@ -4,14 +4,14 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from ..analysis.explain import Explanation, sentences
-from ..analysis.explain.answer import CellAnswer
-from ..analysis.explain.steps import Step
-from ..core.board import FLAG, MINE, SAFE, Cell, cells_showing, redrawn
-from ..core.index import CellSet
-from ..core.layout import Layout
-from ..core.phrases import counted
-from .records import Record, board_record, flags_record, sorted_pairs, stop_record
+from ...core.board import FLAG, MINE, SAFE, Cell, cells_showing, redrawn
+from ...core.index import CellSet
+from ...core.layout import Layout
+from ...core.phrases import counted
+from ...core.records import Record, board_record, flags_record, sorted_pairs, stop_record
+from . import Explanation, sentences
+from .question import CellAnswer
+from .steps import Step
 
 _GLUE = "\N{NO-BREAK SPACE}"
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Set
 
-from ..analysis.flags import Flags
-from ..analysis.questions import Answer, Question
-from ..core.board import MINE, SAFE, Cell, count_showing
-from ..core.errors import Contradiction
-from ..core.phrases import cell_list, counted
-from ..core.result import Result
+from ...core.board import MINE, SAFE, Cell, count_showing
+from ...core.errors import Contradiction
+from ...core.phrases import cell_list, counted
+from ...core.result import Result
+from ..flags import Flags
+from .question import Answer, Question
 
 # Drawing more takes seconds, and scrolls the answer out of any terminal's history.
 MAX_DRAWN_CELLS = 100_000
@@ -68,7 +68,7 @@ def remarks(answer: Answer) -> list[str]:
     if all_sorted(answer) and answer.question.level == "total":
         lines.append(_next_move(answer.result))
     if answer.odds is not None:
-        from .chances import odds_remarks
+        from ...render.shading import odds_remarks
 
         lines += odds_remarks(answer, answer.odds)
     return lines

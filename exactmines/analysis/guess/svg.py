@@ -1,9 +1,9 @@
 """A guess as a picture."""
 
-from ..analysis.guess.questions import GuessAnswer
-from .guess_words import guess_remarks, trouble, win_shading
-from .svg import outlined_svg, shading_svg
-from .words import blamed, flag_remarks
+from ...render.svg import outlined_svg, shading_svg
+from ..solve.report import blamed, flag_remarks
+from .question import GuessAnswer
+from .report import guess_remarks, trouble, win_shading
 
 
 def guess_svg(answer: GuessAnswer, *, every_cell: bool) -> str:

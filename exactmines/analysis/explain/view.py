@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.text import Text
 
-from ..analysis.explain import Explanation
-from .grid import BoardView
-from .reasons import headline, pictures, step_lines, summary, wrapped
-from .terminal import literal
+from ...render.grid import BoardView
+from ..solve.terminal import literal
+from . import Explanation
+from .report import headline, pictures, step_lines, summary, wrapped
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TypeVar, cast
 
-from .process import NotTaken, Worker
 from .protocol import Message, NoWorker, Options, pack
+from .worker import NotTaken, Worker
 
 T = TypeVar("T")
 

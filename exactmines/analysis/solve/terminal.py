@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ..analysis.questions import Answer
-from ..core.board import Board
-from ..core.errors import Contradiction
-from ..core.phrases import counted
-from .grid import BoardView
-from .words import all_sorted, blamed, headline, marks, printable, remarks
+from ...core.board import Board
+from ...core.errors import Contradiction
+from ...core.phrases import counted
+from ...render.grid import BoardView
+from .question import Answer
+from .report import all_sorted, blamed, headline, marks, printable, remarks
 
 _HEADLINE_STYLES = {"solved": "bold", "incomplete": "bold yellow"}
 
@@ -48,7 +48,7 @@ def _board_view(board: Board, answer: Answer) -> RenderableType:
         return conflict_view(board, answer.conflict)
     doubted = {*answer.flags.wrong, *answer.flags.unproven}
     if answer.odds is not None:
-        from .heat import HeatView  # it loads the counter, which most answers do without
+        from ...render.heat import HeatView  # it loads the counter, which most answers do without
 
         return HeatView(answer.odds, doubted=doubted)
     hidden = "undecided" if all_sorted(answer) else "undecided or unresolved"

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from fractions import Fraction
 from math import nextafter
 
-from ..analysis.guess import Candidate, Guess
-from ..analysis.guess.questions import GuessAnswer
-from ..core.phrases import digits
-from .records import Record, board_record, conflict_record, flags_record, sorted_pairs
+from ...core.phrases import digits
+from ...core.records import Record, board_record, conflict_record, flags_record, sorted_pairs
+from . import Candidate, Guess
+from .question import GuessAnswer
 
 Spelling = Callable[[Fraction | None], object]
 

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
 
-from ...core.errors import UsageError
+from ..core.errors import UsageError
 
 _GUARD = """
 import os, sys

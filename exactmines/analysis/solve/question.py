@@ -3,25 +3,25 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..core.board import FLAG, HIDDEN, Board, Cell
-from ..core.errors import Contradiction, TooHard, UsageError
-from ..core.index import cells_in
-from ..core.limits import Deadline
-from ..core.phrases import counted, digits
-from ..core.result import DEFAULT_WINDOW, Result
-from ..core.status import Status, status_of
-from ..engine import backends
-from ..engine.constraints import runs
-from ..engine.front import SearchContext
-from ..formats import Reading
-from .flags import CheckedBoard, Flags, check_reading, doubtful_flags, without_flags
-from .forced_cells import check_level, solve_on
-from .wording import COMMAND_LINE, Wording
+from ...core.board import FLAG, HIDDEN, Board, Cell
+from ...core.errors import Contradiction, TooHard, UsageError
+from ...core.index import cells_in
+from ...core.limits import Deadline
+from ...core.phrases import counted, digits
+from ...core.result import DEFAULT_WINDOW, Result
+from ...core.status import Status, status_of
+from ...engine import backends
+from ...engine.constraints import runs
+from ...engine.front import SearchContext
+from ...formats import Reading
+from ..flags import CheckedBoard, Flags, check_reading, doubtful_flags, without_flags
+from ..forced_cells import check_level, solve_on
+from ..wording import COMMAND_LINE, Wording
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from .odds import Odds
+    from ..odds import Odds
 
 # Every cell repeats its fraction in full, so a large board could ask for more text than there is memory.
 MAX_FRACTION_TEXT = 256 << 20
@@ -134,8 +134,8 @@ def _solve(checked: CheckedBoard, question: Question, deadline: Deadline) -> Che
 
 def _with_odds(answer: Answer, board: Board, deadline: Deadline) -> Answer:
     """Add the counts, most wanted first, so that a limit costs only what comes after it."""
-    from ..engine.counting.budget import Budget
-    from .odds import allowed_totals, checked_density, count_board
+    from ...engine.counting.budget import Budget
+    from ..odds import allowed_totals, checked_density, count_board
 
     try:
         odds = count_board(board, checked_density(board, answer.question.density), Budget(deadline), answer.result)

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..analysis.flags import Flags
-from ..analysis.questions import Answer
-from ..core.board import FLAG, Board, Cell, count_showing
-from ..core.errors import Contradiction
-from ..core.phrases import digits
-from ..core.status import status_of
+from ..analysis.solve.question import Answer
 from ..formats import Reading
+from .board import FLAG, Board, Cell, count_showing
+from .errors import Contradiction
+from .phrases import digits
+from .status import status_of
 
 Record = dict[str, Any]
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ..analysis.guess.questions import GuessAnswer
-from .grid import BoardView
-from .guess_words import candidate_table, guess_remarks, trouble, win_shading
-from .heat import ShadedView
-from .terminal import conflict_view, heading, literal
-from .words import flag_remarks
+from ...render.grid import BoardView
+from ...render.heat import ShadedView
+from ..solve.report import flag_remarks
+from ..solve.terminal import conflict_view, heading, literal
+from .question import GuessAnswer
+from .report import candidate_table, guess_remarks, trouble, win_shading
 
 
 def guess_view(name: str, answer: GuessAnswer, *, every_cell: bool) -> RenderableType:

@@ -9,7 +9,7 @@ from itertools import islice
 from threading import Thread
 from typing import Self, TypeVar
 
-from ..limits import Deadline
+from ..core.limits import Deadline
 from .pool import AsyncPool
 from .protocol import Options, WorkerDied
 

@@ -2,7 +2,7 @@
 
     executor.py   for ordinary code: `ProcessPool`, with `submit` and an ordered `map`
     pool.py       for asyncio code: `AsyncPool`, which keeps workers alive and hands jobs to them
-    process.py    one worker, as its parent sees it
+    worker.py     one worker, as its parent sees it
     child.py      the worker's own program
     protocol.py   what passes between the two
 

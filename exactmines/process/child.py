@@ -11,7 +11,7 @@ import traceback
 from contextlib import nullcontext, suppress
 from typing import IO, NoReturn, cast
 
-from ..limits import graceful_interrupt, interrupted
+from ..core.limits import graceful_interrupt, interrupted
 from .protocol import HEADER, Message, Options, pack, unpack
 
 PARENT_CHECK_SECONDS = 0.25

@@ -7,12 +7,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ..analysis.odds import Odds
-from ..analysis.questions import Answer
+from ..analysis.solve.question import Answer
+from ..analysis.solve.report import MAX_DRAWN_CELLS
 from ..core.board import MINE, SAFE, Board, Cell, count_showing
 from ..core.phrases import cell_list, counted, digits, joined
 from ..core.phrases import percent as percent
 from .scale import heat
-from .words import MAX_DRAWN_CELLS
 
 _MOST_DIGITS = 15
 _MOST_RUNS = 6

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Set
 from fractions import Fraction
 
-from ..analysis.guess import Candidate, Guess
-from ..analysis.guess.perfect import MOST_LAYOUTS
-from ..analysis.guess.questions import GuessAnswer
-from ..core.board import MINE, Cell, redrawn
-from ..core.phrases import aligned, cell_list, percent
-from .chances import WINNING, Shading, shading_lines
-from .guesses import as_float
-from .words import flag_remarks, printable
+from ...core.board import MINE, Cell, redrawn
+from ...core.phrases import aligned, cell_list, percent
+from ...render.shading import WINNING, Shading, shading_lines
+from ..solve.report import flag_remarks, printable
+from . import Candidate, Guess
+from .perfect import MOST_LAYOUTS
+from .question import GuessAnswer
+from .record import as_float
 
 _MOST_FIFTY_FIFTIES = 4
 
