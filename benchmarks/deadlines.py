@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from exactmines.batch import executors
+from exactmines.batch import running as executors
 from exactmines.core import limits
 from exactmines_cli.main import main as command_line
 

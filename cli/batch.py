@@ -10,12 +10,10 @@ import click
 
 from exactmines.analysis.solve.question import Question, check_question
 from exactmines.batch.ahead import Ahead
-from exactmines.batch.executors import LocalWorkers, Workers
 from exactmines.batch.keys import named_keys
 from exactmines.batch.lines import Asked, Guessing
-from exactmines.batch.output import Output
-from exactmines.batch.resuming import check_apart, open_output
-from exactmines.batch.running import answers
+from exactmines.batch.resuming import Output, check_apart, open_output
+from exactmines.batch.running import LocalWorkers, Workers, answers
 from exactmines.batch.source import open_source
 from exactmines.batch.tally import BatchTally
 from exactmines.claims.coordinates import Coordinates

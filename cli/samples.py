@@ -11,9 +11,8 @@ import click
 from exactmines.core.errors import UsageError
 from exactmines.core.files import write_whole
 from exactmines.formats import Reading, ReadOptions
-from exactmines.strategies.risk.advice import Advice, Query
-from exactmines.strategies.risk.curves import measure_curves
-from exactmines.strategies.risk.queries import Outcome, advise_on, make_query
+from exactmines.strategies.risk.advice import Advice, Outcome, Query, advise_on, make_query
+from exactmines.strategies.risk.measuring import measure_curves
 from exactmines.strategies.risk.report import risk_record, risk_text
 from exactmines.strategies.sampled import MAX_SAMPLES
 

@@ -8,8 +8,7 @@ from ..core.limits import Deadline
 from ..engine import backends
 from ..engine.constraints import substitute
 from ..engine.counting.budget import Budget
-from ..engine.counting.dice import Dice
-from ..engine.counting.drawing import draw_models
+from ..engine.counting.drawing import Dice, draw_models
 from ..engine.front import SearchContext
 from .forced_cells import check_board, solve_on
 from .frontier import Frontier

@@ -12,8 +12,7 @@ from typing import NamedTuple, Protocol, cast
 from ..core.errors import BoardError, UsageError
 from .plain import is_plain
 from .reading import FORMATS, Draft, LayoutReading, ReadOptions, Source
-from .signatures import picture_kind
-from .source import check_length, decode
+from .source import check_length, decode, picture_kind
 
 
 class Reader(Protocol):

@@ -8,10 +8,10 @@ from ..core.errors import BoardError, TooHard
 from ..formats import TooLarge
 from .conventions import convention_doubts
 from .doubts import AsRead, withheld, withheld_if_in_doubt
-from .entries import lines_not_understood
 from .model import Grade, Handed, Mark, Student
 from .rubric import Rubric, Sheet, Terms
 from .scoring import plain_number
+from .shapes import lines_not_understood
 from .tasks import Task
 
 

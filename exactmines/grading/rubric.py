@@ -1,23 +1,139 @@
 """The instructor's rubric: terms for the class, for each board, and for single students."""
 
+import re
 import tomllib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from ..claims.coordinates import Coordinates
+from ..claims.coordinates import BASES, ORDERS, ORIGINS, Coordinates
 from ..claims.parsing import Dialect
+from ..claims.parsing.dialect import AXES_CHOICES
+from ..claims.parsing.templates import fault
 from ..core.errors import UsageError
 from ..core.phrases import name_list
-from ..core.result import DEFAULT_WINDOW
+from ..core.result import DEFAULT_WINDOW, LEVELS
 from ..formats import decode
-from .dialect_keys import LISTS, checked, merged
-from .key_depth import check_key_depth
-from .model import Student
-from .rubric_keys import KEYS, meaning_of
+from .model import VISIBILITIES, Student
+
+# MERGED rubric_keys: What each key of a rubric may hold.
+
+
+def meaning_of(text: str) -> Any:
+    """The number, truth value or lower-case word in a quoted value."""
+    word = text.strip().lower()
+    if re.fullmatch(r"[0-9]{1,30}", word):
+        return int(word)
+    if re.fullmatch(r"[0-9]{0,30}\.?[0-9]{1,60}(e[+-]?[0-9]{1,3})?", word):
+        return Decimal(word)
+    return {"true": True, "false": False}.get(word, word.replace(", ", ","))
+
+
+def _between(value: Any, most: int) -> bool:
+    """The bound on the exponent keeps a number such as 1e-999999999 from being worked out."""
+    plain = isinstance(value, int) or (isinstance(value, Decimal) and value.is_finite() and value.adjusted() > -50)
+    return plain and 0 <= value <= most
+
+
+def _one_of(choices: Sequence[object]) -> tuple[str, Callable[[Any], bool]]:
+    return " or ".join(map(repr, choices)), lambda value: type(value) is type(choices[0]) and value in choices
+
+
+_AMOUNT = "a number from 0 to 1000000", lambda value: _between(value, 10**6)
+_SHARE = "a number from 0 to 1", lambda value: _between(value, 1)
+KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "points": _AMOUNT,
+    "level": _one_of(LEVELS),
+    "window": ("an odd number, 5 or more", lambda value: isinstance(value, int) and value >= 5 and value % 2 == 1),
+    "missed_penalty": _AMOUNT,
+    "unproven_penalty": _AMOUNT,
+    "wrong_penalty": (f"'fatal' or {_AMOUNT[0]}", lambda value: value == "fatal" or _between(value, 10**6)),
+    "guess_penalty": _SHARE,
+    "hint_penalty": _SHARE,
+    "late_penalty": _SHARE,
+    "samples": ("a whole number, 1 or more", lambda value: isinstance(value, int) and value >= 1),
+    "goal": _one_of(("win", "deduce")),
+    "forgive": ("a probability above 0, such as 0.001", lambda value: _between(value, 1) and value != 0),
+    "sampler": _one_of(("derive_rule", "endgame")),
+    "density": ("a number between 0 and 1", lambda value: _between(value, 1) and value not in (0, 1)),
+    "coords": _one_of(ORDERS),
+    "base": _one_of(BASES),
+    "axes": _one_of(AXES_CHOICES),
+    "strict": ("true or false", lambda value: isinstance(value, bool)),
+    "origin": _one_of(ORIGINS),
+    "visibility": _one_of(VISIBILITIES),
+    "score": _SHARE,
+    "accept": ("true or false", lambda value: isinstance(value, bool)),
+}
+
+
+# MERGED dialect_keys: The rubric's keys that teach the reader a dialect. Unlike other keys they add up: a student's extend the class's.
+
+
+LISTS = ("safe_words", "mine_words", "noise", "patterns")
+
+
+def checked(key: str, value: Any, where: str) -> tuple[Any, ...]:
+    """The value of one of LISTS, as a Dialect holds it. Raises UsageError if it will not do."""
+    entries: list[tuple[Any, str | None]]
+    if key == "patterns":
+        if not (isinstance(value, dict) and all(isinstance(meaning, str | bool) for meaning in value.values())):
+            raise UsageError(f'in the rubric, {where}{key} must be a table such as {{"{{row}} {{col}} OK" = "safe"}}')
+        entries = [(template, str(meaning).lower()) for template, meaning in value.items()]
+    else:
+        entries = [(text, None) for text in (value if isinstance(value, list) else [value])]
+    for text, meaning in entries:
+        if problem := _problem(key, text, meaning):
+            raise UsageError(f"in the rubric, {text!r} in {where}{key} {problem}")
+    return tuple(entries) if key == "patterns" else tuple(text for text, _ in entries)
+
+
+def _problem(key: str, text: Any, meaning: str | None) -> str | None:
+    if not isinstance(text, str):
+        return "must be text in quotes"
+    if key in ("noise", "patterns"):
+        return fault(text, meaning)
+    return "must be a word or phrase without digits" if re.search(r"\d", text) or not text.strip() else None
+
+
+def merged(layers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    """Later settings replace earlier ones, but for LISTS, where they go in front."""
+    settings: dict[str, Any] = {}
+    for layer in layers:
+        for key, value in layer.items():
+            settings[key] = value + settings.get(key, ()) if key in LISTS else value
+    return settings
+
+
+# MERGED key_depth: A limit on dotted keys, checked before parsing: `tomllib` takes memory in the square of a key's parts.
+
+
+MOST_PARTS = 16  # the deepest key with a meaning, students.NAME.boards.NAME.KEY, has five
+
+# Closing quotes are optional so that no text is scanned twice. The parser reports those that are missing.
+_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"?+|'[^'\n]*+'?+)"""
+_NEXT_PART = rf"(?:[ \t]*+\.[ \t]*+{_PART})"
+_TOKEN = re.compile(
+    r"#.*"
+    r'|"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}"
+    rf"|{_PART}{_NEXT_PART}{{0,{MOST_PARTS - 1}}}+(?P<excess>{_NEXT_PART})?"
+)
+
+
+def check_key_depth(text: str) -> None:
+    """Raise UsageError if a key of this TOML has too many parts. Dots in strings and comments do not count."""
+    for token in _TOKEN.finditer(text):
+        if token["excess"]:
+            line = text.count("\n", 0, token.start()) + 1
+            raise UsageError(f"line {line} of the rubric has a key of more than {MOST_PARTS} dotted parts")
+
+
+# MERGED rubric
+
 
 Settings = Mapping[str, Any]
 NOTHING: Settings = MappingProxyType({})

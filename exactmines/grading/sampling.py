@@ -1,5 +1,6 @@
 """Fairness to samplers: one that is coded correctly still makes false claims when it has too few samples."""
 
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 
@@ -8,9 +9,8 @@ import gmpy2
 from ..claims.crosscheck import Claims, Fault
 from ..core.board import Board
 from ..core.errors import TooHard
-from ..strategies.risk.figures import BITS, Figure, precise
 from ..strategies.risk.forecast import forecast, least_samples
-from ..strategies.risk.models import derive_rule_model, endgame_model
+from ..strategies.risk.models import BITS, Figure, derive_rule_model, endgame_model, precise
 from ..strategies.risk.report import least_text
 from .rubric import Terms
 
@@ -87,3 +87,23 @@ class Sampler:
             f"what you claimed, but a correct sampler with {self._samples:,} samples can claim it by bad luck."
         )
         return Claims(safe=claims.safe.difference(cells), mines=claims.mines.difference(cells)), [note]
+
+
+# MERGED luck: The probability of a correct sampler's false claim, in plain words.
+
+
+RARE = Decimal("1e-6")
+
+
+def in_plain_words(probability: str) -> str:
+    """What a probability such as `0.0123` or `7.89e-4000` means to a student."""
+    mantissa, _, power = probability.partition("e")
+    value = Decimal(mantissa).scaleb(max(int(power or 0), -99))  # a Decimal cannot hold every exponent
+    if value < RARE:
+        how_often = "less than once in a million runs" if value else "never"
+        return f"That is {how_often}, so bad luck does not explain it: look for a bug."
+    if value >= Decimal("0.1"):
+        tenths = round(10 * value)
+        return f"That is {f'about {tenths} in 10 runs' if tenths < 10 else 'nearly every run'}, so it may be bad luck."
+    cause = "it may be bad luck" if value >= Decimal("0.001") else "bad luck is unlikely"
+    return f"That is about 1 run in {int(float(f'{1 / value:.2g}')):,}, so {cause}."

@@ -9,7 +9,7 @@ from ..core.board import CLUES, FLAG, HIDDEN, Board, count_showing
 from ..core.errors import BoardError, ExactMinesError, UsageError, choices_of, worded
 from ..formats import IsLayout, ReadOptions, decode, load_bytes, parse_layout, read_boards
 from ..formats.problems import looks_like_problem, parse_problem
-from ..formats.signatures import picture_kind
+from ..formats.source import picture_kind
 from .doubts import AsRead
 from .games import GameTask
 from .model import Kind, Mark

@@ -4,8 +4,11 @@ drawing.py draws the board. This module adds what a figure needs: shaded cells, 
 There is no script and no style sheet, so a picture can stand inside a page or a notebook without changing it.
 """
 
+import struct
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence, Set
+import zlib
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache
 from html import escape
 from typing import NamedTuple
@@ -16,12 +19,52 @@ from ..analysis.solve.report import all_sorted, blamed, headline, marks, printab
 from ..core.board import FLAG, HIDDEN, MINE, SAFE, Board, Cell, redrawn
 from ..core.errors import UsageError
 from ..core.result import Result
-from .bitmap import bitmap, ticks
-from .drawing import NAMESPACE, Window, ground, ruler_width
-from .pens import STANDALONE
+from .drawing import (
+    COVERED,
+    FLAG_FILL,
+    FONT,
+    MINE_FILL,
+    MUTED,
+    NAMESPACE,
+    OPEN,
+    SAFE_FILL,
+    SIGNS,
+    STANDALONE,
+    Window,
+    ground,
+    ruler_width,
+    tile,
+)
 from .scale import BLACK, WHITE, channels, ink
 from .shading import RISK, Measure, Shading, model, percent, risk_shading
-from .signs import COVERED, FLAG_FILL, FONT, MINE_FILL, MUTED, OPEN, SAFE_FILL, SIGNS, tile
+
+# MERGED bitmap: A board too large for tiles, as an embedded PNG of one pixel a cell.
+
+
+def bitmap(rows: Iterable[bytes], height: int, width: int, across: int, down: int) -> str:
+    """An SVG image of `across` by `down` pixels. Each of `rows` has three bytes a cell: red, green and blue."""
+    lines = b"".join(b"\0" + row for row in rows)
+    header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)  # eight bits a channel, RGB
+    png = b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", header) + _chunk(b"IDAT", zlib.compress(lines)) + _chunk(b"IEND", b"")
+    return (
+        f'<image width="{across}" height="{down}" preserveAspectRatio="none" image-rendering="pixelated" '
+        f'href="data:image/png;base64,{b64encode(png).decode()}"/>'
+    )
+
+
+def ticks(count: int, length: int, apart: int) -> Iterator[tuple[int, float]]:
+    """Round numbers below `count`, each with its position along `length`, and at least `apart` from the next."""
+    steps = (lead * 10**power for power in range(9) for lead in (1, 2, 5))
+    step = next(step for step in steps if step * length >= apart * count)
+    return ((number, (number + 0.5) * length / count) for number in range(0, count, step))
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+# MERGED svg
+
 
 # Past this, a browser labours over the elements, and nobody reads the labels: each cell becomes a pixel.
 MAX_LABELLED_CELLS = 10_000

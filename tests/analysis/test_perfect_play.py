@@ -12,7 +12,8 @@ from support.clocks import ticking_clock
 from support.oracles import cells, distance, layouts, positions
 
 import exactmines as em
-from exactmines.analysis.guess import regions, search
+from exactmines.analysis.guess import search
+from exactmines.analysis.guess import search as regions
 from exactmines.analysis.guess.perfect import play_perfectly
 from exactmines.analysis.guess.search import Rules
 from exactmines.core.limits import Deadline

@@ -16,7 +16,7 @@ from exactmines.analysis.sampling import draw_layouts
 from exactmines.core.limits import Deadline
 from exactmines.engine.counting import sweep
 from exactmines.engine.counting.budget import Budget
-from exactmines.engine.counting.dice import Dice
+from exactmines.engine.counting.drawing import Dice
 
 
 class EveryChoice:

@@ -22,7 +22,8 @@ from support.batches import (
 )
 from support.network import proxy_to
 
-from exactmines.batch import cluster, watching
+from exactmines.batch import cluster
+from exactmines.batch import cluster as watching
 from exactmines.core.errors import UsageError
 
 # Each is run in a process of the cluster, to make it like a machine that was set up otherwise.

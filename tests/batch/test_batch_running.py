@@ -8,7 +8,8 @@ import pytest
 from support.batches import ASKED
 
 from exactmines.analysis.solve.question import Question
-from exactmines.batch import chunks, labels, lines, running
+from exactmines.batch import labels, lines, running
+from exactmines.batch import running as chunks
 from exactmines.batch.keys import Keys
 from exactmines.batch.lines import Guessing, Line, line_record
 from exactmines.core import limits

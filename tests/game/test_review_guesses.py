@@ -12,7 +12,7 @@ from exactmines.core.board import neighbours
 from exactmines.core.errors import TooHard
 from exactmines.formats import parse_layout
 from exactmines.game import random_layout
-from exactmines.game.review import comparing
+from exactmines.game.review import reviewing as comparing
 from exactmines.game.review.page import review_page
 from exactmines.game.review.recordings import Recording
 from exactmines.game.review.replaying import Step

@@ -12,7 +12,7 @@ from support.running import run_command
 
 import exactmines as em
 from exactmines.game import random_layout
-from exactmines.game.runs.limits import broken, limits_of
+from exactmines.game.runs.verdict import broken, limits_of
 from exactmines.game.totals import Played, mean_interval
 from exactmines.testing import assert_plays
 

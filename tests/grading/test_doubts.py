@@ -13,13 +13,13 @@ from exactmines.formats import ReadOptions, parse_layout
 from exactmines.formats.problems import parse_problem
 from exactmines.grading import bugs
 from exactmines.grading.games import GameTask
-from exactmines.grading.luck import in_plain_words
 from exactmines.grading.marking import grade_student
 from exactmines.grading.model import Handed, Student
 from exactmines.grading.pages import Pages, class_report
 from exactmines.grading.positions import PositionTask
 from exactmines.grading.problems import ProblemTask
 from exactmines.grading.rubric import Rubric, Terms, parse_rubric
+from exactmines.grading.sampling import in_plain_words
 from exactmines.grading.scoring import score_game
 from exactmines.grading.shapes import shapes
 from exactmines.grading.tasks import load_task

@@ -3,8 +3,7 @@
 import pytest
 
 from exactmines.core.errors import UsageError
-from exactmines.grading.key_depth import check_key_depth
-from exactmines.grading.rubric import parse_rubric
+from exactmines.grading.rubric import check_key_depth, parse_rubric
 
 DOTS = "a." * 10_000 + "a"
 

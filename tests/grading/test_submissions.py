@@ -9,7 +9,8 @@ import pytest
 
 from exactmines.core.errors import BoardError, UsageError
 from exactmines.formats import TooLarge
-from exactmines.grading.submissions import Member, collect, read_roster, tree, zips
+from exactmines.grading.submissions import Member, collect, read_roster, tree
+from exactmines.grading.submissions import tree as zips
 from exactmines.grading.submissions.names import Names
 
 BOARDS = ["b1", "b2", "b10"]

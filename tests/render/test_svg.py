@@ -11,8 +11,7 @@ from support.running import BOARDS, ROOT
 
 import exactmines as em
 from exactmines.analysis.solve.question import Answer
-from exactmines.render.drawing import close_up, ground, picture
-from exactmines.render.pens import STANDALONE
+from exactmines.render.drawing import STANDALONE, close_up, ground, picture
 from exactmines.render.scale import channels, heat, ink
 from exactmines.render.svg import answer_svg, board_svg, result_svg
 from exactmines_cli.main import main

@@ -15,10 +15,9 @@ from support.running import BOARDS
 import exactmines as em
 from exactmines import strategies
 from exactmines.core.errors import UsageError
-from exactmines.strategies.risk.figures import Figure
 from exactmines.strategies.risk.forecast import forecast, least_samples
 from exactmines.strategies.risk.measuring import FEWEST_RUNS, measurements
-from exactmines.strategies.risk.models import derive_rule_model, endgame_model
+from exactmines.strategies.risk.models import Figure, derive_rule_model, endgame_model
 from exactmines.strategies.risk.report import figure_text
 
 COIN_TOSS = em.read(BOARDS / "fifty-fifty.txt")

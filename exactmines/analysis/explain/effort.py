@@ -59,8 +59,7 @@ class _Search:
 def by_counting(problem: Problem, deadline: Deadline) -> Model | None:
     """A model of one front within its count range, or None. Raises GaveUp if the counter cannot tell."""
     from ...engine.counting.budget import Budget
-    from ...engine.counting.dice import Dice
-    from ...engine.counting.drawing import draw_models
+    from ...engine.counting.drawing import Dice, draw_models
     from ...engine.counting.weights import count_fronts
 
     names = list(range(1, problem.size + 1))

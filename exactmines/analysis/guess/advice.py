@@ -1,21 +1,158 @@
 """Which cell should be opened? A safe one, else the one that perfect play opens, else the one that looks best."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from ...core.board import SAFE, Board, Cell, cells_showing, whole_number
+from ...core.board import FLAG, HIDDEN, SAFE, Board, Cell, cells_showing, count_showing, touching, whole_number
 from ...core.errors import TooHard, UsageError
 from ...core.limits import Deadline
+from ...core.phrases import cell_list, percent
+from ...engine.constraints import Unsatisfiable
 from ...engine.counting.budget import Budget
 from ..forced_cells import check_board
-from ..odds import Odds, count_board
-from .answer import Guess
-from .candidates import examine, safety_of
-from .fifty_fifty import unavoidable
-from .lookahead import rank_cells
+from ..frontier import Frontier
+from ..odds import Odds, count_board, count_system
+from .answer import Candidate, Guess
+from .lookahead import rank_cells, unavoidable
 from .perfect import DEFAULT_WORK, Perfect, play_perfectly
-from .sentences import reason
+
+# MERGED candidates: What follows from opening a cell, exactly: the board is counted again for each clue that the cell could show.
+
+
+_LONG = 10_000  # bits
+
+
+def safety_of(odds: Odds, cell: Cell) -> Fraction:
+    return Fraction(1) if odds.board[cell] == SAFE else 1 - odds[cell]
+
+
+def needs_no_guess(odds: Odds) -> bool:
+    """Whether a cell is certainly safe, or all that are left are mines."""
+    safest = next(iter(odds.safest), None)
+    return safest is None or odds[safest] in (0, 1) or count_showing(odds.board, SAFE) > 0
+
+
+def examine(odds: Odds, cell: Cell, deadline: Deadline) -> Candidate:
+    """The figures for opening `cell`. Raises TooHard at the `deadline`."""
+    clues, progress = {}, Fraction(0)
+    for clue, after in _outcomes(odds, cell, deadline):
+        clues[clue] = _share(after.layouts, odds.layouts)
+        if needs_no_guess(after):
+            progress += clues[clue]
+    return Candidate(cell, safety_of(odds, cell), progress, clues)
+
+
+def _outcomes(odds: Odds, cell: Cell, deadline: Deadline) -> Iterator[tuple[int, Odds]]:
+    board = odds.board
+    around = [odds[other] for other in touching(board, cell, HIDDEN)]
+    fewest = len(touching(board, cell, FLAG)) + around.count(Fraction(1))
+    for clue in range(fewest, fewest + sum(0 < mine < 1 for mine in around) + 1):
+        deadline.check()
+        with suppress(Unsatisfiable):
+            frontier = Frontier(board.with_cells({cell: clue}))
+            frontier.apply_pairs(deadline)
+            yield clue, count_system(frontier, frontier.system(deadline), {}, None, Budget(deadline))
+
+
+def _share(part: int, whole: int) -> Fraction:
+    """On a huge board both have millions of digits, which Fraction would take minutes to cancel."""
+    if whole.bit_length() < _LONG:
+        return Fraction(part, whole)
+    from gmpy2 import mpq
+
+    share = mpq(part, whole)
+    return Fraction(int(share.numerator), int(share.denominator))
+
+
+# MERGED sentences: Why this cell, in a player's words. Each claim rests on an exact figure or a proof.
+
+
+def reason(guess: Guess) -> str:
+    """What to open and why."""
+    if guess.method == "finished":
+        return "Nothing is left to open: the game is won."
+    if guess.method == "safe":
+        return " ".join(_safe(guess))
+    return " ".join(_perfect(guess) if guess.method == "perfect" else _estimate(guess))
+
+
+def _safe(guess: Guess) -> Iterator[str]:
+    yield f"No guess is needed: {guess.cell} is certainly safe."
+    if guess.win == 1:
+        yield "The game can be won without any guess."
+    elif guess.win is not None:
+        yield f"From here, perfect play wins {_layouts_won(guess, guess.win)}."
+
+
+def _perfect(guess: Guess) -> Iterator[str]:
+    assert guess.win is not None
+    yield f"Open {guess.cell}: with perfect play it wins {_layouts_won(guess, guess.win)}, and no move wins more."
+    if guess.win * (guess.layouts or 0) == 1 and guess.cell in guess.dead:
+        yield f"It is {percent(guess.safety, 1)} safe. Only luck is left."
+    elif guess.win == guess.safety:
+        yield "If it is safe, no other guess is needed."
+    else:
+        yield _merit(guess)
+
+
+def _estimate(guess: Guess) -> Iterator[str]:
+    yield f"{guess.cell} {'looks best' if guess.complete else 'is the best so far'}: an estimate, not a proof."
+    yield _merit(guess)
+
+
+def _layouts_won(guess: Guess, win: Fraction) -> str:
+    return f"{int(win * (guess.layouts or 0)):,} of the {guess.layouts:,} layouts ({percent(win, 1)})"
+
+
+def _merit(guess: Guess) -> str:
+    safe = f"{percent(guess.safety, 1)} safe"
+    for group in guess.fifty_fifties:
+        if guess.cell in group and guess.safety == Fraction(1, 2):
+            return f"It is in a 50/50 that no later clue can settle, {cell_list(group, 4)}, so waiting gains nothing."
+    if not guess.candidates:
+        return f"It is {safe}."
+    chosen = guess.candidates[0]
+    if not guess.complete:  # a list that was cut short may lack the safest cell
+        return f"It is {safe}, {_sequel(chosen)}."
+    safest = max(guess.candidates, key=lambda candidate: candidate.safety)
+    if safest.safety == chosen.safety:
+        return f"It is {safe}, as safe as any cell, {_sequel(chosen)}."
+    if not _differ(safest.safety, chosen.safety):
+        return f"It is {safe}, a shade less than {safest.cell}, but {_worth_the_risk(chosen, safest)}."
+    return (
+        f"It is {safe}, against {percent(safest.safety, 1)} for {safest.cell}, but {_worth_the_risk(chosen, safest)}."
+    )
+
+
+def _worth_the_risk(chosen: Candidate, safest: Candidate) -> str:
+    if chosen.win is not None and safest.win is not None and safest.win < chosen.win:
+        return f"that cell wins {'only ' + percent(safest.win, 1) if _differ(chosen.win, safest.win) else 'less'}"
+    if len(safest.clues) == 1 < len(chosen.clues):
+        return "that cell can show only one clue"
+    if chosen.progress > safest.progress and _differ(chosen.progress, safest.progress):
+        other = f"not {percent(safest.progress, 1)}" if safest.progress else "which that cell never does"
+        return f"it leads to a safe cell {percent(chosen.progress, 1)} of the time, {other}"
+    if chosen.win is None:
+        return "it scores better once the next move, and 50/50s that may form, are weighed"
+    return "what it reveals makes up for the risk"
+
+
+def _differ(one: Fraction, other: Fraction) -> bool:
+    return percent(one, 1) != percent(other, 1)
+
+
+def _sequel(candidate: Candidate) -> str:
+    if not candidate.progress:
+        return "though another guess must follow"
+    if candidate.progress == candidate.safety:
+        return "and if you survive it, the next move needs no guess"
+    return f"and leads to a safe cell {percent(candidate.progress, 1)} of the time"
+
+
+# MERGED advice
+
 
 MOST_CANDIDATES = 5
 MOST_CELLS_TO_COMPARE = 10_000  # each clue of each candidate costs a count of the whole board

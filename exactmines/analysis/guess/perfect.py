@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...core.board import Board, Cell
 from ...core.errors import TooHard
 from ...core.limits import Deadline
-from ..odds_mapping import Odds
+from ..odds import Odds
 from .layout_sets import Square, endgame_of
 from .search import ALL_RULES, Rules, Search
 from .work import OutOfWork, Work

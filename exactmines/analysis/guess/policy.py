@@ -4,11 +4,9 @@ from ...core.board import CLUES, FLAG, Board, Cell
 from ...core.limits import Deadline
 from ...engine.counting.budget import Budget
 from ..odds import count_board
-from .fifty_fifty import Threat, proved, threats
-from .fronts import Front, TooLarge, indices
-from .lookahead import outcomes, rank, rank_cells
+from .lookahead import Threat, outcomes, proved, rank, rank_cells, threats
 from .perfect import DEFAULT_WORK, Perfect, play_perfectly
-from .position import Grid, Position, position_of
+from .position import Front, Grid, Position, TooLarge, indices, position_of
 
 PERFECT_LAYOUTS, PERFECT_WORK = 3000, DEFAULT_WORK // 20
 """A player meets many endgames, so it searches fewer layouts, and for less long, than an analysis does."""

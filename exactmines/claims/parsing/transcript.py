@@ -10,10 +10,88 @@ from typing import Any, NamedTuple
 from ...core.errors import BoardError
 from ...core.limits import Deadline
 from ...core.phrases import counted
-from ...formats.reading import quoted
-from .crashes import is_crash
-from .plaintext import plain_text
+from ...formats.reading import TooLarge, quoted
+from ...formats.source import decode
 from .templates import shape
+
+# MERGED plaintext: A file's bytes as plain text, without what terminals and libraries wrap around values.
+
+
+MOST_LINES = 500_000
+
+_ESCAPE = re.compile(r"\x1b(?:\[[0-9;?]*+[A-Za-z]|\(B)")
+_NUMPY = re.compile(r"np\.u?int\d{1,2}\((-?\d{1,9})\)")
+_ENUM = re.compile(r"(<)?\b[A-Z][a-z]{2}[A-Za-z]{0,30}\.([A-Z_]{4,20})\b(?(1): [^<>\n]{1,20}>)")  # <State.MINE: 2>
+_PLAIN = {
+    **dict.fromkeys(map(ord, "\ufeff\u200b\ufe0f\u20e3"), ""),
+    **dict.fromkeys(map(ord, "\xa0\u202f\u3000"), " "),
+    **dict.fromkeys(map(ord, "\u201c\u201d"), '"'),
+    **dict.fromkeys(map(ord, "\u2018\u2019"), "'"),
+    **dict.fromkeys(map(ord, "\u2192\u21d2"), "->"),
+    0x2212: "-",
+    **{wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},
+}
+# Only at the margin: a stack trace quotes code too, but indents it.
+_CODE = re.compile(
+    r"\n(?:def \w+\(|import [\w.]+(?:;|\n| as )|from [\w.]+ import |#include ?[<\"]|(?:public )?class \w+ ?[:({\n]"
+    r"|function \w+\(|fn \w+\()"
+)
+
+
+def plain_text(data: bytes | str) -> str:
+    try:
+        text = decode(data if isinstance(data, bytes) else data.encode(errors="replace"))
+    except BoardError:
+        raise BoardError("this is not plain text: save the program's output as a text file in UTF-8") from None
+    if text.startswith(("%PDF", "{\\rtf")):
+        raise BoardError("this is a PDF or RTF document: save the program's output as plain text")
+    if not text.isascii():
+        text = text.translate(_PLAIN)
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MOST_LINES:
+        raise TooLarge(f"the file is past the limit of {MOST_LINES:,} lines")
+    text = _NUMPY.sub(r"\1", _ESCAPE.sub("", text))
+    if "." in text:
+        text = _ENUM.sub(r"\2", text)
+    if code := _CODE.search(f"\n{text}\n"):
+        raise BoardError("this is a program, and not its output", line=text.count("\n", 0, code.start()) + 1)
+    return text
+
+
+# MERGED crashes: The lines by which a program's runtime, or its shell, says that it died.
+
+
+_SIGNS = re.compile(
+    r"""
+      Traceback\ \(most\ recent\ call\ last\) | ^KeyboardInterrupt | ^\s*+File\ "[^"]++",\ line\ \d        # Python
+    | Exception\ in\ thread | ^Error:\ (?:Could\ not\ find\ or\ load|Main\ method|Unable\ to\ access)     # Java
+    | ^(?:Caused\ by:\ )?[\w.$]{1,99}(?:Error|Exception)(?::|\s*+$|\ \[)                                  # most
+    | ^\s++at\ (?:[^\s(]++\ ?\([^)]*(?::\d+|Source|Method)\)|\S+:\d+:\d+\s*+$)                            # Java, JS
+    | ^Uncaught\b | Unhandled\ [Ee]xception | UnhandledPromiseRejection | ^FATAL\ ERROR                   # JS, C#
+    | Segmentation\ fault | core\ dumped | Bus\ error | Floating\ point\ exception | Illegal\ instruction  # C, C++
+    | ^Abort(?:ed\s*+$|\ trap) | terminate\ called | terminating\ (?:with|due\ to) | stack\ smashing | double\ free
+    | Assertion\ (?:failed|.{1,200}\ failed) | AddressSanitizer | \bSIG(?:SEGV|ABRT|KILL|FPE|BUS)\b
+    | panicked\ at | has\ overflowed\ its\ stack | ^panic: | ^[Ff]atal\ error:                            # Rust, Go
+    | \*\*\*\ Exception: | \.rb:\d+:in\ | ^Execution\ halted | ^ERROR:\ LoadError                         # others
+    | \.(?:java|c|cc|cpp|cs):\d+(?::\d+)?:\ error                                                         # compilers
+    | (?:^|\d\ )(?:Killed|Terminated)(?::\ \d+)?(?:\s*+$|\ \ ) | ^(?i:time\ limit\ exceeded)              # shells
+    | (?:exit\ (?:code|status|value)|exited\ with\ (?:code|status)):?\ -?[1-9]
+    """,
+    re.VERBOSE,
+)
+# Nearly every line lacks these, and they are quicker to look for.
+_HINTS = re.compile(r"[A-Z][A-Za-z]|\bat |error|exit|panic|dumped|terminat|stack|double free|\.rb:|time limit")
+LONGEST_SEARCHED = 400
+
+
+def is_crash(line: str) -> bool:
+    """A report may follow a long line that was left unfinished, so both ends are searched."""
+    ends = (line,) if len(line) <= LONGEST_SEARCHED else (line[:LONGEST_SEARCHED], line[-LONGEST_SEARCHED:])
+    return any(_HINTS.search(end) and _SIGNS.search(end) for end in ends)
+
+
+# MERGED transcript
+
 
 MOST_IGNORED, MOST_NOT_UNDERSTOOD, LONGEST_IGNORED = 30, 30, 120
 

@@ -6,14 +6,16 @@ draw from each factor. The chances along the way multiply to 1 over the number o
 All draws pass through a table together, so a die is made once for all that share it, and then dropped.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import accumulate
+from random import Random
 from typing import TypeVar
 
 from ..constraints import Constraint, Unsatisfiable
 from .budget import Budget
-from .dice import Dice
 from .groups import Grouped, grouped_fronts
 from .joins import Join, joins
 from .plan import plan
@@ -22,7 +24,32 @@ from .sweep import Step, Tables, sweep_tables
 from .tree import Polynomials, inside_values
 from .weights import VARIABLE_BYTES, binomial_ratios, product_tree
 
+# MERGED dice: The two random choices that drawing makes. Both use whole numbers alone, so no rounding favours a model.
+
+
 T = TypeVar("T")
+
+
+class Dice:
+    """A seeded source of random choices."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = Random(seed)
+
+    def weighted(self, options: Iterable[tuple[T, int]]) -> Callable[[], T]:
+        """A die that shows each option in proportion to its weight. Some weight must be more than 0."""
+        faces, weights = zip(*options)
+        ends = list(accumulate(map(int, weights)))
+        return lambda: faces[bisect_right(ends, self._random.randrange(ends[-1]))]
+
+    def subset(self, items: Sequence[T], size: int) -> list[T]:
+        """`size` of the `items`, with every such set equally likely."""
+        return self._random.sample(items, size) if size else []
+
+
+# MERGED drawing
+
+
 K = TypeVar("K", bound=Hashable)
 
 STATE_BYTES = 120

@@ -10,12 +10,11 @@ from typing import Any
 
 from ...core.errors import BoardError
 from ..reading import Count, Draft, IsLayout, LayoutReading, ReadOptions, Source, TooLarge, quoted
-from .cells import LISTS
+from .cells import LISTS, board_from_array
 from .document import Literal, literals_in
-from .ndarrays import board_from_array
+from .literals import load, plain_reading
 from .records import BOARD_KEYS, LAYOUT_KEYS, OWN_KEYS, is_cell_list
 from .remarks import COMMENT_MARKS, Facts, Remark, may_be_cells, words_of
-from .strict import load, plain_reading
 from .values import boards_in, check_layout, layouts_in, with_facts
 
 __all__ = ["board_from_array", "boards", "layouts", "load", "plain_reading", "read_value"]

@@ -8,9 +8,8 @@ from ...core.errors import BoardError, Choice
 from ..grid import plain, split_lines
 from ..reading import MAX_BOARDS, Source, TooLarge, quoted, too_many_boards
 from .cells import are_packed_boards, spelling
-from .literals import ADVICE, Parser, unescaped
+from .literals import ADVICE, Parser, load, unescaped
 from .remarks import COMMENT_MARKS, Remark, key_kind
-from .strict import load
 
 _MOST_LINES = 10 * MAX_BOARDS
 _START = re.compile(

@@ -11,8 +11,7 @@ import numpy as np
 
 from ...core.board import FLAG, HIDDEN
 from .glyphs import GLYPHS
-from .looks import FAINT, NOISE, Looks, distances
-from .model import Array
+from .model import FAINT, NOISE, Array, Looks, distances
 from .rules import BLANK, DOUBT, SHOWN_MINE, Mask, Symbols, around, conflicts, deduce, is_clue, regions, values, within
 
 _NAMED = {"blank": BLANK, "flag": FLAG, "mine": SHOWN_MINE, "question": HIDDEN, "other": DOUBT}

@@ -14,8 +14,7 @@ from ...core.board import FLAG, HIDDEN
 from ..framing import SIDES
 from .cells import CLEAR, COVERED, LARGE, MOST_COMPARED, OPEN, SYMBOL_OF, TWINS
 from .edges import Extent
-from .looks import FAINT, NOISE, Looks
-from .model import Array
+from .model import FAINT, NOISE, Array, Looks
 from .rules import BLANK, DOUBT, SHOWN_MINE, USUAL_TOTALS, Mask, Symbols, around, conflicts, is_clue
 
 BEYOND_DOUBT = 0.97  # a glyph this probable is not blamed first for clues that cannot hold

@@ -10,8 +10,7 @@ import numpy as np
 from ..framing import SIDES
 from .glyphs import GLYPHS, read_glyphs
 from .lines import FAINTEST, REACH, Axis, axes_of, contrasts, lattice_of, refit, seen_lines, sides_seen
-from .looks import MOST_EXAMPLES, PLAIN, distances
-from .model import Array, Lattice, Picture, tiles
+from .model import MOST_EXAMPLES, PLAIN, Array, Lattice, Picture, distances, tiles
 
 SIDE = 10  # pixels to which a tile is scaled
 DEPTH = 7  # of those, so many are compared: the rest, on a tile's outer side, may lie in the frame's shadow

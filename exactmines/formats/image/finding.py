@@ -16,8 +16,7 @@ from .checking import cut_sides, doubtful_sides, ends_plainly, failing_tiles, is
 from .edges import Extent, edges_of, find_edges
 from .glyphs import read_glyphs
 from .lattice import find_lattices, lattice_in, overlap
-from .looks import Looks
-from .model import Array, Box, Lattice, Picture, Seen
+from .model import Array, Box, Lattice, Looks, Picture, Seen
 from .rules import DOUBT, SHOWN_MINE, Symbols, cells_of, has_layout, implied, is_clue, is_won, margins
 
 MOST_LATTICES = 5

@@ -10,7 +10,7 @@ from ...core.limits import Deadline
 from ...core.phrases import counted
 from ..framing import SIDES, Framing, framing
 from ..reading import Count, Draft, LayoutReading, ReadOptions, Screenshot, Source, check_cells, how_read
-from ..signatures import picture_kind
+from ..source import picture_kind
 from .counter import read_counter
 from .finding import find_board
 from .loading import load_picture

@@ -17,10 +17,8 @@ from ...core.board import MINE
 from ..grid import BLANK, Grid
 from ..reading import Draft, LayoutReading, Source, check_cells, layout_error
 from ..symbols import Alphabet, read_mines
-from .blanks import Setting, layout_cells, read_cells
-from .borders import read_within_borders, without_edges
-from .cutting import Cut, trimmed
-from .legends import read_legend
+from .blanks import Setting, layout_cells, read_cells, read_legend
+from .cutting import Cut, read_within_borders, trimmed, without_edges
 from .page import read_page
 from .sections import Section, find_sections
 from .sifting import sift

@@ -9,8 +9,7 @@ from ...core.board import CLUES, Cell
 from ...core.errors import BoardError
 from ..grid import BLANK, Grid
 from ..reading import Count, check_cells
-from .borders import without_edges
-from .cutting import Cut, cut, trimmed
+from .cutting import Cut, cut, trimmed, without_edges
 from .rulers import CELLS, RULER, counts_up, labels_in, without_rulers
 from .shapes import Look
 from .statements import Statements

@@ -25,8 +25,7 @@ from ..reading import (
 )
 from ..symbols import read_mines
 from ..text.statements import Statements
-from .fields import STAR, from_symbols, solved
-from .remarks import Line, check_lines, statements_of
+from .fields import STAR, Line, check_lines, from_symbols, solved, statements_of
 
 _NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _MEANINGS = {f":{name}:": clue for name, clue in zip(_NAMES, CLUES)} | {clue: clue for clue in CLUES}

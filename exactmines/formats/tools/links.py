@@ -13,7 +13,7 @@ from ..reading import MAX_BOARDS, Draft, LayoutReading, Source, board_error, lay
 from ..symbols import read_mines
 from ..text.statements import Statements
 from . import pttacg, puzzlink, tatham
-from .remarks import MAX_LINES, Line, check_lines, is_prose, statements_of
+from .fields import MAX_LINES, Line, check_lines, is_prose, statements_of
 
 _WORD = re.compile(r"""[^\s<>()\[\]"'`]+""")
 _LINK = re.compile(

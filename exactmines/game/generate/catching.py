@@ -13,9 +13,8 @@ from ...core.layout import Layout
 from ...core.limits import Deadline
 from ...core.result import Result
 from ...strategies.faulty import FAULTS, NO_SAMPLE, Answer, Case, Fault
-from ...strategies.risk.figures import Figure
 from ...strategies.risk.forecast import Forecast, checked_risk, forecast
-from ...strategies.risk.models import derive_rule_model, endgame_model
+from ...strategies.risk.models import Figure, derive_rule_model, endgame_model
 from ..state import GameState
 from .exercises import check_exercise
 from .random_layouts import deal

@@ -11,8 +11,7 @@ from string import Template
 from ...analysis.solve.report import unbroken
 from ...core.errors import UsageError
 from ...core.layout import Layout
-from ...render.drawing import Window, ground, picture
-from ...render.pens import PAGE
+from ...render.drawing import PAGE, Window, ground, picture
 from .report import answer, missed_reason, move_lines, summary
 from .reviewing import GUESSES, Review, ReviewedMove
 

@@ -6,10 +6,34 @@ from fractions import Fraction
 from ...analysis.explain import Explanation
 from ...analysis.explain.report import headline, step_lines, step_record
 from ...analysis.solve.report import printable
-from ...core.phrases import counted, joined
-from .comparing import Comparison
-from .figures import figure, figure_keys
-from .reviewing import GUESSES, Finding, Review, ReviewedMove
+from ...core.phrases import counted, digits, joined
+from ...render.shading import percent
+from .reviewing import GUESSES, Comparison, Finding, Review, ReviewedMove
+
+# MERGED figures: Exact probabilities in words and in JSON.
+
+
+_SHORT = 10**6  # a longer fraction tells a reader less than its percentage
+
+
+def figure(probability: Fraction) -> str:
+    """`1/8 (12.5%)`."""
+    if probability in (0, 1):
+        return percent(float(probability))
+    # As a float, a probability very near to 0 or 1 would look certain.
+    rounded = percent(min(max(float(probability), 1e-9), 1 - 1e-9), 1)
+    return f"{probability} ({rounded})" if probability.denominator < _SHORT else rounded
+
+
+def figure_keys(name: str, probability: Fraction | None) -> dict[str, object]:
+    """Such as `risk`, a number, and `exact_risk`, a fraction."""
+    if probability is None:
+        return {name: None, f"exact_{name}": None}
+    return {name: float(probability), f"exact_{name}": "/".join(map(digits, probability.as_integer_ratio()))}
+
+
+# MERGED report
+
 
 NOTABLE = (*GUESSES, "needless hint", "wrong flag")
 _VERBS = {"open": "opens", "hint": "is given", "flag": "flags", "unflag": "takes the flag off", "chord": "chords on"}

@@ -7,12 +7,10 @@ from ...core.board import Cell, whole_number
 from ...core.errors import BoardError, TooHard, UsageError
 from ...core.layout import Layout
 from ...formats import read_layout
-from .entrants import DEFAULT_MOVE_TIMEOUT, entrant
-from .limits import Limits, broken, limits_of
 from .one_game import Settings
-from .planning import games_on, random_games
+from .planning import DEFAULT_MOVE_TIMEOUT, entrant, games_on, random_games
 from .running import play_all
-from .verdict import refereed_text
+from .verdict import Limits, broken, limits_of, refereed_text
 
 _Source = Layout | str | os.PathLike[str]
 

@@ -11,9 +11,8 @@ from functools import partial
 from ...process.executor import AHEAD, ProcessPool, in_order, result_of
 from ...process.protocol import Options, Overran, WorkerDied
 from ..player import Player
-from .entrants import Entrant
 from .one_game import REASON_SECONDS, Finished, Settings, lost_with_its_worker, play_one
-from .planning import Planned
+from .planning import Entrant, Planned
 
 GRACE = 5  # seconds that a worker gets beyond the limits that it keeps itself
 

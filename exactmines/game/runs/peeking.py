@@ -96,7 +96,7 @@ def _hint_correction(board: Board, zeros: int, hints: Sequence[int], random: Ran
     """
     from ...analysis.sampling import draw_layouts
     from ...engine.counting.budget import Budget
-    from ...engine.counting.dice import Dice
+    from ...engine.counting.drawing import Dice
 
     def chance_of_hints(all_zeros: int) -> Fraction:
         return Fraction(1, prod(all_zeros - opened for opened in hints))

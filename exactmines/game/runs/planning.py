@@ -7,10 +7,13 @@ from functools import partial
 from math import floor
 from typing import NamedTuple
 
+from ...claims.user_code import load_strategy
 from ...core.board import Cell, grid_cell
 from ...core.errors import UsageError
 from ...core.layout import Layout
+from ..player import Player, as_player
 from ..playing import Game, play, play_random
+from ..program import ProgramPlayer, split_command
 from ..state import check_start
 
 USUAL_MINES = {(9, 9): 10, (16, 16): 40, (30, 16): 99}
@@ -80,3 +83,39 @@ def _mines_for(width: int, height: int, density: Fraction | None) -> int:
     if density is None and (width, height) in USUAL_MINES:
         return USUAL_MINES[width, height]
     return floor((density or USUAL_DENSITY) * width * height + Fraction(1, 2))
+
+
+# MERGED entrants: Who plays, in a form that can be sent to a worker process.
+
+
+DEFAULT_MOVE_TIMEOUT = 10
+
+
+class Entrant(NamedTuple):
+    """Somebody's agent. `make` gives the Player that plays game after game.
+
+    One that is `isolated` always plays in a worker, where it can print, crash or be killed without harm to the run.
+    """
+
+    make: Callable[[], Player]
+    move_timeout: float
+    isolated: bool = False
+
+
+def entrant(player: object, agent: str | None, move_timeout: float) -> Entrant | None:
+    """The Python `player` or its "module:name", or the program that the command `agent` starts, or None for neither."""
+    if not move_timeout > 0:
+        raise UsageError(f"the time limit of a move must be more than 0 seconds, not {move_timeout}")
+    if player is not None and agent is not None:
+        raise UsageError("give a player or an agent, not both")
+    if agent is not None:
+        return Entrant(partial(ProgramPlayer, split_command(agent), move_timeout=move_timeout), move_timeout)
+    if player is None:
+        return None
+    if isinstance(player, str) and not all(player.rpartition(":")):
+        raise UsageError(f"a player is module:name or file.py:name, such as agent.py:choose, not {player!r}")
+    return Entrant(partial(_loaded, player, move_timeout), move_timeout, isolated=isinstance(player, str))
+
+
+def _loaded(player: object, move_timeout: float) -> Player:
+    return as_player(load_strategy(player) if isinstance(player, str) else player, move_timeout=move_timeout)

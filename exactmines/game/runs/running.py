@@ -15,7 +15,7 @@ from .peeking import Evidence
 from .planning import Planned
 
 if TYPE_CHECKING:
-    from .entrants import Entrant
+    from .planning import Entrant
 
 MOST_FAULTS = 3
 """How many games have their first fault explained."""

@@ -2,7 +2,6 @@
 
 from .autograders import gradescope_results, prairielearn_results
 from .gradebook import Gradebook
-from .stems import page_names
-from .tables import grades_csv, grades_json
+from .tables import grades_csv, grades_json, page_names
 
 __all__ = ["Gradebook", "grades_csv", "grades_json", "gradescope_results", "page_names", "prairielearn_results"]

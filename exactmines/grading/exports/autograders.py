@@ -3,7 +3,7 @@
 from ...analysis.explain.report import step_lines
 from ...core.phrases import joined
 from ..model import VISIBILITIES, Grade, Mark
-from .values import json_bytes, number
+from .tables import json_bytes, number
 
 
 def gradescope_results(grade: Grade) -> bytes:

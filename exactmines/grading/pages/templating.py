@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from ...analysis.solve.report import printable, unbroken
 from ...core.phrases import counted
-from ...render.pens import PAGE
+from ...render.drawing import PAGE
 
 STATUSES = {
     "graded": "Graded",

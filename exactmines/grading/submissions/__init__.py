@@ -14,13 +14,11 @@ from typing import NamedTuple
 from ...core.errors import UsageError
 from ..model import Handed, Student
 from .choosing import choose, some
-from .disk import open_tree
 from .enrolling import enrolled
-from .groups import read_groups
 from .layouts import FOLDERS, Submitter, read_download
 from .names import Names
-from .roster import Member, Roster, read_roster
-from .tree import File
+from .roster import Member, Roster, read_groups, read_roster
+from .tree import File, open_tree
 
 __all__ = ["Collected", "Member", "Roster", "collect", "read_groups", "read_roster"]
 

@@ -15,8 +15,7 @@ import gmpy2
 
 from ...core.errors import UsageError
 from ...core.limits import Deadline
-from .figures import BITS, Exact, Figure, Real, log_of_rest, precise
-from .models import Kind, Model
+from .models import BITS, Exact, Figure, Kind, Model, Real, log_of_rest, precise
 
 EXACT_DIGITS, ROUNDED_DIGITS = 15, 4
 """A least N of up to 15 digits is found to the last. A longer one is rounded up to 4."""

@@ -1,9 +1,10 @@
 """What a sampler is up against on one board: how often a draw is accepted, and what the accepted ones show."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import gmpy2
 
@@ -18,7 +19,66 @@ from ...engine.counting.budget import Budget
 from ...engine.counting.polynomials import binomial
 from ...engine.counting.weights import chance_of_fitting, count_fronts, weigh_by_prior
 from ..exact import required_total
-from .figures import Exact
+
+# MERGED figures: Numbers of 0 or more, held as logarithms: one sampler's chances run from 1e-4000 to 1 - 1e-4000.
+
+
+Exact = Any
+"""A GMP fraction. Python's take quadratic time to reduce, and these can have a million digits."""
+
+Real = Any
+"""An MPFR number, with the precision of `precise` and an exponent of up to a billion bits."""
+
+BITS = 256
+
+
+def precise() -> Any:
+    """The context for all arithmetic on a Real."""
+    return gmpy2.context(precision=BITS)
+
+
+def log_of_rest(chance: Exact) -> Real:
+    """log(1 - chance), to full precision at either end. Call it inside `precise`."""
+    return gmpy2.log1p(-chance) if 2 * chance < 1 else gmpy2.log(1 - chance)
+
+
+@dataclass(frozen=True, order=True)
+class Figure:
+    """A chance or an expected count. Its `log` is minus infinity only if it is exactly 0."""
+
+    log: Real
+
+    @staticmethod
+    def of(chance: Exact) -> "Figure":
+        with precise():
+            return Figure(log_of_rest(1 - gmpy2.mpq(chance)))
+
+    @staticmethod
+    def sum(terms: Iterable[tuple[int, "Figure"]]) -> "Figure":
+        """The sum of the figures, each taken so many times."""
+        logs = [(times, figure.log) for times, figure in terms if times and figure]
+        if not logs:
+            return Figure.of(0)
+        top = max(log for _, log in logs)
+        with precise():
+            return Figure(top + gmpy2.log(sum(times * gmpy2.exp(log - top) for times, log in logs)))
+
+    def __bool__(self) -> bool:
+        return bool(gmpy2.is_finite(self.log))
+
+    def __float__(self) -> float:
+        return float(gmpy2.exp(self.log))
+
+    def scientific(self, digits: int) -> tuple[str, int]:
+        """The rounded mantissa and the power of ten of a figure that is not 0."""
+        with precise():
+            log10 = self.log / gmpy2.log(10)
+            power = int(gmpy2.floor(log10))
+            mantissa, carry = f"{float(gmpy2.exp10(log10 - power)):.{digits - 1}e}".split("e")
+        return mantissa, power + int(carry)
+
+
+# MERGED models
 
 
 class Kind(NamedTuple):

@@ -16,9 +16,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from ...analysis.solve.report import printable
-from .curves import Curve
 from .forecast import forecast
-from .measuring import Mean
+from .measuring import Curve, Mean
 from .report import least_text, sampler_name
 
 _PANELS = {"false_claims": "false claims a run", "missed": "forced cells missed a run"}

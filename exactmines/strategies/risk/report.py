@@ -6,9 +6,8 @@ from decimal import Decimal
 from ...core.phrases import aligned, cell_list, counted
 from ...core.records import Record
 from .advice import Advice, Query
-from .figures import Figure
 from .forecast import ROUNDED_DIGITS, Least, Outlook
-from .models import Model
+from .models import Figure, Model
 
 MOST_KINDS = 4
 _TEXT_DIGITS, _JSON_DIGITS = 3, 12

@@ -1,17 +1,90 @@
 """A reason as a chain of steps, each small enough to check by eye."""
 
 from collections.abc import Iterator, Set
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
-from ....core.board import Board, Cell
+from ....core.board import CLUES, Board, Cell, on_grid
 from ....core.errors import Contradiction, TooHard
 from ....core.limits import Deadline, interrupted
 from . import words
-from .patterns import pattern
-from .position import Known, Position
-from .rules import Move, apply
+from .rules import Known, Move, Position, Reading, apply, given, reading
 from .search import Case, Proof, prove
-from .step import Chain, Step
+
+# MERGED step: One link of a chain of reasoning.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """One of `Explanation.steps`, which are read in order. `text` says it in words, with its arithmetic.
+
+    By its `kind`, it is one of:
+
+    - "deduce": given the steps before it, `clues` force the cells in `safe` and `mines`;
+    - "suppose": opens a case, in which its one cell, in `safe` or in `mines`, has that value;
+    - "clash": `clues` cannot hold. That closes the innermost case: what was deduced in it is forgotten, and the
+      supposed cell has the other value. With no case open, the board is impossible.
+
+    A step has at most two clues, unless it `uses_total`. `depth` counts the open cases, with the one that the step
+    opens or closes. `pattern` is "1-1", "1-2", "1-2-1" or "1-2-2-1" where the step is part of one, else None.
+    """
+
+    kind: Literal["deduce", "suppose", "clash"]
+    clues: tuple[Cell, ...] = ()
+    safe: tuple[Cell, ...] = ()
+    mines: tuple[Cell, ...] = ()
+    uses_total: bool = False
+    text: str = ""
+    depth: int = 0
+    pattern: str | None = None
+
+
+class Chain(NamedTuple):
+    """Steps, or none and a `note` that says why. If time or Ctrl-C `stopped` the search, another may find some."""
+
+    steps: tuple[Step, ...] = ()
+    note: str | None = None
+    stopped: bool = False
+
+
+# MERGED patterns: The names that players give to clues in a row along a wall of hidden cells.
+#
+# As is usual, a clue counts as the mines that it still needs: a 2 beside a known mine is a 1.
+
+
+def pattern(board: Board, first: Reading, second: Reading, known: Known) -> str | None:
+    """The pattern, if any, of a deduction from two clues, of which `first` needs no fewer mines."""
+    along = (first.cell[0] - second.cell[0], first.cell[1] - second.cell[1])
+    if abs(along[0]) + abs(along[1]) != 1 or second.needs != 1:
+        return None
+    for side in (along[::-1], (-along[1], -along[0])):
+        # Place 0 of the row is `second`, and place 1 is `first`.
+        row = [_moved(second.cell, along, place) for place in range(-1, 5)]
+        wall = [_moved(cell, side, 1) for cell in row]
+        if first.cells & second.cells != set(wall[1:3]):
+            continue
+        if first.needs == 1:
+            return "1-1"
+        if first.needs == 2 and first.cells == set(wall[1:4]):
+            beyond = [_needs(board, clue, set(wall), known) for clue in row[3:5]] if second.cells <= set(wall) else []
+            return "1-2-1" if beyond[:1] == [1] else "1-2-2-1" if beyond == [2, 1] else "1-2"
+    return None
+
+
+def _moved(cell: Cell, direction: Cell, times: int) -> Cell:
+    return cell[0] + direction[0] * times, cell[1] + direction[1] * times
+
+
+def _needs(board: Board, cell: Cell, wall: set[Cell], known: Known) -> int | None:
+    """The mines that `cell` still needs, if it is a clue whose undecided neighbours all lie in the wall."""
+    if not on_grid(cell, board.height, board.width) or board[cell] not in CLUES:
+        return None
+    clue = given(reading(board, cell), known)
+    return clue.needs if clue.cells <= wall and len(clue.cells) > clue.needs else None
+
+
+# MERGED steps
+
 
 __all__ = ["Chain", "Step", "forced", "impossible"]
 

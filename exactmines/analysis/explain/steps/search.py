@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ....core.board import Cell
-from .position import Known, Position
-from .rules import Finding, Move, apply, best_count
+from .rules import Finding, Known, Move, Position, apply, best_count
 
 MOST_NESTED = 5
 

@@ -4,8 +4,7 @@ from collections.abc import Set
 
 from ....core.board import Cell
 from ....core.phrases import cell_list, counted, joined
-from .position import Known, Position, Reading
-from .rules import Finding, Rule, count
+from .rules import Finding, Known, Position, Reading, Rule, count
 
 MOST_LISTED = 12
 

@@ -1,19 +1,93 @@
-"""Judging moves without solving the whole board for each.
-
-What was proved stays proved, so the referee keeps a view of its own with every proof so far, and searches only when
-that does not settle a verdict. It then solves only the fronts that have changed, and the whole board only where the
-total may matter.
-"""
+"""Exact verdicts on a player's moves, each by what was visible when it was made."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
 
-from ...analysis.forced_cells import check_level, solve
-from ...core.board import CLUES, Board, Cell, redrawn
-from ...core.limits import Deadline
-from ...core.result import DEFAULT_WINDOW
-from ..deducer import Deducer, Proof
-from ..state import FLAG_BYTE, HIDDEN_BYTE, SAFE_BYTE, Action, GameState, View
-from .verdicts import Judged, Verdict
+from ..analysis.forced_cells import check_level, solve
+from ..core.board import CLUES, Board, Cell, redrawn
+from ..core.limits import Deadline
+from ..core.result import DEFAULT_WINDOW
+from .deducer import Deducer, Proof
+from .state import FLAG_BYTE, HIDDEN_BYTE, SAFE_BYTE, Action, GameState, View
+
+# MERGED verdicts: What the referee says of one move.
+
+
+Verdict = Literal[
+    "opening",
+    "proved",
+    "forced guess",
+    "needless guess",
+    "hint",
+    "needless hint",
+    "flag",
+    "unproven flag",
+    "wrong flag",
+]
+
+FAULTS: tuple[Verdict, ...] = ("needless guess", "needless hint", "wrong flag")
+
+
+@dataclass
+class Judged:
+    """The `verdict` on a move at `cell`, which was `fatal` if it opened a mine.
+
+    A guess or hint is needless if some cell was provably safe, and `missed` is then one such cell. A flag is wrong if
+    there is no mine under it, and unproven if there is one that the clues and the total did not force.
+    """
+
+    verdict: Verdict
+    cell: Cell
+    fatal: bool
+    missed: Cell | None
+    _state: GameState = field(repr=False, compare=False)
+    _played: int = field(repr=False)
+
+    @cached_property
+    def before(self) -> Board:
+        """The position that the move was made in, without the player's flags."""
+        return self._state.clues_after(self._played)
+
+    @cached_property
+    def risk(self) -> Fraction:
+        """The exact probability of a mine on `cell` before the move. Raises TooHard past the limit on memory."""
+        return self.risk_within(None)
+
+    def risk_within(self, timeout: float | None) -> Fraction:
+        """`risk`, but raises TooHard after `timeout` seconds."""
+        from ..analysis.odds import probabilities
+
+        return probabilities(self.before, timeout=timeout)[self.cell]
+
+
+def reason(judged: Judged, *, timeout: float | None = None) -> str:
+    """Why the missed cell was safe, or what is wrong with a flag. Empty for a move without a fault.
+
+    Raises TooHard after `timeout` seconds.
+    """
+    from ..analysis.explain import explain
+    from ..analysis.explain.report import in_one_paragraph
+
+    if judged.missed is not None:
+        return in_one_paragraph(explain(judged.before, judged.missed, timeout=timeout))
+    if judged.verdict not in ("wrong flag", "unproven flag"):
+        return ""
+    why = explain(judged.before, judged.cell, timeout=timeout)
+    if why.verdict == "safe":
+        return in_one_paragraph(why)
+    truth = "there is none" if judged.verdict == "wrong flag" else "there happens to be one"
+    return f"Nothing proved a mine at {judged.cell}, and {truth}."
+
+
+# MERGED judging: Judging moves without solving the whole board for each.
+#
+# What was proved stays proved, so the referee keeps a view of its own with every proof so far, and searches only when
+# that does not settle a verdict. It then solves only the fronts that have changed, and the whole board only where the
+# total may matter.
+
 
 _CLUE_BYTES = CLUES.encode()
 
@@ -129,3 +203,9 @@ class Referee:
             if result.safe or not result.mines:
                 return next(iter(result.safe), None)
             board = Board(redrawn(board, {"F": result.mines}), board.total_mines)
+
+
+# MERGED referee
+
+
+__all__ = ["FAULTS", "Judged", "Referee", "Verdict", "reason"]
