@@ -8,8 +8,7 @@ from time import process_time
 import exactmines as em
 from exactmines.analysis.guess.layout_sets import endgame_of
 from exactmines.analysis.guess.perfect import DEFAULT_WORK, play_perfectly
-from exactmines.analysis.guess.work import Work
-from exactmines.core.limits import Deadline
+from exactmines.core.limits import Deadline, Work
 
 from .harness import Case, cases, table
 
@@ -21,7 +20,7 @@ def plain(board: em.Board) -> tuple[float, int]:
 
     It opens safe cells for free, skips dead cells, and stops at a cell too risky to beat the best so far.
     """
-    endgame = endgame_of(board, em.probabilities(board), Work(DEFAULT_WORK, Deadline()))
+    endgame = endgame_of(board, em.probabilities(board), Work(DEFAULT_WORK, Deadline(), clock_every=5000))
 
     @cache
     def wins(layouts: int) -> int:

@@ -5,10 +5,9 @@ from typing import NamedTuple, TypeVar
 
 import click
 
-from exactmines.analysis.solve.report import one_of
 from exactmines.core.errors import BoardError, TooHard, UsageError
 from exactmines.core.limits import graceful_interrupt, interrupted
-from exactmines.core.phrases import counted
+from exactmines.core.phrases import counted, one_of
 from exactmines.formats import Reading, ReadOptions
 
 from .inputs import boards_in

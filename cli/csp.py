@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import click
 
-from exactmines.core.errors import BoardError, Contradiction, ExactMinesError, TooHard
+from exactmines.core.errors import BoardError, Contradiction, ExactMinesError, TooHard, status_of
 from exactmines.core.limits import graceful_interrupt
-from exactmines.core.status import status_of
 from exactmines.csp import Assignment, forced_values
 from exactmines.csp.report import clash_record, forced_record
 from exactmines.formats.problems import parse_problem

@@ -8,10 +8,10 @@ import click
 
 from exactmines.analysis.explain.question import CellAnswer, answer_cell
 from exactmines.analysis.explain.report import cell_answer_record, reason_text, step_lines
-from exactmines.analysis.solve.report import flag_remarks, printable
-from exactmines.core.errors import BoardError
+from exactmines.analysis.flags import flag_remarks
+from exactmines.core.errors import BoardError, status_of
 from exactmines.core.limits import graceful_interrupt
-from exactmines.core.status import status_of
+from exactmines.core.phrases import printable
 from exactmines.formats import ReadOptions
 
 from .inputs import only_board_in

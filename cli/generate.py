@@ -8,11 +8,10 @@ from typing import Any
 
 import click
 
-from exactmines.analysis.solve.report import printable
 from exactmines.core.errors import TooHard, UsageError
 from exactmines.core.files import check_folder, write_new
 from exactmines.core.limits import graceful_interrupt
-from exactmines.core.phrases import counted
+from exactmines.core.phrases import counted, printable
 from exactmines.core.result import LEVELS
 from exactmines.game.generate import files, series
 from exactmines.game.generate.catching import Terms, find_traps

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from exactmines.analysis.solve.report import printable
 from exactmines.claims.coordinates import Coordinates
 from exactmines.core.errors import UsageError
+from exactmines.core.phrases import printable
 from exactmines.grading.classes import RESULTS, Job, grade_class, summary
 
 from .options import coordinate_options, level_option, text_board_options, timeout_option, window_option

@@ -28,7 +28,7 @@ def boards_in(file: str, options: ReadOptions) -> list[Reading]:
     try:
         return read_boards(load(file), options, timeout=context.params.get("timeout") if context else None)
     except TooHard as limit:
-        raise TooHard(f"{limit} while the picture was read") from None
+        raise TooHard(f"{limit} while the picture was read", limit=limit.limit) from None
 
 
 def only_board_in(file: str, options: ReadOptions, taker: str) -> Reading:

@@ -12,8 +12,7 @@ from typing import Any
 import click
 
 from exactmines import __version__
-from exactmines.core.errors import ExactMinesError
-from exactmines.core.status import status_of
+from exactmines.core.errors import ExactMinesError, status_of
 
 from .output import EXIT_CODES, complain, print_json, tolerate_any_encoding, with_flags
 

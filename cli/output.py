@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from exactmines.analysis.solve.report import printable
 from exactmines.core.errors import Choice, TooHard, worded
+from exactmines.core.phrases import printable
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType

@@ -5,11 +5,11 @@ from fractions import Fraction
 
 import click
 
-from exactmines.analysis.solve.report import one_of
 from exactmines.core.board import Cell
 from exactmines.core.errors import UsageError
 from exactmines.core.layout import Layout
 from exactmines.core.limits import graceful_interrupt
+from exactmines.core.phrases import one_of
 from exactmines.game.agent import POLICIES
 from exactmines.game.report import run_record, run_text
 from exactmines.game.runs.one_game import Finished, Settings

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from exactmines.analysis.solve.report import printable
 from exactmines.claims.coordinates import Coordinates
 from exactmines.core.errors import BoardError, UsageError
 from exactmines.core.files import write_new
+from exactmines.core.phrases import printable
 from exactmines.game.review.page import check_drawable, review_page
 from exactmines.game.review.recordings import Recording, from_log, from_replay
 from exactmines.game.review.report import review_record, review_text

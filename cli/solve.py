@@ -6,9 +6,8 @@ from typing import Any
 import click
 
 from exactmines.analysis.solve.plain import answer_text
-from exactmines.analysis.solve.question import Answer, Question, answer_board, check_question
+from exactmines.analysis.solve.question import Answer, Question, answer_board, answer_record, check_question
 from exactmines.analysis.solve.report import headline
-from exactmines.core.records import answer_record
 from exactmines.formats import Reading, ReadOptions
 
 from .boards import Limit, Place, answer_each, one_picture
@@ -76,8 +75,8 @@ def command(
 def _draw(name: str, answer: Answer) -> None:
     from pathlib import Path
 
+    from exactmines.analysis.solve.svg import answer_svg
     from exactmines.core.files import write_whole
-    from exactmines.render.svg import answer_svg
 
     write_whole(Path(name), answer_svg(answer).encode())
 

@@ -3,13 +3,12 @@
 import os
 from collections.abc import Callable, Iterable
 
-from .analysis.solve.report import one_of
 from .claims.crosscheck import Claiming, ClaimingSafes
 from .claims.report import findings_text
 from .claims.strategy_runs import open_strategy, plan_runs, run_plan
 from .core.board import Board
 from .core.errors import BoardError, UsageError, choices_of
-from .core.phrases import counted
+from .core.phrases import counted, one_of
 from .formats import Reading, load_bytes, read_boards
 from .game.runs.asserting import assert_plays
 

@@ -1,14 +1,16 @@
 """Why a board is impossible: a minimal set of its clues, and perhaps its total."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Collection, Iterable, Set
+from contextlib import suppress
 
 from ..core.board import FLAG, HIDDEN, Board, Cell, count_showing, touching
 from ..core.errors import Contradiction, TooHard
 from ..core.index import cell_at
+from ..core.limits import Work
 from ..core.phrases import cell_list, counted
+from ..engine.backends import GaveUp, Model, Problem, Search
 from ..engine.constraints import Constraint, Total, Unsatisfiable
 from ..engine.cores import minimal_core
-from ..engine.effort import Effort
 from ..engine.forced import satisfy
 from ..engine.front import SearchContext
 from .frontier import Frontier, clues_around
@@ -25,6 +27,10 @@ MAX_SUSPECTS = 8
 NONE_SINGLED_OUT = "A limit ended the search for the clues to blame, so none is singled out."
 
 
+HARD_QUESTION = 200
+"""The steps that an incomplete search is taken to have made when it gives up."""
+
+
 def clashing_clues(
     clues: Iterable[tuple[Cell, Constraint]], given: list[Constraint], total: Total | None, context: SearchContext
 ) -> tuple[frozenset[Cell], bool]:
@@ -38,7 +44,7 @@ def clashing_clues(
 
     def fail(chosen: list[tuple[Cell, Constraint]]) -> bool:
         context.deadline.check()
-        if isinstance(context.deadline, Effort):
+        if isinstance(context.deadline, Work):
             context.deadline.spend(len(chosen))
         return satisfy([*given, *[constraint for _, constraint in chosen]], total, context) is None
 
@@ -83,11 +89,11 @@ def _wrong_total(board: Board, total: Total, context: SearchContext) -> Contradi
 
     stated = board.total_mines or 0
     allowed = allowed_instead(board, stated, context)
-    effort = Effort(SHRINKING_WORK, context.deadline)
-    brief = SearchContext(effort.metered(context.backend), effort)
+    work = Work(SHRINKING_WORK, context.deadline)
+    brief = SearchContext(lambda problem, until: _MeteredSearch(context.backend(problem, until), problem, work), work)
     clues: Set[Cell]
     try:
-        clues, minimal = clashing_clues(clues_around(board, (0, 0), effort), [], total, brief)
+        clues, minimal = clashing_clues(clues_around(board, (0, 0), work), [], total, brief)
     except TooHard:
         clues, minimal = Frontier(board).live_clues(), False
     return Contradiction(
@@ -99,6 +105,22 @@ def _wrong_total(board: Board, total: Total, context: SearchContext) -> Contradi
         allowed_totals=allowed.runs,
         allowed_totals_exact=allowed.exact,
     )
+
+
+class _MeteredSearch:
+    """A search that is paid for from `work`. A complete one has no bound, so it is made of incomplete ones."""
+
+    def __init__(self, search: Search, problem: Problem, work: Work) -> None:
+        self._search, self._size, self._work = search, problem.size, work
+
+    def find(self, any_of: Collection[int] = (), *, complete: bool = True) -> Model | None:
+        self._work.spend(self._size // 4)
+        while True:
+            with suppress(GaveUp):
+                return self._search.find(any_of, complete=False)
+            self._work.spend(HARD_QUESTION + self._size)
+            if not complete:
+                raise GaveUp
 
 
 def _flags_beside(board: Board, clues: Set[Cell]) -> frozenset[Cell]:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from ..core.board import FLAG, HIDDEN, Board, Cell
+from ..core.board import FLAG, HIDDEN, Board, Cell, count_showing
 from ..core.errors import Contradiction, TooHard
 from ..core.index import cells_in
-from ..core.limits import Deadline
+from ..core.limits import Deadline, Timeout
+from ..core.phrases import cell_list
+from ..core.records import Record, sorted_pairs
 from ..core.result import Result
 from ..engine import backends
 from ..engine.front import SearchContext
@@ -39,7 +41,7 @@ class CheckedBoard(NamedTuple):
     stop: Contradiction | TooHard | None = None
 
 
-def check_flags(board: Board, *, timeout: float | None = None) -> Board:
+def check_flags(board: Board, *, timeout: Timeout = None) -> Board:
     """Return `board` with only those flags that its clues and total prove. Any other flag becomes a hidden cell.
 
     Every other function takes an `F` as a known mine, so call this first on a board that a player has flagged.
@@ -49,7 +51,7 @@ def check_flags(board: Board, *, timeout: float | None = None) -> Board:
     ('F??', '121')
     """
     check_board(board)
-    checked = check_reading(Reading(board, flags=cells_in(board.rows, FLAG)), Deadline(timeout))
+    checked = check_reading(Reading(board, flags=cells_in(board.rows, FLAG)), Deadline.of(timeout))
     if checked.stop is not None:
         raise checked.stop
     return checked.board
@@ -92,3 +94,25 @@ def only_known_mines(reading: Reading) -> Board:
     """The board that was read, with the player's flags hidden."""
     board, known_mines = without_flags(reading.board), reading.known_mines
     return board.with_cells(dict.fromkeys(known_mines, FLAG)) if known_mines else board
+
+
+def flags_record(board: Board, flags: Flags) -> Record:
+    """What became of the flags. An `F` reads back as a flag to check, unless these keys say that it was given."""
+    if flags.trusted:
+        return {"trust_flags": True} if count_showing(board, FLAG) else {}
+    verdicts = {"wrong_flags": sorted_pairs(flags.wrong), "unproven_flags": sorted_pairs(flags.unproven)}
+    return verdicts | known_mines_record(flags.known_mines)
+
+
+def known_mines_record(cells: Sequence[Cell]) -> Record:
+    return {"known_mines": sorted_pairs(cells)} if cells else {}
+
+
+def flag_remarks(flags: Flags, *, even_if_none: bool = False) -> list[str]:
+    """The flags that the answer does not rely on, each by name."""
+    lists = {"Wrong flags": flags.wrong, "Unproven flags": flags.unproven}
+    return [
+        f"{name}: {cell_list(cells, most=len(cells)) or 'none'}"
+        for name, cells in lists.items()
+        if cells or even_if_none
+    ]

@@ -3,7 +3,7 @@
 from ..core.board import Board, Cell
 from ..core.errors import TooHard, UsageError
 from ..core.index import CellSet, index_of
-from ..core.limits import Deadline
+from ..core.limits import Deadline, Timeout
 from ..core.result import DEFAULT_WINDOW, LEVELS, Result
 from ..engine import backends
 from ..engine.backends import BACKENDS as BACKENDS
@@ -21,7 +21,7 @@ def solve(
     backend: str = "sat",
     level: str = "total",
     window: int = DEFAULT_WINDOW,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> Result:
     """Sort every hidden cell of `board` into safe, mine and undecided, and return them as a `Result`.
 
@@ -34,7 +34,7 @@ def solve(
     with what was proved by then as its `partial`.
     """
     check_level(level, window)
-    return solve_on(SearchContext(backends.load(backend), Deadline(timeout)), board, level, window)
+    return solve_on(SearchContext(backends.load(backend), Deadline.of(timeout)), board, level, window)
 
 
 def solve_on(context: SearchContext, board: Board, level: str = "total", window: int = DEFAULT_WINDOW) -> Result:

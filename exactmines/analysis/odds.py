@@ -12,7 +12,7 @@ from typing import Any
 from ..core.board import HIDDEN, Board, Cell, cells_showing, count_showing, hidden_cell
 from ..core.errors import TooHard, UsageError
 from ..core.index import CellSet, cell_at, index_of
-from ..core.limits import Deadline
+from ..core.limits import Deadline, Timeout
 from ..core.result import Result
 from ..engine import backends
 from ..engine.constraints import System, Unsatisfiable, Values, substitute
@@ -159,7 +159,7 @@ class Odds(Mapping[Cell, Fraction]):
         return f"<Odds for a board of {self.board.width}x{self.board.height}>"
 
     def _repr_svg_(self) -> str:
-        from ..render.svg import odds_svg
+        from .solve.svg import odds_svg
 
         return odds_svg(self)
 
@@ -196,7 +196,7 @@ SOLVE_FIRST_ABOVE = 400
 
 
 def probabilities(
-    board: Board, *, density: Density | None = None, timeout: float | None = None, memory: int = DEFAULT_MEMORY
+    board: Board, *, density: Density | None = None, timeout: Timeout = None, memory: int = DEFAULT_MEMORY
 ) -> Odds:
     """Count the layouts that fit `board`, and return as `Odds` the share of them with a mine on each hidden cell.
 
@@ -208,7 +208,7 @@ def probabilities(
     density on a board with a total.
     """
     check_board(board)
-    return count_board(board, checked_density(board, density), Budget(Deadline(timeout), memory))
+    return count_board(board, checked_density(board, density), Budget(Deadline.of(timeout), memory))
 
 
 def count_board(board: Board, density: Fraction | None, budget: Budget, solved: Result | None = None) -> Odds:
@@ -229,14 +229,14 @@ def count_board(board: Board, density: Fraction | None, budget: Budget, solved: 
     except Unsatisfiable:
         _solve(board, budget)  # raises the Contradiction, which names the clues that clash
         raise
-    except TooHard as limit:
-        if limit.partial is not None:  # the solver was stopped, and has said what it proved
+    except TooHard as stop:
+        if stop.partial is not None:  # the solver was stopped, and has said what it proved
             raise
-        reason = str(limit)
+        reason, limit = str(stop), stop.limit
     except MemoryError:
-        reason = "counting ran out of memory"
+        reason, limit = "counting ran out of memory", "memory"
     # Only outside the handlers is the traceback gone, and with it the tables that filled the memory.
-    raise TooHard(reason, partial=solved or _solve(board, budget))
+    raise TooHard(reason, limit=limit, partial=solved or _solve(board, budget))
 
 
 def count_system(frontier: Frontier, system: System, known: Values, density: Fraction | None, budget: Budget) -> Odds:
@@ -272,9 +272,9 @@ def _weighed(
     return Odds(frontier, system.names, distribution, density, allowed_totals)
 
 
-def allowed_totals(board: Board, *, timeout: float | None = None) -> frozenset[int]:
+def allowed_totals(board: Board, *, timeout: Timeout = None) -> frozenset[int]:
     """The totals of mines, flags included, that the clues of `board` alone allow. Raises as `probabilities` does."""
-    budget = Budget(Deadline(timeout))
+    budget = Budget(Deadline.of(timeout))
     solved = _solve(board, budget, "clues")
     frontier = Frontier(board)
     frontier.apply_pairs(budget.deadline)

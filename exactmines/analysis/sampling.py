@@ -4,7 +4,7 @@ from ..core.board import FLAG, Board, cells_showing, whole_number
 from ..core.errors import UsageError
 from ..core.index import cell_at
 from ..core.layout import Layout
-from ..core.limits import Deadline
+from ..core.limits import Deadline, Timeout
 from ..engine import backends
 from ..engine.constraints import substitute
 from ..engine.counting.budget import Budget
@@ -19,7 +19,7 @@ MAX_CELLS = 10_000_000
 """The most that one call returns, in layouts and in the cells of them all, which bounds the memory they take."""
 
 
-def sample_layouts(board: Board, count: int, *, seed: int = 0, timeout: float | None = None) -> list[Layout]:
+def sample_layouts(board: Board, count: int, *, seed: int = 0, timeout: Timeout = None) -> list[Layout]:
     """Return a list of `count` layouts that fit `board`, drawn independently and exactly uniformly, so some may repeat.
 
     Flags are mines. On a board without a total, layouts with any number of mines are alike. The same `count` and
@@ -35,7 +35,7 @@ def sample_layouts(board: Board, count: int, *, seed: int = 0, timeout: float | 
             f"one call draws at most {MAX_CELLS:,} cells, or {MAX_CELLS // (board.height * board.width):,} layouts of "
             f"{board.width}x{board.height}: for more, call again with another seed"
         )
-    return draw_layouts(board, count, Dice(whole_number(seed, "seed")), Budget(Deadline(timeout)))
+    return draw_layouts(board, count, Dice(whole_number(seed, "seed")), Budget(Deadline.of(timeout)))
 
 
 def draw_layouts(board: Board, count: int, dice: Dice, budget: Budget) -> list[Layout]:

@@ -5,18 +5,17 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ..analysis.solve.question import Answer
+from ..analysis.solve.question import Answer, answer_record
 from ..claims.coordinates import Coordinates
 from ..claims.crosscheck import Checker, Claims
 from ..claims.parsing import ClaimsRead, better_fit, read_claims
 from ..claims.parsing.records import is_pair
 from ..claims.printed import better_fit_note, listed_claims
 from ..core.board import Board
-from ..core.errors import BoardError, Contradiction, TooHard, worded
+from ..core.errors import BoardError, Contradiction, TooHard, status_of, worded
 from ..core.limits import Deadline
 from ..core.phrases import counted
-from ..core.records import Record, answer_record, sorted_pairs
-from ..core.status import status_of
+from ..core.records import Record, sorted_pairs
 from ..formats import Reading
 from ..formats.reading import quoted
 from .keys import Keys, decoded, value_at
@@ -48,7 +47,7 @@ def read_labels(record: Any, keys: Keys, board: Board, deadline: Deadline) -> La
 def _read(value: Any, role: str, board: Board, deadline: Deadline) -> ClaimsRead:
     pairs = _bare_pairs(value)
     if pairs is None:
-        return read_claims(_as_text(value, role), board, timeout=deadline.remaining())
+        return read_claims(_as_text(value, role), board, timeout=deadline)
     if pairs and role == "claims":
         raise BoardError("bare pairs do not say what they claim; name it with --key mines= or --key safe=")
     return listed_claims(board, safe=pairs) if role == "safe" else listed_claims(board, mines=pairs)

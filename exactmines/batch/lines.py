@@ -3,12 +3,12 @@
 import json
 from typing import Any, NamedTuple
 
-from ..analysis.solve.question import Question, answer_board
+from ..analysis.solve.question import Question, answer_board, answer_record
 from ..claims.coordinates import Coordinates
 from ..core.board import MAX_CELLS
 from ..core.errors import BoardError, Choice, worded
 from ..core.limits import Deadline
-from ..core.records import Record, answer_record
+from ..core.records import Record
 from ..formats import Reading, ReadOptions, board_from_json
 from ..formats.arrays import load, plain_reading
 from ..formats.source import MAX_BYTES

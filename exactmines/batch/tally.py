@@ -6,9 +6,9 @@ from typing import get_args
 
 from ..analysis.wording import COMMAND_LINE
 from ..claims.coordinates import Coordinates
+from ..core.errors import Status
 from ..core.phrases import aligned, counted
 from ..core.records import Record
-from ..core.status import Status
 
 VERDICTS = ("correct", "missed", "unproven", "wrong")
 _FEWEST_VOTES = 3

@@ -11,7 +11,7 @@ from ..analysis.forced_cells import check_level, solve
 from ..core.board import FLAG, HIDDEN, Board, Cell
 from ..core.errors import TooHard, UsageError
 from ..core.layout import Layout
-from ..core.limits import Deadline
+from ..core.limits import Deadline, Timeout
 from ..core.result import DEFAULT_WINDOW
 from ..strategies.cs50 import as_told, informed_agent, is_cs50_class, untold_symbols
 
@@ -93,7 +93,7 @@ def crosscheck(
     *,
     level: str = "total",
     window: int = DEFAULT_WINDOW,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> Check:
     """Hold `claims`, which is anything with `.safe` and `.mines`, against what `board` forces, and return a `Check`.
 
@@ -108,11 +108,11 @@ def crosscheck(
     makes no sense.
     """
     if is_cs50_class(claims):
-        deadline = Deadline(timeout)
+        deadline = Deadline.of(timeout)
         checker = Checker(board, level=level, window=window, deadline=deadline, untold=untold_symbols(claims))
-        return checker.check(informed_agent(claims, board, timeout=deadline.remaining()))
+        return checker.check(informed_agent(claims, board, timeout=deadline))
     given = as_claims(claims)
-    return Checker(board, level=level, window=window, deadline=Deadline(timeout)).check(given)
+    return Checker(board, level=level, window=window, deadline=Deadline.of(timeout)).check(given)
 
 
 class Checker:
@@ -133,10 +133,10 @@ class Checker:
         check_level(level, window)
         deadline = deadline or Deadline()
         try:
-            truth = solve(board, timeout=deadline.remaining())
+            truth = solve(board, timeout=deadline)
             told = as_told(board, untold)
             same = level == "total" and told == board
-            asked = truth if same else solve(told, level=level, window=window, timeout=deadline.remaining())
+            asked = truth if same else solve(told, level=level, window=window, timeout=deadline)
         except TooHard:
             deadline.check()  # names the whole limit, and not what was left of it
             raise
@@ -193,7 +193,7 @@ class Checker:
         batch = 1
         while pending:
             deadline.check()
-            layout = self._explainer.witness(_denials(pending[:batch]), timeout=deadline.remaining())
+            layout = self._explainer.witness(_denials(pending[:batch]), timeout=deadline)
             if layout is not None:
                 refuted, pending = _sorted_out(pending, layout, deadline)
                 yield layout, refuted

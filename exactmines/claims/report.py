@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..analysis.solve.report import printable
 from ..core.board import FLAG, HIDDEN, MINE, Board, Cell, on_grid, span_around
 from ..core.layout import Layout
-from ..core.phrases import cell_list, counted, first_few
+from ..core.phrases import cell_list, counted, first_few, printable
 from ..core.records import Record, board_record, sorted_pairs, stop_record
 from .crosscheck import KINDS, Fault
 from .strategy_runs import Findings

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 from ..analysis.forced_cells import check_level
 from ..analysis.wording import COMMAND_LINE, Wording
 from ..core.board import Board, Cell, whole_number
-from ..core.errors import Contradiction, ExactMinesError, TooHard, UsageError
+from ..core.errors import Contradiction, ExactMinesError, Status, TooHard, UsageError, status_of
 from ..core.layout import Layout
 from ..core.limits import Deadline
 from ..core.result import DEFAULT_WINDOW
-from ..core.status import Status, status_of
 from ..formats import Reading
 from ..strategies.catalogue import built_in
 from .crosscheck import KINDS, Check, Checker, Claims, Fault, faults

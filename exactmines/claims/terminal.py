@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ..analysis.solve.terminal import literal
 from ..core.board import HIDDEN, MINE
-from ..render.grid import BoardView
+from ..render.grid import BoardView, literal
 from .report import Counterexample, Line, drawn, findings_parts
 from .strategy_runs import Findings
 

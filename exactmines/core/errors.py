@@ -1,10 +1,10 @@
-"""Everything that exactmines raises on purpose.
+"""Everything that exactmines raises on purpose, and the status that each error gives a piece of work.
 
 Details are keyword arguments with defaults, which lets every error cross a process boundary by pickle.
 """
 
 from collections.abc import Callable, Sequence, Set
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 
 class ExactMinesError(Exception):
@@ -93,9 +93,30 @@ class Contradiction(ExactMinesError):
         self.allowed_totals_exact = allowed_totals_exact
 
 
-class TooHard(ExactMinesError):
-    """A time or memory limit was reached. `partial` is a result with what had been proved, if there is one."""
+Limit = Literal["time", "interrupt", "memory", "work"]
+"""What ended a search. Ctrl-C is an interrupt, and work stands for any limit on steps, attempts or size."""
 
-    def __init__(self, message: str, *, partial: Any = None) -> None:
+
+class TooHard(ExactMinesError):
+    """A limit was reached: `limit` is "time", "interrupt", "memory" or "work".
+
+    `partial` is a result with what had been proved, if there is one.
+    """
+
+    def __init__(self, message: str, *, limit: Limit = "work", partial: Any = None) -> None:
         super().__init__(message)
+        self.limit = limit
         self.partial = partial
+
+
+Status = Literal["solved", "contradiction", "incomplete", "error"]
+"""How a piece of work ended, as the one word that JSON, exit codes and summaries all use."""
+
+
+def status_of(stop: BaseException | None) -> Status:
+    """The status of work that `stop` ended, or that ran to its end if there is none."""
+    if stop is None:
+        return "solved"
+    if isinstance(stop, Contradiction):
+        return "contradiction"
+    return "incomplete" if isinstance(stop, TooHard | MemoryError) else "error"

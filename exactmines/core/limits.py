@@ -1,4 +1,8 @@
-"""Time limits and Ctrl-C. Both end a search the same way: `Deadline.check` raises `TooHard`."""
+"""Limits on time and on work, and Ctrl-C. All end a search the same way: `Deadline.check` raises `TooHard`.
+
+Seconds become a Deadline once, at a public entry point. From there on the Deadline itself is passed, also to other
+public functions, so that all steps share one end and a time-out names the user's own limit.
+"""
 
 import math
 import os
@@ -29,19 +33,16 @@ class Deadline:
         self._timeout = timeout
         self._end = math.inf if timeout is None else monotonic() + timeout
 
+    @staticmethod
+    def of(timeout: "Timeout") -> "Deadline":
+        """The deadline that a `timeout=` argument stands for."""
+        return timeout if isinstance(timeout, Deadline) else Deadline(timeout)
+
     def check(self) -> None:
         if _signals:
-            raise TooHard("interrupted")
+            raise TooHard("interrupted", limit="interrupt")
         if monotonic() >= self._end:
-            raise TooHard(f"the time limit of {self._timeout:g} s was reached")
-
-    def cause_of(self, stop: TooHard) -> str:
-        """What `stop` says. A step that was given the time `remaining` would name that, and not the user's limit."""
-        try:
-            self.check()
-        except TooHard as limit:
-            return str(limit)
-        return str(stop)
+            raise TooHard(f"the time limit of {self._timeout:g} s was reached", limit="time")
 
     def paced(self, items: Sequence[T]) -> Iterable[T]:
         """`items`, with a check every so often. Short sequences pay nothing for it."""
@@ -60,8 +61,44 @@ class Deadline:
             yield item
 
     def remaining(self) -> float | None:
-        """The `timeout=` to pass on to a call that shares this deadline."""
+        """The seconds that are left, or None if there is no limit."""
         return None if self._timeout is None else max(0.0, self._end - monotonic())
+
+
+Timeout = float | Deadline | None
+"""What `timeout=` takes: a user gives seconds or None, and our own code the Deadline that it is working to."""
+
+
+class OutOfWork(TooHard):
+    """A `Work` was used up."""
+
+
+class Work(Deadline):
+    """A budget of `steps`, within a `deadline`. Unlike seconds, steps give the same answer on every machine.
+
+    Each search says for itself what a step is. Code that expects only a Deadline pays one step for each check.
+    Where steps are tiny, the clock is read only after each `clock_every` of them.
+    """
+
+    __slots__ = ("_clock_every", "_deadline", "_next_look", "_steps", "spent")
+
+    def __init__(self, steps: float, deadline: Deadline, *, clock_every: int = 0) -> None:
+        super().__init__(deadline.remaining())
+        self._steps, self._deadline, self._clock_every = steps, deadline, clock_every
+        self.spent = 0
+        self._next_look: float = 0
+
+    def check(self) -> None:
+        self.spend(1)
+
+    def spend(self, steps: int) -> None:
+        """Raises TooHard once the deadline has passed, and OutOfWork once the steps are used up."""
+        self.spent += steps
+        if self.spent > self._next_look:
+            self._deadline.check()
+            if self.spent > self._steps:
+                raise OutOfWork("the limit on work was reached")
+            self._next_look = min(self.spent + self._clock_every, self._steps)
 
 
 def usable_cores() -> int:

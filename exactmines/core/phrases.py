@@ -1,6 +1,7 @@
 """The small pieces that messages are made of."""
 
 import heapq
+import re
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
@@ -60,3 +61,24 @@ def digits(number: int) -> str:
     from gmpy2 import mpz
 
     return str(mpz(number))
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with control characters spelt out, so that it cannot steer a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def one_of(file: str, noun: str, index: int, count: int) -> str:
+    """The name of a board or layout: its file's, and its place there if the file holds several."""
+    return file if count == 1 else f"{file}, {noun} {index + 1} of {count}"
+
+
+def unbroken(text: str) -> str:
+    """`text` for a page, with no-break spaces so that no line ends inside a cell or a short sum."""
+    parts = r"\(-?\d+, -?\d+\)|\d+ [-+] \d+ = \d+"
+    return re.sub(parts, lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
+
+
+def fraction_text(value: "Fraction") -> str:
+    """`1/3`, or `0` or `1`, however many digits that takes."""
+    return digits(value.numerator) + ("" if value.denominator == 1 else f"/{digits(value.denominator)}")

@@ -17,7 +17,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..core.errors import Contradiction, TooHard, UsageError
-from ..core.limits import Deadline
+from ..core.limits import Deadline, Timeout
 from ..core.phrases import joined
 from ..engine import backends
 from ..engine import constraints as raw
@@ -128,12 +128,12 @@ class Solver:
         self._unchecked.clear()
         return True
 
-    def solve(self, *, timeout: float | None = None) -> Assignment | None:
+    def solve(self, *, timeout: Timeout = None) -> Assignment | None:
         """The lowest forced variable that was neither given nor returned before, or None if there is none.
 
         Raises Contradiction if there is no solution, and TooHard after `timeout` seconds.
         """
-        self._context.deadline = Deadline(timeout)
+        self._context.deadline = Deadline.of(timeout)
         if self._changed:
             self._deduce()
         while self._untold:
@@ -222,13 +222,13 @@ class Solver:
             yield from (Assignment(v, given.pop(v)) for v in constraint.vars if v in given)
 
 
-def forced_values(problem: Problem, *, backend: str = "sat", timeout: float | None = None) -> list[Assignment]:
+def forced_values(problem: Problem, *, backend: str = "sat", timeout: Timeout = None) -> list[Assignment]:
     """All that follows from a problem file, lowest variable first, without its given values.
 
     Raises Contradiction if `problem` has no solution, TooHard after `timeout` seconds, and UsageError for an unknown
     `backend`.
     """
-    solver, deadline = Solver(problem.size, backend=backend), Deadline(timeout)
+    solver, deadline = Solver(problem.size, backend=backend), Deadline.of(timeout)
     # The values go first. Then a constraint that they break is a Contradiction, with its cause, and no mere refusal.
     for variable, value in deadline.paced(problem.given):
         if not solver.set_var(variable, value):

@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 
 from ..core.errors import TooHard
-from ..core.limits import Deadline
+from ..core.limits import Deadline, Work
 from .constraints import Constraint, numbered, split
 from .counting.budget import Budget
 from .counting.weights import count_fronts, possible_sums
-from .effort import Effort
 
 COUNTING_WORK, COUNTING_MEMORY = 3000, 4 * 2**20
 """What counting one front may take. A wide front does much between looks at the clock, but soon fills the memory."""
 
 ROUNDS = 400
-"""Of improving a bound."""
+"""How many times the weights behind a bound are adjusted, to make it tighter."""
 
 SCALE = 2**20
 """Weights are rounded to multiples of its inverse, so that a bound is worked out in integers."""
@@ -28,7 +27,7 @@ def allowed_sums_of(constraints: Sequence[Constraint], deadline: Deadline) -> tu
     for front in split(constraints, deadline):
         counts: Sequence[int]
         try:
-            budget = Budget(Effort(COUNTING_WORK, deadline), COUNTING_MEMORY)
+            budget = Budget(Work(COUNTING_WORK, deadline), COUNTING_MEMORY)
             counts = list(possible_sums(count_fronts(front, budget), budget))
         except TooHard:
             counts, exact = bounds(front, deadline), False

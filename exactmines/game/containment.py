@@ -71,13 +71,13 @@ class Container:
                 self._began = None
         except _Cut as cut:
             if interrupted():
-                raise TooHard("interrupted") from None
+                raise TooHard("interrupted", limit="interrupt") from None
             raise PlayerFailed(str(cut), self._details(cut)) from None
         except PlayerFailed:  # an adapter has found that the answer is no move
             raise
         except (Exception, SystemExit) as error:
             if interrupted():
-                raise TooHard("interrupted") from None
+                raise TooHard("interrupted", limit="interrupt") from None
             what = traceback.format_exception_only(error)[-1].strip().splitlines()[0][:200]
             raise PlayerFailed(f"the player raised {what}", self._details(error)) from None
         return result

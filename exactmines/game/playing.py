@@ -10,7 +10,7 @@ from time import perf_counter
 from ..core.board import Board, Cell, whole_number
 from ..core.errors import TooHard
 from ..core.layout import Layout
-from ..core.limits import Deadline
+from ..core.limits import Deadline, Timeout
 from .adapters import PythonPlayer
 from .agent import ExactPlayer, Policy, policy_named
 from .generate.random_layouts import deal, scatter
@@ -63,7 +63,7 @@ def play(
     *,
     seed: int = 0,
     guess: bool = False,
-    timeout: float | None = None,
+    timeout: Timeout = None,
     player: object = None,
     policy: str | None = None,
 ) -> Game:
@@ -81,7 +81,7 @@ def play(
     Raises TooHard, with the game so far as its `partial`, if `timeout` seconds run out at any other time. Raises
     UsageError for a bad argument, or if the layout's first click is a mine.
     """
-    return _play(layout, seed, guess, Deadline(timeout), player, policy)
+    return _play(layout, seed, guess, Deadline.of(timeout), player, policy)
 
 
 def _play(layout: Layout, seed: int, guess: bool, deadline: Deadline, player: object, policy: str | None) -> Game:

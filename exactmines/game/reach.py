@@ -42,7 +42,7 @@ def deduce(state: GameState, level: str, window: int, deadline: Deadline) -> Non
     """Play all that `level` proves, pass after pass."""
     while not state.over:
         deadline.check()
-        result = solve(state.view.board(), level=level, window=window, timeout=deadline.remaining())
+        result = solve(state.view.board(), level=level, window=window, timeout=deadline)
         if not result.safe and not result.mines:
             return
         for cell in result.mines:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..analysis.solve.report import printable
 from ..core.board import HIDDEN, Cell, count_showing
-from ..core.phrases import cell_list, counted
+from ..core.phrases import cell_list, counted, printable
 from ..core.records import Record, board_record, sorted_pairs
 from . import Exploration, Move
 from .runs.running import Run

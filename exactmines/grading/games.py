@@ -225,7 +225,7 @@ def _unearned(played: Sequence[Played], terms: Terms, deadline: Deadline) -> set
         earns = not _earns_nothing(move, terms, deadline)
         while move.verdict == "proved" and borrowed:
             without = Board(redrawn(move.before, {HIDDEN: borrowed}), move.before.total_mines)
-            safe = solve(without, timeout=deadline.remaining()).safe
+            safe = solve(without, timeout=deadline).safe
             if borrowed.isdisjoint(safe):
                 earns = step.cell in safe
                 break
@@ -240,7 +240,7 @@ def _earns_nothing(move: Judged, terms: Terms, deadline: Deadline) -> bool:
     """A penalty in the rubric takes the place of this rule, so that no move is paid for twice."""
     if move.verdict == "needless hint" and terms.hint_penalty is None:
         # Many courses' solvers ignore the total and take a hint instead. Only the instructor can rule that out.
-        return terms.level_stated or bool(solve(move.before, level="clues", timeout=deadline.remaining()).safe)
+        return terms.level_stated or bool(solve(move.before, level="clues", timeout=deadline).safe)
     return move.verdict == "needless guess" and terms.guess_penalty is None
 
 

@@ -11,8 +11,8 @@ from io import FileIO
 from subprocess import TimeoutExpired
 from typing import cast
 
-from ..analysis.solve.report import printable
 from ..core.limits import Deadline
+from ..core.phrases import printable
 from .lifetime import GuardedProcess, how_it_ended
 
 MAX_OUTPUT_MB = 8  # on either stream, in one wait

@@ -1,12 +1,14 @@
 """A board with rulers, for a terminal. It is plain ASCII, and colour only repeats what the symbols say."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
-from ..analysis.solve.report import MAX_DRAWN_CELLS
 from ..core.board import Board, Cell, redrawn
+from ..core.errors import Contradiction
+from ..core.phrases import counted, printable
+from .shading import MAX_DRAWN_CELLS, blamed
 
 STYLES = {
     "0": "dim",
@@ -77,3 +79,19 @@ class BoardView:
             for symbol, meaning in self._meanings.items()
             if symbol in shown
         )
+
+
+def literal(text: str, style: str = "") -> Text:
+    """`text` as it is: never rich markup, and never an escape sequence."""
+    return Text(printable(text), style=style)
+
+
+def heading(name: str, board: Board, notes: Sequence[str]) -> Iterator[Text]:
+    total = "no total" if board.total_mines is None else counted(board.total_mines, "mine")
+    yield literal(f"{name}: {board.width}x{board.height}, {total}", "bold")
+    yield from (literal(note, "dim") for note in notes)
+    yield Text()
+
+
+def conflict_view(board: Board, conflict: Contradiction) -> BoardView:
+    return BoardView(board, highlighted=blamed(conflict), meanings={"[ ]": "part of the contradiction"})

@@ -5,12 +5,10 @@ from collections.abc import Iterator, Set
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
-from ..analysis.odds import Odds
-from ..analysis.solve.report import MAX_DRAWN_CELLS
 from ..core.board import Cell
 from .grid import MEANINGS, STYLES
 from .scale import ink
-from .shading import Shading, risk_shading
+from .shading import MAX_DRAWN_CELLS, Shading
 
 _GUESS = "*"
 
@@ -69,13 +67,6 @@ class ShadedView:
             yield Text.assemble(f"{self._measure.name}: ", *steps)
         if keys:
             yield Text("   ").join(keys)
-
-
-class HeatView(ShadedView):
-    """The heat map of each undecided cell's chance of a mine."""
-
-    def __init__(self, odds: Odds, *, doubted: Set[Cell] = frozenset()) -> None:
-        super().__init__(risk_shading(odds), doubted=doubted)
 
 
 def _bands(width: int, most: int) -> list[range]:

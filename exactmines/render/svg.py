@@ -13,11 +13,8 @@ from functools import cache
 from html import escape
 from typing import NamedTuple
 
-from ..analysis.odds import Odds
-from ..analysis.solve.question import Answer
-from ..analysis.solve.report import all_sorted, blamed, headline, marks, printable
 from ..core.board import FLAG, HIDDEN, MINE, SAFE, Board, Cell, redrawn
-from ..core.errors import UsageError
+from ..core.phrases import percent, printable
 from ..core.result import Result
 from .drawing import (
     COVERED,
@@ -36,7 +33,7 @@ from .drawing import (
     tile,
 )
 from .scale import BLACK, WHITE, channels, ink
-from .shading import RISK, Measure, Shading, model, percent, risk_shading
+from .shading import RISK, Measure, Shading
 
 # MERGED bitmap: A board too large for tiles, as an embedded PNG of one pixel a cell.
 
@@ -99,58 +96,41 @@ def board_svg(board: Board) -> str | None:
     if not _is_labelled(board):
         return None
     captions = [] if board.total_mines is None else [f"Mines in all: {board.total_mines}."]
-    return outlined_svg(board, {}, captions)
+    return marked_svg(board, captions=captions)
 
 
 def result_svg(result: Result) -> str | None:
     """The board with its forced cells, or None past MAX_LABELLED_CELLS. Unresolved cells are outlined."""
     if not _is_labelled(result.board):
         return None
-    rows = redrawn(result.board, {SAFE: result.safe, MINE: result.mines})
-    meanings = {**_MEANINGS, HIDDEN: "undecided or unresolved"} if result.unresolved else _MEANINGS
-    return _svg(_Figure(result.board, rows, None, {"unresolved": result.unresolved}, [], meanings))
+    return marked_svg(
+        result.board,
+        marks={SAFE: result.safe, MINE: result.mines},
+        outlined={"unresolved": result.unresolved},
+        hidden="undecided or unresolved" if result.unresolved else "undecided",
+    )
 
 
-def odds_svg(odds: Odds) -> str:
-    """The heat map of `odds`."""
-    return _svg(_heat_map(odds))
+def marked_svg(
+    board: Board,
+    *,
+    marks: Mapping[str, Set[Cell]] | None = None,
+    outlined: Mapping[str, Set[Cell]] | None = None,
+    captions: Sequence[str] = (),
+    hidden: str = "hidden",
+) -> str:
+    """The position, with each symbol of `marks` over its cells. The key explains a `?` as `hidden`.
+
+    `outlined` maps what an outline means to the cells that get it.
+    """
+    rows = redrawn(board, marks) if marks else board.rows
+    return _svg(_Figure(board, rows, None, outlined or {}, captions, {**_MEANINGS, HIDDEN: hidden}))
 
 
-def answer_svg(answer: Answer) -> str:
-    """The heat map if `answer` has odds; else its forced cells, or the clues that contradict each other."""
-    if answer.board is None:
-        raise UsageError(f"there is no board to draw: {answer.message}")
-    figure = _forced_cells(answer.board, answer) if answer.odds is None else _heat_map(answer.odds)
-    doubted = {"wrong or unproven flag": {*answer.flags.wrong, *answer.flags.unproven}}
-    captions = [headline(answer), *figure.captions]
-    return _svg(figure._replace(outlined={**figure.outlined, **doubted}, captions=captions))
-
-
-def shading_svg(shading: Shading, captions: Sequence[str]) -> str:
-    return _svg(_shaded(shading, captions))
-
-
-def outlined_svg(board: Board, outlined: Mapping[str, Set[Cell]], captions: Sequence[str]) -> str:
-    """The position, with an outline on the cells of each meaning."""
-    return _svg(_Figure(board, board.rows, None, outlined, captions, {**_MEANINGS, HIDDEN: "hidden"}))
-
-
-def _heat_map(odds: Odds) -> _Figure:
-    return _shaded(risk_shading(odds), [model(odds)])
-
-
-def _shaded(shading: Shading, captions: Sequence[str]) -> _Figure:
+def shading_svg(shading: Shading, captions: Sequence[str], outlined: Mapping[str, Set[Cell]] | None = None) -> str:
+    """A heat map, with an outline on its best cells and on any others that are `outlined`."""
     board, rows, chances, best, measure = shading
-    return _Figure(board, rows, chances, {measure.best: best}, captions, measure=measure)
-
-
-def _forced_cells(board: Board, answer: Answer) -> _Figure:
-    rows = redrawn(board, marks(answer))
-    if (conflict := answer.conflict) is not None:
-        clash = {"part of the contradiction": blamed(conflict)}
-        return _Figure(board, rows, None, clash, [], {**_MEANINGS, HIDDEN: "hidden"})
-    hidden = "undecided" if all_sorted(answer) else "undecided or unresolved"
-    return _Figure(board, rows, None, {}, [], {**_MEANINGS, HIDDEN: hidden})
+    return _svg(_Figure(board, rows, chances, {measure.best: best, **(outlined or {})}, captions, measure=measure))
 
 
 def _is_labelled(board: Board) -> bool:

@@ -9,21 +9,22 @@ from pydantic_core import PydanticSerializationError, to_json
 
 from ..analysis.explain.question import answer_cell
 from ..analysis.explain.report import cell_answer_record
+from ..analysis.flags import known_mines_record
 from ..analysis.guess.perfect import DEFAULT_WORK
 from ..analysis.guess.question import ask_guess
 from ..analysis.guess.record import guess_answer_record
 from ..analysis.odds import exact_density
-from ..analysis.solve.question import Answer, Question, answer_board
+from ..analysis.solve.question import Answer, Question, answer_board, answer_record
+from ..analysis.solve.svg import answer_svg
 from ..claims.coordinates import Coordinates
 from ..claims.parsing import ClaimsRead, read_claims
 from ..claims.printed import check_printed, listed_claims, printed_record, stopped_in_reading
 from ..core.board import Board
 from ..core.errors import BoardError, TooHard, UsageError
 from ..core.limits import Deadline
-from ..core.records import Record, answer_record, reading_record
+from ..core.records import Record, board_record, sorted_pairs
 from ..formats import Reading, ReadOptions, decode, read_boards
 from ..formats.arrays import load
-from ..render.svg import answer_svg
 from .boards import board_in
 from .refusals import REQUEST, refusal_of
 from .requests import (
@@ -202,3 +203,14 @@ ROUTES: dict[str, Callable[[Exchange], Reply]] = {
     "crosscheck": _crosscheck,
     "read": _read,
 }
+
+
+def reading_record(reading: Reading) -> Record:
+    """A board and how it was read. A picture adds the cells in doubt, and where the cells lie in it."""
+    record = board_record(reading.board) | known_mines_record(reading.known_mines) | {"notes": reading.notes}
+    if reading.screenshot is None:
+        return record
+    seen = reading.screenshot.seen
+    lattice: Record = {name: float(getattr(seen.lattice, name)) for name in ("left", "top", "pitch_x", "pitch_y")}
+    lattice |= {"columns": seen.lattice.columns, "rows": seen.lattice.rows, "offset": list(seen.offset)}
+    return record | {"unsure": sorted_pairs(seen.unsure), "lattice": lattice}

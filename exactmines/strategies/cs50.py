@@ -7,7 +7,7 @@ import inspect
 from typing import Any, TypeGuard
 
 from ..core.board import CLUES, FLAG, HIDDEN, SAFE, Board, cells_showing
-from ..core.limits import Deadline
+from ..core.limits import Deadline, Timeout
 
 # `add_knowledge` speaks only of opened cells. The course's starter code has these methods for the other two kinds.
 _MARKERS = {FLAG: "mark_mine", SAFE: "mark_safe"}
@@ -38,13 +38,13 @@ def as_told(board: Board, untold: str) -> Board:
     return Board([row.translate(hiding) for row in board.rows], board.total_mines) if hiding else board
 
 
-def informed_agent(agent_class: type, board: Board, *, timeout: float | None = None) -> Any:
+def informed_agent(agent_class: type, board: Board, *, timeout: Timeout = None) -> Any:
     """A new instance that was told the board, so that its `safes` and `mines` are its claims.
 
     Flags and `S` cells come first, as an agent may draw conclusions only in `add_knowledge`. The clues follow in
     reading order. Raises whatever the class does, and TooHard between two clues after `timeout` seconds.
     """
-    deadline, told = Deadline(timeout), as_told(board, untold_symbols(agent_class))
+    deadline, told = Deadline.of(timeout), as_told(board, untold_symbols(agent_class))
     agent = new_agent(agent_class, board.height, board.width)
     for symbol, method in _MARKERS.items():
         for cell in cells_showing(told, symbol):

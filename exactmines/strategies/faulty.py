@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..analysis.forced_cells import solve
 from ..core.board import CLUES, FLAG, HIDDEN, Board, Cell, cells_showing, count_showing, redrawn, touching
 from ..core.errors import Contradiction
-from ..core.limits import Deadline
+from ..core.limits import Deadline, Timeout
 from ..core.result import Result
 
 
@@ -23,7 +23,7 @@ def all_hidden_safe(board: Board) -> Answer:
     return Answer(frozenset(cells_showing(board, HIDDEN)), frozenset())
 
 
-def total_ignored(board: Board, *, timeout: float | None = None) -> Answer:
+def total_ignored(board: Board, *, timeout: Timeout = None) -> Answer:
     """A complete solver that never looks at the total of mines."""
     return _answer(solve(board, level="clues", timeout=timeout))
 
@@ -33,12 +33,12 @@ def axes_swapped(right: Answer) -> Answer:
     return Answer(*(frozenset((col, row) for row, col in cells) for cells in right))
 
 
-def one_pass(board: Board, *, timeout: float | None = None) -> Answer | None:
+def one_pass(board: Board, *, timeout: Timeout = None) -> Answer | None:
     """The count rule, applied once. None if a second pass would find nothing, since to stop is then no bug."""
-    deadline = Deadline(timeout)
+    deadline = Deadline.of(timeout)
     first = _answer(solve(board, level="count", timeout=timeout))
     after = Board(redrawn(board, {"S": first.safe, FLAG: first.mines}), board.total_mines)
-    second = solve(after, level="count", timeout=deadline.remaining())
+    second = solve(after, level="count", timeout=deadline)
     return first if second.safe or second.mines else None
 
 
@@ -59,7 +59,7 @@ class Case(NamedTuple):
     def solved(self, board: Board) -> Answer:
         """The answer at this level for a misread `board`. If no layout fits that, nothing is claimed."""
         try:
-            return _answer(solve(board, level=self.level, window=self.window, timeout=self.deadline.remaining()))
+            return _answer(solve(board, level=self.level, window=self.window, timeout=self.deadline))
         except Contradiction:
             return Answer(frozenset(), frozenset())
 
@@ -73,7 +73,7 @@ class Fault(NamedTuple):
 
 
 def _single_pass(case: Case) -> list[Answer]:
-    return [one_pass(case.board, timeout=case.deadline.remaining()) or case.right]
+    return [one_pass(case.board, timeout=case.deadline) or case.right]
 
 
 def _edges(case: Case) -> list[Answer]:
@@ -97,7 +97,7 @@ NO_SAMPLE = Fault("no accepted sample as proof", ("window", "total"), lambda cas
 
 FAULTS = (
     NO_SAMPLE,
-    Fault("the total ignored", ("total",), lambda case: [total_ignored(case.board, timeout=case.deadline.remaining())]),
+    Fault("the total ignored", ("total",), lambda case: [total_ignored(case.board, timeout=case.deadline)]),
     Fault("a single pass", _ABOVE_COUNT, _single_pass),
     Fault("axes swapped", ("zeros", "count", *_ABOVE_COUNT), lambda case: [axes_swapped(case.right)]),
     Fault("the edge mishandled", ("zeros", "count", *_ABOVE_COUNT), _edges),

@@ -8,7 +8,7 @@ from ..analysis.frontier import UNDECIDED, Frontier, clue_constraint, clues_arou
 from ..analysis.odds import Density, exact_density
 from ..core.board import FLAG, HIDDEN, Board, Cell, cells_showing, count_showing, whole_number
 from ..core.index import cell_at, find_all, index_of
-from ..core.limits import Deadline
+from ..core.limits import Deadline, Timeout
 from ..core.result import DEFAULT_WINDOW
 from ..engine.constraints import Constraint, System, Unsatisfiable
 from .exact import required_total
@@ -40,7 +40,7 @@ def sampled_derive_rule(
     seed: int = 0,
     window: int = DEFAULT_WINDOW,
     density: Density = 0.5,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> Sampled:
     """For each hidden cell, fill its window `samples` times, each cell a mine with chance `density`.
 
@@ -52,7 +52,7 @@ def sampled_derive_rule(
     """
     check_board(board)
     check_level("window", window)
-    chance, deadline = float(exact_density(density)), Deadline(timeout)
+    chance, deadline = float(exact_density(density)), Deadline.of(timeout)
     sampler, live = new_sampler(samples, seed, deadline), Frontier(board).live_clues()
     clues = {clue: clue_constraint(board, clue) for clue in deadline.paced(list(live))}
     windows: dict[Cell, list[Constraint]] = {}
@@ -65,7 +65,7 @@ def sampled_derive_rule(
     return _sampled(board, [*agreements, sampler.fill_each(alone, chance)])
 
 
-def sampled_endgame(board: Board, *, samples: int = 1000, seed: int = 0, timeout: float | None = None) -> Sampled:
+def sampled_endgame(board: Board, *, samples: int = 1000, seed: int = 0, timeout: Timeout = None) -> Sampled:
     """Scatter the unflagged mines over all hidden cells `samples` times, each scattering as likely as any other.
 
     Those that break a clue are thrown away. Each cell on which the rest agree is claimed.
@@ -73,7 +73,7 @@ def sampled_endgame(board: Board, *, samples: int = 1000, seed: int = 0, timeout
     Returns the claims on `board` as Sampled, the same for the same `seed`. Raises TooHard after `timeout` seconds, and
     UsageError for a bad argument or a board with no total. An impossible board raises nothing.
     """
-    return scatter_mines(board, new_sampler(samples, seed, Deadline(timeout)))
+    return scatter_mines(board, new_sampler(samples, seed, Deadline.of(timeout)))
 
 
 def scatter_mines(board: Board, sampler: "Sampler") -> Sampled:

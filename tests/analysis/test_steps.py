@@ -134,7 +134,7 @@ def test_an_undecided_cell_has_no_steps_and_no_note():
 
 @pytest.mark.parametrize("limit", ["MOST_STEPS", "MOST_CLUES", "MOST_WORK"])
 def test_past_a_limit_there_is_a_note_instead(monkeypatch, limit):
-    monkeypatch.setattr(steps.position if limit == "MOST_WORK" else steps, limit, 1)
+    monkeypatch.setattr(steps.rules if limit == "MOST_WORK" else steps, limit, 1)
     why = em.explain(em.Board(["?????", "S121S"]), (0, 2))
     assert why.steps == ()
     assert why.steps_note.startswith("No steps are shown")

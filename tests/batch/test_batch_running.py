@@ -132,7 +132,7 @@ def test_claims_are_read_within_the_lines_time(clock, monkeypatch):
     given, read_claims = [], labels.read_claims
     monkeypatch.setattr(lines, "answer_board", taking(6, clock, lines.answer_board))
     monkeypatch.setattr(
-        labels, "read_claims", lambda *a, timeout: given.append(timeout) or read_claims(*a, timeout=timeout)
+        labels, "read_claims", lambda *a, timeout: given.append(timeout.remaining()) or read_claims(*a, timeout=timeout)
     )
     line = Line(1, json.dumps({"board": ["1?"], "said": "(0, 1) is a mine\n" * 3000}))
     in_time, late = (

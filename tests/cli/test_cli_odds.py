@@ -20,8 +20,9 @@ import exactmines as em
 from exactmines.analysis import odds
 from exactmines.analysis.forced_cells import solve_on
 from exactmines.analysis.solve import question as answering
-from exactmines.render.heat import HeatView
-from exactmines.render.shading import percent
+from exactmines.analysis.solve.chances import risk_shading
+from exactmines.core.phrases import percent
+from exactmines.render.heat import ShadedView
 from exactmines_cli.main import main
 
 GUESS = "mines: 2\n1???\n????\n"
@@ -201,7 +202,7 @@ def test_solving_and_counting_share_one_time_limit(monkeypatch):
 def test_the_rulers_of_a_heat_map_give_the_coordinates(width):
     rows = ["?" * 130, "?" * 111 + "1" + "?" * 18, "?" * 130]
     console = Console(file=io.StringIO(), width=width, color_system=None)
-    console.print(HeatView(em.probabilities(em.Board(rows), density="0.999")))
+    console.print(ShadedView(risk_shading(em.probabilities(em.Board(rows), density="0.999"))))
     *bands, _legend = (band.splitlines() for band in console.file.getvalue().split("\n\n"))
     drawn = {
         (r, int(col)): text

@@ -9,8 +9,8 @@ from support.browsing import PHONE, browser, in_both_browsers, visit  # noqa: F4
 from support.hunt_page import cell, clicks_shown, connected, conversation, hunt_url, meet, say, says, settle, sign_in
 from support.serving import running_server
 
+from exactmines.core.phrases import percent
 from exactmines.hunt import Hunt, Rules
-from exactmines.render.shading import percent
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 HOSTILE = "<img src=x onerror=alert(1)> &amp; '); DROP TABLE messages;--"

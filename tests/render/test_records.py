@@ -1,8 +1,7 @@
 import pytest
 
-from exactmines.core.errors import BoardError, Contradiction, TooHard, UsageError
+from exactmines.core.errors import BoardError, Contradiction, TooHard, UsageError, status_of
 from exactmines.core.records import stop_record
-from exactmines.core.status import status_of
 
 
 @pytest.mark.parametrize(

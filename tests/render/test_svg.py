@@ -11,9 +11,10 @@ from support.running import BOARDS, ROOT
 
 import exactmines as em
 from exactmines.analysis.solve.question import Answer
+from exactmines.analysis.solve.svg import answer_svg
 from exactmines.render.drawing import STANDALONE, close_up, ground, picture
 from exactmines.render.scale import channels, heat, ink
-from exactmines.render.svg import answer_svg, board_svg, result_svg
+from exactmines.render.svg import board_svg, result_svg
 from exactmines_cli.main import main
 
 SVG = "{http://www.w3.org/2000/svg}"

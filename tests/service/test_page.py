@@ -10,8 +10,8 @@ from support.browsing import DESKTOP, PHONE, browser, in_both_browsers, visit  #
 from support.serving import running_server
 
 import exactmines as em
+from exactmines.core.phrases import percent
 from exactmines.render.scale import heat, ink
-from exactmines.render.shading import percent
 
 BOARDS = Path(__file__).parents[2] / "boards"
 EXPERT = em.read(BOARDS / "expert.txt")

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from ...core.board import Board, Cell, hidden_cell
 from ...core.errors import UsageError
 from ...core.layout import Layout
-from ...core.limits import Deadline
+from ...core.limits import Deadline, Timeout
 from ...core.result import DEFAULT_WINDOW, Result
 from ...engine import backends
 from ...engine.constraints import Unsatisfiable
 from ...engine.front import SearchContext
 from ..conflicts import contradiction
 from ..forced_cells import check_board, check_level
-from .effort import QuestionBudget
+from .effort import counting_context
 from .explanation import Explanation, with_time_for_steps
 from .reasons import far_reason, near_reason
 from .witnesses import Witnesses
@@ -21,7 +21,7 @@ __all__ = ["Explainer", "Explanation", "explain", "witness"]
 
 
 def explain(
-    board: Board, cell: Cell, *, window: int = DEFAULT_WINDOW, backend: str = "sat", timeout: float | None = None
+    board: Board, cell: Cell, *, window: int = DEFAULT_WINDOW, backend: str = "sat", timeout: Timeout = None
 ) -> Explanation:
     """Return an `Explanation` of why `cell`, a hidden (row, col) of `board`, is safe, a mine or undecided.
 
@@ -34,7 +34,7 @@ def explain(
     return Explainer(board, window=window, backend=backend).explain(cell, timeout=timeout)
 
 
-def witness(board: Board, cell: Cell, *, mine: bool, timeout: float | None = None) -> Layout | None:
+def witness(board: Board, cell: Cell, *, mine: bool, timeout: Timeout = None) -> Layout | None:
     """Return a whole `Layout` that fits `board` and its total, in which the hidden `cell` is a `mine` or not.
 
     Returns None if the cell is forced the other way. Raises Contradiction if no layout fits at all, TooHard after
@@ -62,21 +62,21 @@ class Explainer:
         self._witnesses: Witnesses | None = None
         self._explained: dict[Cell, Explanation] = {}
 
-    def explain(self, cell: Cell, *, timeout: float | None = None) -> Explanation:
-        cell, deadline = hidden_cell(self._board, cell), Deadline(timeout)
+    def explain(self, cell: Cell, *, timeout: Timeout = None) -> Explanation:
+        cell, deadline = hidden_cell(self._board, cell), Deadline.of(timeout)
         why = self._explained.get(cell) or self._explain(cell, deadline)
         why = with_time_for_steps(why, deadline.remaining())
         if why.minimal:
             self._explained[cell] = why
         return why
 
-    def witness(self, values: Mapping[Cell, bool], *, timeout: float | None = None) -> Layout | None:
+    def witness(self, values: Mapping[Cell, bool], *, timeout: Timeout = None) -> Layout | None:
         """A layout in which each of these hidden cells is a mine or not, as given; or None."""
         for value in values.values():
             if value not in (False, True):
                 raise UsageError(f"whether a cell is a mine must be True or False, not {value!r}")
         values = {hidden_cell(self._board, cell): bool(mine) for cell, mine in values.items()}
-        context = SearchContext(self._backend, Deadline(timeout), remember=True)
+        context = SearchContext(self._backend, Deadline.of(timeout), remember=True)
         witnesses = self._prepared(context)
         true = witnesses.model(values, context)
         if true is not None:
@@ -95,7 +95,7 @@ class Explainer:
         if self._known is not None and cell not in self._known.undecided:
             return self._reason(cell, cell in self._known.mines, deadline)
         # Remembering the fronts saves solving them twice, and keeps the two layouts alike away from the cell.
-        context = QuestionBudget(self._backend).context(deadline, remember=True)
+        context = counting_context(self._backend, deadline, remember=True)
         witnesses = self._prepared(context)
         if_mine, if_safe = witnesses.model({cell: True}, context), witnesses.model({cell: False}, context)
         if if_mine is None and if_safe is None:

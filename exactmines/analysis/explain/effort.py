@@ -4,11 +4,12 @@ Whether a front can hold so many mines is a pigeonhole problem for a solver, and
 The budget is in work, not in seconds, so that an answer is the same on any machine.
 """
 
+import math
 from collections.abc import Collection
 from contextlib import suppress
 
 from ...core.errors import TooHard
-from ...core.limits import Deadline
+from ...core.limits import Deadline, Work
 from ...engine.backends import Backend, GaveUp, Model, Problem
 from ...engine.constraints import System, Unsatisfiable
 from ...engine.front import Front, SearchContext
@@ -20,27 +21,20 @@ GIVING_UP, COUNTING = 1, 20
 """The work of a search that gives up, and of counting a front."""
 
 
-class QuestionBudget:
-    """The work that hard questions may still take, or None for no limit. Easy questions are free."""
-
-    def __init__(self, backend: Backend, work: int | None = None) -> None:
-        self.backend, self._left = backend, work
-
-    def context(self, deadline: Deadline, *, remember: bool = False) -> SearchContext:
-        """A context whose searches raise TooHard once the work is used up."""
-        return SearchContext(lambda problem, until: _Search(problem, until, self), deadline, remember=remember)
-
-    def spend(self, work: int) -> None:
-        if self._left is not None:
-            self._left -= work
-            if self._left < 0:
-                raise TooHard("the budget of work was used up")
+def counting_context(
+    backend: Backend, deadline: Deadline, *, steps: float = math.inf, remember: bool = False
+) -> SearchContext:
+    """A context whose searches raise OutOfWork once hard questions have taken `steps`. Easy questions are free."""
+    work = Work(steps, deadline)
+    return SearchContext(
+        lambda problem, until: _SolveOrCount(backend, problem, until, work), deadline, remember=remember
+    )
 
 
-class _Search:
-    def __init__(self, problem: Problem, deadline: Deadline, effort: QuestionBudget) -> None:
-        self._problem, self._deadline, self._effort = problem, deadline, effort
-        self._solver = effort.backend(problem, deadline)
+class _SolveOrCount:
+    def __init__(self, backend: Backend, problem: Problem, deadline: Deadline, work: Work) -> None:
+        self._problem, self._deadline, self._work = problem, deadline, work
+        self._solver = backend(problem, deadline)
 
     def find(self, any_of: Collection[int] = (), *, complete: bool = True) -> Model | None:
         if self._problem.count_range is None or any_of:
@@ -48,7 +42,7 @@ class _Search:
         try:
             return self._solver.find(complete=False)
         except GaveUp:
-            self._effort.spend(COUNTING if complete else GIVING_UP)
+            self._work.spend(COUNTING if complete else GIVING_UP)
             if not complete:
                 raise
         with suppress(GaveUp):

@@ -58,12 +58,12 @@ def answer_cell(
     try:
         if stop is not None:
             raise stop
-        why = explain(board, cell, window=window, backend=backend, timeout=deadline.remaining())
+        why = explain(board, cell, window=window, backend=backend, timeout=deadline)
     except Contradiction as conflict:
         steps = impossible(board, conflict, deadline)
         return answer._replace(stop=conflict, message=wording.message(conflict, reading), refutation=steps)
     except TooHard as limit:
-        return answer._replace(stop=limit, message=f"no answer: {deadline.cause_of(limit)}")
+        return answer._replace(stop=limit, message=f"no answer: {limit}")
     _ = why.steps  # now, while Ctrl-C only ends a search, and not in the middle of printing
     answer = answer._replace(why=why, proof_asked=proof_folder is not None)
     if not why.minimal:

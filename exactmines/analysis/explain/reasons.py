@@ -17,7 +17,7 @@ from ...engine.front import SearchContext
 from ..conflicts import clashing_clues
 from ..forced_cells import window_forces
 from ..frontier import Frontier, clues_around
-from .effort import QuestionBudget
+from .effort import counting_context
 
 Clue = tuple[Cell, Constraint]
 
@@ -27,7 +27,7 @@ PAIR_RADIUS = 3
 PAIR_CELLS = 16
 
 SHRINKING_WORK = 500
-"""The `QuestionBudget` that a shorter reason is worth, where the total makes the questions hard."""
+"""The steps that a shorter reason is worth, where the total makes the questions hard."""
 
 
 class Reason(NamedTuple):
@@ -72,7 +72,7 @@ def far_reason(board: Board, cell: Cell, mine: bool, uses_total: bool, context: 
             few = _few_with_total(demands, total.given({index_of(board, cell): not mine}), deadline)
         if few is not None:
             return Reason(level, few)
-        limited = QuestionBudget(context.backend, SHRINKING_WORK).context(deadline)
+        limited = counting_context(context.backend, deadline, steps=SHRINKING_WORK)
         return Reason(level, *clashing_clues(clues_around(board, cell, deadline), [denial], total, limited))
     except TooHard:
         return Reason(level, Frontier(board).live_clues(), minimal=False)

@@ -8,7 +8,8 @@ from ...core.board import FLAG, MINE, SAFE, Cell, cells_showing, redrawn
 from ...core.index import CellSet
 from ...core.layout import Layout
 from ...core.phrases import counted
-from ...core.records import Record, board_record, flags_record, sorted_pairs, stop_record
+from ...core.records import Record, board_record, sorted_pairs, stop_record
+from ..flags import flags_record
 from . import Explanation, sentences
 from .question import CellAnswer
 from .steps import Step

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.text import Text
 
-from ...render.grid import BoardView
-from ..solve.terminal import literal
+from ...render.grid import BoardView, literal
 from . import Explanation
 from .report import headline, pictures, step_lines, summary, wrapped
 

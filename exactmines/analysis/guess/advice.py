@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ...core.board import FLAG, HIDDEN, SAFE, Board, Cell, cells_showing, count_showing, touching, whole_number
 from ...core.errors import TooHard, UsageError
-from ...core.limits import Deadline
+from ...core.limits import Deadline, Timeout
 from ...core.phrases import cell_list, percent
 from ...engine.constraints import Unsatisfiable
 from ...engine.counting.budget import Budget
@@ -160,9 +160,7 @@ WORK_WHEN_SAFE = DEFAULT_WORK // 25  # nobody should wait long to hear that a ce
 TOTAL_NEEDED = "the best guess depends on the total of mines, and this board has none"
 
 
-def best_guess(
-    board: Board, *, every_cell: bool = False, work: int | None = None, timeout: float | None = None
-) -> Guess:
+def best_guess(board: Board, *, every_cell: bool = False, work: int | None = None, timeout: Timeout = None) -> Guess:
     """Return as a `Guess` the cell to open on `board`: proved best where a search can finish, and else an estimate.
 
     `work` is the budget of that search. It counts steps and not seconds, so that answers repeat; 0 skips the search.
@@ -176,7 +174,7 @@ def best_guess(
     >>> guess.method, guess.safety, guess.win
     ('perfect', Fraction(7, 9), Fraction(2, 3))
     """
-    return guess_by(Deadline(timeout), board, every_cell=every_cell, work=work)
+    return guess_by(Deadline.of(timeout), board, every_cell=every_cell, work=work)
 
 
 def guess_by(deadline: Deadline, board: Board, *, every_cell: bool, work: int | None) -> Guess:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ...core.board import Board, Cell, cells_showing, neighbours
+from ...core.limits import OutOfWork, Work
 from ..odds import Odds
-from .work import OutOfWork, Work
 
 # MERGED lookalikes: Layouts that no play can tell apart, such as the two sides of a 50/50.
 #
@@ -90,7 +90,7 @@ def endgame_of(board: Board, odds: Odds, work: Work) -> Endgame:
         elif probability:
             undecided.append(cell)
     if len(undecided) * odds.layouts > MOST_BITS:
-        raise OutOfWork
+        raise OutOfWork("there are too many layouts to list")
     work.spend(len(undecided) * (8 + odds.layouts // 64))
 
     rows, height, width = board.rows, board.height, board.width
@@ -195,7 +195,7 @@ def _list_layouts(order: list[Cell], demands: list[_Demand], work: Work) -> list
         work.spend(4 * len(states))
         held += len(following)
         if held > MOST_STATES or len(following) * len(demands) > MOST_NEEDS:
-            raise OutOfWork
+            raise OutOfWork("there are too many layouts to list")
         layers.append(steps)
         states = following
 

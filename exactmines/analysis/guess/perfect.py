@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 from ...core.board import Board, Cell
 from ...core.errors import TooHard
-from ...core.limits import Deadline
+from ...core.limits import Deadline, OutOfWork, Work
 from ..odds import Odds
 from .layout_sets import Square, endgame_of
 from .search import ALL_RULES, Rules, Search
-from .work import OutOfWork, Work
 
 DEFAULT_WORK = 50_000_000
-"""Some tens of seconds. The hardest endgame of benchmarks/positions/guesses.jsonl takes under 2 million steps."""
+"""The steps that a search may take: some tens of seconds. A step is one look at one cell in one set of layouts.
+
+The hardest endgame of benchmarks/positions/guesses.jsonl takes under 2 million.
+"""
 
 DEFAULT_LAYOUTS = 10_000
 """More layouts than this are not attempted, unless the work is raised above its default: the limit rises with it."""
@@ -56,7 +58,7 @@ def play_perfectly(
     if safest is None or odds[safest] == 1:
         return None
     so_far = Perfect(safest, 1, odds.layouts, frozenset())  # any cell that can be safe wins a layout
-    search, steps = None, Work(work, deadline)
+    search, steps = None, Work(work, deadline, clock_every=5000)
     try:
         endgame = endgame_of(board, odds, steps)
         squares = endgame.squares
@@ -70,9 +72,9 @@ def play_perfectly(
         return so_far._replace(wins_by_cell=_wins_by_cell(odds, squares, search, so_far.wins)) if every_cell else so_far
     except OutOfWork:
         return None
-    except TooHard as limit:
-        reason = str(limit)
-    raise TooHard(reason, partial=_improved(so_far, search))
+    except TooHard as stop:
+        reason, limit = str(stop), stop.limit
+    raise TooHard(reason, limit=limit, partial=_improved(so_far, search))
 
 
 def _layout_limit(work: int) -> int:

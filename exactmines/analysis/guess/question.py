@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...core.board import Board
-from ...core.errors import Contradiction, TooHard
+from ...core.errors import Contradiction, Status, TooHard, status_of
 from ...core.limits import Deadline
-from ...core.status import Status, status_of
 from ...formats import Reading
 from ..flags import Flags, check_reading
 from ..wording import COMMAND_LINE, Wording

@@ -5,10 +5,10 @@ Each probability is a float, which is 0 or 1 only if that is exact, and stands a
 
 from collections.abc import Callable
 from fractions import Fraction
-from math import nextafter
 
 from ...core.phrases import digits
-from ...core.records import Record, board_record, conflict_record, flags_record, sorted_pairs
+from ...core.records import Record, as_float, board_record, conflict_record, sorted_pairs
+from ..flags import flags_record
 from . import Candidate, Guess
 from .question import GuessAnswer
 
@@ -57,12 +57,6 @@ def _figures(candidate: Candidate, spell: Spelling) -> Record:
         "win": spell(candidate.win),
         "clues": {str(clue): spell(chance) for clue, chance in candidate.clues.items()},
     }
-
-
-def as_float(chance: Fraction | None) -> float | None:
-    if chance is None:
-        return None
-    return float(chance) if chance in (0, 1) else min(max(float(chance), nextafter(0, 1)), nextafter(1, 0))
 
 
 def _as_text(chance: Fraction | None) -> str | None:

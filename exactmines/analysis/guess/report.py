@@ -4,13 +4,13 @@ from collections.abc import Iterator, Set
 from fractions import Fraction
 
 from ...core.board import MINE, Cell, redrawn
-from ...core.phrases import aligned, cell_list, percent
+from ...core.phrases import aligned, cell_list, percent, printable
+from ...core.records import as_float
 from ...render.shading import WINNING, Shading, shading_lines
-from ..solve.report import flag_remarks, printable
+from ..flags import flag_remarks
 from . import Candidate, Guess
 from .perfect import MOST_LAYOUTS
 from .question import GuessAnswer
-from .record import as_float
 
 _MOST_FIFTY_FIFTIES = 4
 

@@ -8,8 +8,8 @@ from collections.abc import Generator
 from operator import itemgetter
 from typing import NamedTuple
 
+from ...core.limits import Work
 from .layout_sets import Endgame, LayoutSet, Square
-from .work import Work
 
 # MERGED regions: Finding the parts of an endgame that are separate games.
 

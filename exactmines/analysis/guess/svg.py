@@ -1,7 +1,8 @@
 """A guess as a picture."""
 
-from ...render.svg import outlined_svg, shading_svg
-from ..solve.report import blamed, flag_remarks
+from ...render.shading import blamed
+from ...render.svg import marked_svg, shading_svg
+from ..flags import flag_remarks
 from .question import GuessAnswer
 from .report import guess_remarks, trouble, win_shading
 
@@ -12,8 +13,9 @@ def guess_svg(answer: GuessAnswer, *, every_cell: bool) -> str:
     captions = [*flag_remarks(answer.flags), *filter(None, [trouble(answer)])]
     if guess is None:
         clash = blamed(conflict) if conflict else set()
-        return outlined_svg(answer.board, {"part of the contradiction": clash}, captions)
+        return marked_svg(answer.board, outlined={"part of the contradiction": clash}, captions=captions)
     captions += [guess.text, *guess_remarks(guess, every_cell=every_cell)]
     if guess.wins:
         return shading_svg(win_shading(guess), captions)
-    return outlined_svg(answer.board, {"the cell to open": {guess.cell} if guess.cell else set()}, captions)
+    to_open = {guess.cell} if guess.cell else set()
+    return marked_svg(answer.board, outlined={"the cell to open": to_open}, captions=captions)

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ...render.grid import BoardView
+from ...render.grid import BoardView, conflict_view, heading, literal
 from ...render.heat import ShadedView
-from ..solve.report import flag_remarks
-from ..solve.terminal import conflict_view, heading, literal
+from ..flags import flag_remarks
 from .question import GuessAnswer
 from .report import candidate_table, guess_remarks, trouble, win_shading
 

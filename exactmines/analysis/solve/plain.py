@@ -2,8 +2,9 @@
 
 from ...core.board import FLAG, MINE, redrawn
 from ...core.index import cells_in
+from ...core.phrases import printable
 from .question import Answer
-from .report import headline, marks, printable, remarks
+from .report import headline, marks, remarks
 
 
 def comment(label: str, text: str) -> str:
@@ -15,7 +16,8 @@ def answer_text(name: str, answer: Answer) -> str:
     lines = [comment("file", name), *(comment("note", note) for note in answer.notes)]
     lines += [comment("answer", line) for line in (headline(answer), *remarks(answer))]
     if answer.odds is not None:
-        from ...render.shading import risk_shading, shading_lines
+        from ...render.shading import shading_lines
+        from .chances import risk_shading
 
         lines += [comment("chance", line) for line in shading_lines(risk_shading(answer.odds))]
     if answer.board is not None:

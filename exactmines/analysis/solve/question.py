@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...core.board import FLAG, HIDDEN, Board, Cell
-from ...core.errors import Contradiction, TooHard, UsageError
+from ...core.errors import Contradiction, Status, TooHard, UsageError, status_of
 from ...core.index import cells_in
 from ...core.limits import Deadline
 from ...core.phrases import counted, digits
+from ...core.records import Record, board_record, conflict_record, sorted_pairs
 from ...core.result import DEFAULT_WINDOW, Result
-from ...core.status import Status, status_of
 from ...engine import backends
 from ...engine.constraints import runs
 from ...engine.front import SearchContext
 from ...formats import Reading
-from ..flags import CheckedBoard, Flags, check_reading, doubtful_flags, without_flags
+from ..flags import CheckedBoard, Flags, check_reading, doubtful_flags, flags_record, without_flags
 from ..forced_cells import check_level, solve_on
 from ..wording import COMMAND_LINE, Wording
 
@@ -144,11 +144,11 @@ def _with_odds(answer: Answer, board: Board, deadline: Deadline) -> Answer:
             answer = answer._replace(fractions=_fractions(odds, deadline))
     except TooHard as stop:
         stage = "counting" if answer.odds is None else "writing the fractions"
-        return answer._replace(status=status_of(stop), message=f"{stage} stopped: {deadline.cause_of(stop)}")
+        return answer._replace(status=status_of(stop), message=f"{stage} stopped: {stop}")
     try:
-        return answer._replace(allowed_totals=runs(allowed_totals(board, timeout=deadline.remaining())))
+        return answer._replace(allowed_totals=runs(allowed_totals(board, timeout=deadline)))
     except TooHard as stop:
-        note = f"the totals that the clues allow are not known: {deadline.cause_of(stop)}"
+        note = f"the totals that the clues allow are not known: {stop}"
         return answer._replace(notes=(*answer.notes, note))
 
 
@@ -172,3 +172,42 @@ def _fractions(odds: "Odds", deadline: Deadline) -> list[list[str | None]]:
         if size > MAX_FRACTION_TEXT:
             raise TooHard(f"they would pass the limit of {MAX_FRACTION_TEXT >> 20} MiB of text")
     return grid
+
+
+def answer_record(answer: Answer) -> Record:
+    """The caller puts its own name for the board in front, such as `file`."""
+    record: Record = {"status": answer.status}
+    if answer.message is not None:
+        record["message"] = answer.message
+    if answer.board is None:
+        return record
+    record |= board_record(answer.board)
+    if answer.unsure is not None:
+        record["unsure"] = sorted_pairs(answer.unsure)
+    if answer.conflict is not None:
+        record["conflict"] = conflict_record(answer.conflict)
+    if (result := answer.result) is not None:
+        # Tuples are written just as lists are, and a few hundred thousand lists would keep the collector busy.
+        record |= {
+            "safe": sorted(result.safe),
+            "mines": sorted(result.mines),
+            "undecided": len(result.undecided),
+        }
+        if answer.status == "incomplete":
+            record["unresolved"] = len(result.unresolved)
+    record |= flags_record(answer.board, answer.flags)
+    return record | _odds_record(answer) | {"notes": list(answer.notes)}
+
+
+def _odds_record(answer: Answer) -> Record:
+    if (odds := answer.odds) is None:
+        return {}
+    density, totals = odds.density, answer.allowed_totals
+    record: Record = {
+        "density": None if density is None else f"{digits(density.numerator)}/{digits(density.denominator)}",
+        "layouts": digits(odds.layouts),
+        "safest": sorted(odds.safest),
+        "allowed_totals": None if totals is None else list(map(list, totals)),
+        "probabilities": odds.as_floats(),
+    }
+    return record if answer.fractions is None else record | {"fractions": answer.fractions}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...core.errors import BoardError
-from ...core.limits import Deadline
+from ...core.limits import Deadline, Timeout
 from ...formats.reading import quoted
 from .dialect import PLAIN, Dialect, apply
 from .endings import Outline
@@ -61,9 +61,9 @@ class AssignmentsRead(Read):
         return sorted({self.printed.quote(*line) for line in lines}) if self.printed else ()
 
 
-def read_assignments(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: float | None = None) -> AssignmentsRead:
+def read_assignments(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: Timeout = None) -> AssignmentsRead:
     """Raises BoardError if the file is unreadable, and TooHard if a long one takes more than `timeout` seconds."""
-    transcript = Transcript(data, Deadline(timeout))
+    transcript = Transcript(data, Deadline.of(timeout))
     apply(dialect, transcript, STRICT)
     found = documents(transcript)
     for at, document in enumerate(found):

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...core.board import Board, Cell
 from ...core.errors import BoardError
-from ...core.limits import Deadline
+from ...core.limits import Deadline, Timeout
 from ...formats.reading import quoted
 from ..coordinates import Coordinates
 from ..crosscheck import Checker, Claims
@@ -74,11 +74,9 @@ class ClaimsRead(Read):
         return sorted({self.printed.quote(*line) for line in lines})
 
 
-def read_claims(
-    data: bytes | str, board: Board, dialect: Dialect = PLAIN, *, timeout: float | None = None
-) -> ClaimsRead:
+def read_claims(data: bytes | str, board: Board, dialect: Dialect = PLAIN, *, timeout: Timeout = None) -> ClaimsRead:
     """Raises BoardError if the file is unreadable, and TooHard if a long one takes more than `timeout` seconds."""
-    transcript = Transcript(data, Deadline(timeout))
+    transcript = Transcript(data, Deadline.of(timeout))
     apply(dialect, transcript, STRICT)
     found = documents(transcript)
     if answers := [document for document in found if _is_answer(document)]:

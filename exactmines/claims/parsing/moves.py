@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...core.errors import BoardError
-from ...core.limits import Deadline
+from ...core.limits import Deadline, Timeout
 from .dialect import PLAIN, Dialect, apply
 from .records import Document, about_a_cell, documents, is_pair, retell
 from .statements import Pair, statements
@@ -47,9 +47,9 @@ class MovesRead(Read):
         return [self.printed.quote(move.line, f"{move.action} {move.pair or ''}")] if self.printed else []
 
 
-def read_moves(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: float | None = None) -> MovesRead:
+def read_moves(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: Timeout = None) -> MovesRead:
     """Raises BoardError if the file is unreadable, and TooHard if a long one takes more than `timeout` seconds."""
-    transcript = Transcript(data, Deadline(timeout))
+    transcript = Transcript(data, Deadline.of(timeout))
     apply(dialect, transcript, STRICT)
     found = documents(transcript)
     games = [document for document in found if document.is_ours("mean_hints", "moves_by_strategy")]

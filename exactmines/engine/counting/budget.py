@@ -19,7 +19,9 @@ class Budget:
         """Raise TooHard unless there is time left, and `size` bytes for a moment."""
         self.deadline.check()
         if size > self._left:
-            raise TooHard(f"counting needs more than its memory budget of {self._memory / 2**20:.4g} MiB")
+            raise TooHard(
+                f"counting needs more than its memory budget of {self._memory / 2**20:.4g} MiB", limit="memory"
+            )
 
     def spend(self, size: int) -> None:
         """Keep `size` bytes, or raise TooHard as `afford` does. A negative size gives them back."""

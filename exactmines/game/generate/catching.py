@@ -87,12 +87,12 @@ def _positions(layout: Layout, random: Random, deadline: Deadline) -> Iterator[B
     while state.unopened:
         deadline.check()
         board = state.view.board()
-        answer = solve(board, level="count", timeout=deadline.remaining())
+        answer = solve(board, level="count", timeout=deadline)
         easy = bool(answer.safe or answer.mines)
         if any(cells_showing(board, CLUES)) and (not easy or random.random() < _EASY_SHARE):
             yield board
         if not easy:
-            answer = solve(board, timeout=deadline.remaining())
+            answer = solve(board, timeout=deadline)
         for cell in answer.mines:
             state.flag(state.view.index(cell), "proof")
         for cell in answer.safe:
@@ -105,7 +105,7 @@ def _positions(layout: Layout, random: Random, deadline: Deadline) -> Iterator[B
 def _trap(board: Board, sought: Collection[Fault], terms: Terms, deadline: Deadline) -> Trap | None:
     """None unless `board` catches one of the `sought` faults, and is fair to a correct sampler."""
     level, window = terms.level, terms.window
-    answer = solve(board, level=level, window=window, timeout=deadline.remaining())
+    answer = solve(board, level=level, window=window, timeout=deadline)
     case = Case(board, level, window, Answer(frozenset(answer.safe), frozenset(answer.mines)), deadline)
     checker = Checker(board, level=level, window=window, deadline=deadline)
 
@@ -124,10 +124,10 @@ def _trap(board: Board, sought: Collection[Fault], terms: Terms, deadline: Deadl
 def _forecast(board: Board, terms: Terms, deadline: Deadline) -> Forecast:
     """For the sampler that `grade` assumes at the level."""
     if terms.level == "total":
-        model = endgame_model(board, timeout=deadline.remaining())
+        model = endgame_model(board, timeout=deadline)
     else:
-        model = derive_rule_model(board, window=terms.window, timeout=deadline.remaining())
-    return forecast(model, terms.samples or USUAL_SAMPLES, timeout=deadline.remaining())
+        model = derive_rule_model(board, window=terms.window, timeout=deadline)
+    return forecast(model, terms.samples or USUAL_SAMPLES, timeout=deadline)
 
 
 def _starves(expected: Forecast, risk: float) -> bool:
@@ -144,7 +144,7 @@ def _is_fair(expected: Forecast, risk: float) -> bool:
 def _confirmed(trap: Trap, terms: Terms, deadline: Deadline) -> Trap:
     """`trap`, once its key has earned full marks on the board as read back from its file."""
     board = Board.parse(str(trap.answer.board))
-    check = crosscheck(board, trap.answer, level=terms.level, window=terms.window, timeout=deadline.remaining())
+    check = crosscheck(board, trap.answer, level=terms.level, window=terms.window, timeout=deadline)
     if check.missed or check.unproven or check.wrong:
         raise AssertionError(f"the key loses marks on its board:\n{board}")
     return trap

@@ -134,7 +134,7 @@ def find_exercise(
 
 def _mid_game(layout: Layout, random: Random, deadline: Deadline) -> GameState:
     """The agent's game, cut short. It gets there much faster than solving pass by pass would."""
-    moves = play(layout, seed=random.getrandbits(64), timeout=deadline.remaining()).moves
+    moves = play(layout, seed=random.getrandbits(64), timeout=deadline).moves
     state = GameState(layout)
     for action, cell, by in deadline.paced(moves[: random.randint(1, len(moves))]):
         (state.flag if action == "flag" else state.open)(state.view.index(cell), by)
@@ -155,7 +155,7 @@ def _steps(
     while state.unopened:
         board = state.view.board()
         for rung in ladder:
-            answer = solve(board, level=rung, window=window, timeout=deadline.remaining())
+            answer = solve(board, level=rung, window=window, timeout=deadline)
             if answer.safe or answer.mines:
                 yield rung, answer
                 for cell in answer.safe:

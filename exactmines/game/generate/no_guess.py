@@ -91,7 +91,7 @@ def _stuck_at(layout: Layout, start: Cell, level: str, window: int, deadline: De
 
 def _confirmed(layout: Layout, deadline: Deadline) -> Layout:
     """`layout`, once a game that knows nothing but its file has been won on the stored click alone."""
-    game = play(layout, timeout=deadline.remaining())
+    game = play(layout, timeout=deadline)
     if not game.won or game.hints != 1:
         raise AssertionError(f"a repaired layout needs a guess:\n{layout}")
     return layout

@@ -36,7 +36,7 @@ def find_problem(
     for _ in range(ATTEMPTS):
         deadline.check()
         problem = _planted(size, random)
-        forced = forced_values(problem, timeout=deadline.remaining())
+        forced = forced_values(problem, timeout=deadline)
         while level == "count" and (hard := _beyond_counting(problem, forced, deadline)):
             problem = problem._replace(given=(*problem.given, hard[0]))
             forced.remove(hard[0])
@@ -77,6 +77,6 @@ def _beyond_counting(problem: Problem, forced: list[Assignment], deadline: Deadl
 def _confirmed(problem: Problem, forced: list[Assignment], deadline: Deadline) -> Problem:
     """`problem`, once its file has been read back and solved afresh."""
     text = problem_text(problem)
-    if forced_values(parse_problem(text), timeout=deadline.remaining()) != forced:
+    if forced_values(parse_problem(text), timeout=deadline) != forced:
         raise AssertionError(f"the key does not fit the problem:\n{text}")
     return problem

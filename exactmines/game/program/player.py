@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from ...analysis.solve.report import printable
 from ...core.board import Cell, grid_cell
 from ...core.errors import UsageError
+from ...core.phrases import printable
 from ...process.pipes import Broken, Pipes
 from ..player import PlayerFailed, Turn
 from ..state import FLAG_BYTE, HIDDEN_BYTE, View

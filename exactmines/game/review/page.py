@@ -8,9 +8,9 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from ...analysis.solve.report import unbroken
 from ...core.errors import UsageError
 from ...core.layout import Layout
+from ...core.phrases import unbroken
 from ...render.drawing import PAGE, Window, ground, picture
 from .report import answer, missed_reason, move_lines, summary
 from .reviewing import GUESSES, Review, ReviewedMove

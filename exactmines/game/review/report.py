@@ -5,9 +5,7 @@ from fractions import Fraction
 
 from ...analysis.explain import Explanation
 from ...analysis.explain.report import headline, step_lines, step_record
-from ...analysis.solve.report import printable
-from ...core.phrases import counted, digits, joined
-from ...render.shading import percent
+from ...core.phrases import counted, digits, joined, percent, printable
 from .reviewing import GUESSES, Comparison, Finding, Review, ReviewedMove
 
 # MERGED figures: Exact probabilities in words and in JSON.

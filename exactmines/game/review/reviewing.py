@@ -68,7 +68,7 @@ def _layouts_won(board: Board, cell: Cell, deadline: Deadline) -> int | None:
     for clue in "012345678":
         after = board.with_cells({cell: clue})
         try:
-            odds = probabilities(after, timeout=deadline.remaining())
+            odds = probabilities(after, timeout=deadline)
         except Contradiction:
             continue
         if odds.layouts == 1:

@@ -7,9 +7,8 @@ from fractions import Fraction
 from textwrap import wrap
 from typing import NamedTuple
 
-from ...analysis.solve.report import printable
 from ...core.errors import UsageError
-from ...core.phrases import aligned, counted, joined
+from ...core.phrases import aligned, counted, joined, printable
 from ...core.records import Record, board_record
 from ..totals import Fault, Played, add_up, mean_interval, win_interval
 from .peeking import Evidence

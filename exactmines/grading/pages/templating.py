@@ -12,8 +12,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ...analysis.solve.report import printable, unbroken
-from ...core.phrases import counted
+from ...core.phrases import counted, printable, unbroken
 from ...render.drawing import PAGE
 
 STATUSES = {

@@ -7,10 +7,9 @@ from typing import NamedTuple
 from ...analysis.forced_cells import check_level
 from ...analysis.odds import HALF
 from ...core.board import Board
-from ...core.errors import Contradiction, TooHard, UsageError
+from ...core.errors import Contradiction, TooHard, UsageError, status_of
 from ...core.limits import Deadline
-from ...core.records import Record, board_record, contradiction_record
-from ...core.status import status_of
+from ...core.records import Record, board_record, stop_record
 from ...formats import Reading
 from ..catalogue import built_in
 from .forecast import Forecast, Least, checked_risk, forecast, least_samples
@@ -38,8 +37,8 @@ def advise(board: Board, query: Query) -> Iterator[Advice]:
     deadline = Deadline(query.timeout)
     try:
         for model in _models(board, query, deadline):
-            expected = forecast(model, query.samples, timeout=deadline.remaining())
-            yield Advice(model, expected, least_samples(model, query.risk, timeout=deadline.remaining()))
+            expected = forecast(model, query.samples, timeout=deadline)
+            yield Advice(model, expected, least_samples(model, query.risk, timeout=deadline))
     except TooHard:
         deadline.check()  # a step knows only the time that was left for it
         raise
@@ -47,9 +46,9 @@ def advise(board: Board, query: Query) -> Iterator[Advice]:
 
 def _models(board: Board, query: Query, deadline: Deadline) -> Iterator[Model]:
     if not query.windows:
-        yield endgame_model(board, timeout=deadline.remaining())
+        yield endgame_model(board, timeout=deadline)
     for window in query.windows:
-        yield derive_rule_model(board, window=window, density=query.density, timeout=deadline.remaining())
+        yield derive_rule_model(board, window=window, density=query.density, timeout=deadline)
 
 
 # MERGED queries: From the options of `exactmines samples` to a query, and from a board to its answer.
@@ -100,7 +99,7 @@ def advise_on(reading: Reading, query: Query) -> Outcome:
         for advice in advise(reading.board, query):
             advices.append(advice)
     except Contradiction as conflict:
-        record |= contradiction_record(conflict, reading.cautioned(conflict))
+        record |= stop_record(conflict, reading.cautioned(conflict))
     except (TooHard, UsageError) as stop:
         status = status_of(stop)
         record.update(status=status, message=f"incomplete: {stop}" if status == "incomplete" else str(stop))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import gmpy2
 
 from ...core.errors import UsageError
-from ...core.limits import Deadline
+from ...core.limits import Deadline, Timeout
 from .models import BITS, Exact, Figure, Kind, Model, Real, log_of_rest, precise
 
 EXACT_DIGITS, ROUNDED_DIGITS = 15, 4
@@ -58,9 +58,9 @@ class Least(NamedTuple):
     exact: bool
 
 
-def forecast(model: Model, samples: int | Decimal, *, timeout: float | None = None) -> Forecast:
+def forecast(model: Model, samples: int | Decimal, *, timeout: Timeout = None) -> Forecast:
     """The chances for one run of 1 or more `samples`."""
-    deadline, outlooks = Deadline(timeout), []
+    deadline, outlooks = Deadline.of(timeout), []
     with precise():
         draws = gmpy2.mpfr(str(samples))
         no_draw = {acceptance: Figure(draws * log_of_rest(acceptance)) for acceptance in model.series}
@@ -75,7 +75,7 @@ def forecast(model: Model, samples: int | Decimal, *, timeout: float | None = No
     )
 
 
-def least_samples(model: Model, risk: float, *, timeout: float | None = None) -> Least:
+def least_samples(model: Model, risk: float, *, timeout: Timeout = None) -> Least:
     """The least N from which the bound never exceeds `risk`, which is read as written: 0.01 is 1/100.
 
     Bisection finds it, because the bound crosses a level below 1 only once. For DeriveRule it never rises: a
@@ -83,7 +83,7 @@ def least_samples(model: Model, risk: float, *, timeout: float | None = None) ->
     first. But given m accepted draws it is 1 at m = 0 and the sum of p**m + (1 - p)**m over the undecided cells
     after, which crosses the level once, and a binomial mixture adds no crossing (it is variation diminishing).
     """
-    enough = _test_of_bound(model, checked_risk(risk), Deadline(timeout))
+    enough = _test_of_bound(model, checked_risk(risk), Deadline.of(timeout))
     most = 1
     while not enough(1, most):
         most *= 2

@@ -60,7 +60,7 @@ def measurements(model: Model, most: float, *, seed: int = 0, timeout: float | N
 
 def _run(model: Model, samples: int, seed: int, deadline: Deadline) -> Sampled:
     deadline.check()
-    board, timeout = model.board, deadline.remaining()
+    board, timeout = model.board, deadline
     if model.window is None or model.density is None:
         return sampled_endgame(board, samples=samples, seed=seed, timeout=timeout)
     return sampled_derive_rule(

@@ -13,7 +13,7 @@ from ...analysis.frontier import clues_around
 from ...analysis.odds import HALF, Density, count_board, exact_density
 from ...core.board import FLAG, HIDDEN, Board, Cell, cells_showing, count_showing
 from ...core.index import index_of
-from ...core.limits import Deadline
+from ...core.limits import Deadline, Timeout
 from ...core.result import DEFAULT_WINDOW
 from ...engine.counting.budget import Budget
 from ...engine.counting.polynomials import binomial
@@ -117,11 +117,11 @@ class Model(NamedTuple):
 
 
 def derive_rule_model(
-    board: Board, *, window: int = DEFAULT_WINDOW, density: Density = HALF, timeout: float | None = None
+    board: Board, *, window: int = DEFAULT_WINDOW, density: Density = HALF, timeout: Timeout = None
 ) -> Model:
     """Raises Contradiction if the clues cannot hold together. Like the sampler, it ignores the total."""
     check_level("window", window)
-    prior, deadline = exact_density(density), Deadline(timeout)
+    prior, deadline = exact_density(density), Deadline.of(timeout)
     solve(board, level="clues", timeout=timeout)
     views = defaultdict(list)
     for cell in cells_showing(board, HIDDEN):
@@ -137,9 +137,9 @@ def derive_rule_model(
     return Model(board, window, prior, kinds, series)
 
 
-def endgame_model(board: Board, *, timeout: float | None = None) -> Model:
+def endgame_model(board: Board, *, timeout: Timeout = None) -> Model:
     """Raises Contradiction if no layout fits, and UsageError if the board has no total."""
-    left, deadline = required_total(board) - count_showing(board, FLAG), Deadline(timeout)
+    left, deadline = required_total(board) - count_showing(board, FLAG), Deadline.of(timeout)
     odds = count_board(board, None, Budget(deadline))
     acceptance = gmpy2.mpq(odds.layouts, binomial(count_showing(board, HIDDEN), left))
     alike = defaultdict(list)

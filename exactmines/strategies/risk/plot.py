@@ -15,7 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from ...analysis.solve.report import printable
+from ...core.phrases import printable
 from .forecast import forecast
 from .measuring import Curve, Mean
 from .report import least_text, sampler_name

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ....core.board import CLUES, Board, Cell, on_grid
 from ....core.errors import Contradiction, TooHard
-from ....core.limits import Deadline, interrupted
+from ....core.limits import Deadline
 from . import words
 from .rules import Known, Move, Position, Reading, apply, given, reading
 from .search import Case, Proof, prove
@@ -112,10 +112,10 @@ def _chain(board: Board, clues: Set[Cell], uses_total: bool, goal: Cell | None, 
     try:
         proof = prove(position)
         steps = tuple(_steps(position, proof or [], {}, 0))
-    except TooHard:
-        if interrupted():
+    except TooHard as stop:
+        if stop.limit == "interrupt":
             return Chain(note="No steps are shown: the search for them was interrupted.", stopped=True)
-        if deadline.remaining() == 0:
+        if stop.limit == "time":
             return Chain(note="No steps are shown: the time limit was reached before they were found.", stopped=True)
         steps = ()
     if len(steps) > MOST_STEPS:

@@ -5,8 +5,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ....core.board import FLAG, HIDDEN, Board, Cell, count_showing, touching
-from ....core.errors import TooHard
-from ....core.limits import Deadline
+from ....core.limits import Deadline, Work
 
 # MERGED position: A reason's clues, read in the light of the cells decided so far.
 
@@ -60,7 +59,7 @@ class Position:
             at: sorted({other for cell in clue.cells for other in self.clues_at[cell]} - {at})
             for at, clue in self.clues.items()
         }
-        self._deadline, self._work = deadline, 0
+        self.work = Work(MOST_WORK, deadline)
 
     @cached_property
     def flags(self) -> int:
@@ -74,14 +73,8 @@ class Position:
         return (self.board.total_mines or 0) - self.flags - sum(known.values())
 
     def read(self, clue: Cell, known: Known) -> Reading:
-        self.spend(1)
+        self.work.spend(1)
         return given(self.clues[clue], known)
-
-    def spend(self, work: int) -> None:
-        self._deadline.check()
-        self._work += work
-        if self._work > MOST_WORK:
-            raise TooHard("the limit on work was reached")
 
 
 # MERGED rules
@@ -177,7 +170,7 @@ def best_count(rule: Rule, position: Position, known: Known) -> Move:
     # Two choices that cover the same cells of the clues still to come differ only in their score.
     choices: dict[frozenset[Cell], tuple[int, tuple[Cell, ...]]] = {frozenset(): (0, ())}
     for place, clue in enumerate(clues):
-        position.spend(len(choices))
+        position.work.spend(len(choices))
         weight = clue.needs if rule == "at least" else len(clue.cells) - clue.needs
         passed = {cell for cell in clue.cells if last[cell] == place}
         options = [(score, chosen, covered) for covered, (score, chosen) in choices.items()]

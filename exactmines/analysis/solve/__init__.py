@@ -1,0 +1,1 @@
+"""Which cells are forced, and with what probability is each of the others a mine?"""
