@@ -9,9 +9,8 @@ from itertools import zip_longest
 from math import ceil, isinf
 
 from ..core.board import Cell
-from ..core.phrases import aligned, counted
-from ..render.chances import percent
-from ..render.records import Record, sorted_pairs
+from ..core.phrases import aligned, counted, percent
+from ..core.records import Record, sorted_pairs
 from .game import Click, Hunt, Rate, Rules
 
 MAX_DRAWN_SIDE = 50

@@ -13,7 +13,7 @@ from time import time
 from starlette.websockets import WebSocket
 
 from ...core.errors import UsageError
-from ...render.records import Record
+from ...core.records import Record
 from ..game import Rules
 from ..report import rules_record
 from . import protocol

@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 
 from ...core.board import Cell
 from ...core.errors import UsageError
-from ...render.records import Record
+from ...core.records import Record
 from ..game import Hunt, Rules
 from ..report import click_record, ending_record, rules_record
 from .protocol import Outbox

@@ -14,7 +14,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, Stric
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ...core.errors import UsageError
-from ...render.records import Record
+from ...core.records import Record
 from ..game import MAX_FACTOR, MAX_STEPS, Rules
 
 MAX_FRAME = 8192  # characters: room for the longest message, even if all of it is escaped
