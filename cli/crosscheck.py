@@ -110,7 +110,7 @@ def _check_claims(
     **judging: Any,
 ) -> int:
     from exactmines.claims.parsing import read_claims
-    from exactmines.claims.printed import check_printed, printed_notes, printed_record, stopped_in_reading
+    from exactmines.claims.question import check_printed, printed_notes, printed_record, stopped_in_reading
 
     try:
         reading = only_board_in(file, options, "--claims")

@@ -10,7 +10,7 @@ from ..claims.coordinates import Coordinates
 from ..claims.crosscheck import Checker, Claims
 from ..claims.parsing import ClaimsRead, better_fit, read_claims
 from ..claims.parsing.records import is_pair
-from ..claims.printed import better_fit_note, listed_claims
+from ..claims.question import better_fit_note, listed_claims
 from ..core.board import Board
 from ..core.errors import BoardError, Contradiction, TooHard, status_of, worded
 from ..core.limits import Deadline

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import get_args
 
-from ..analysis.wording import COMMAND_LINE
+from ..analysis.question import COMMAND_LINE
 from ..claims.coordinates import Coordinates
 from ..core.errors import Status
 from ..core.phrases import aligned, counted

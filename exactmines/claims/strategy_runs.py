@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..analysis.forced_cells import check_level
-from ..analysis.wording import COMMAND_LINE, Wording
+from ..analysis.question import COMMAND_LINE, Wording
 from ..core.board import Board, Cell, whole_number
 from ..core.errors import Contradiction, ExactMinesError, Status, TooHard, UsageError, status_of
 from ..core.layout import Layout

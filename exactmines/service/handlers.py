@@ -18,7 +18,7 @@ from ..analysis.solve.question import Answer, Question, answer_board, answer_rec
 from ..analysis.solve.svg import answer_svg
 from ..claims.coordinates import Coordinates
 from ..claims.parsing import ClaimsRead, read_claims
-from ..claims.printed import check_printed, listed_claims, printed_record, stopped_in_reading
+from ..claims.question import check_printed, listed_claims, printed_record, stopped_in_reading
 from ..core.board import Board
 from ..core.errors import BoardError, TooHard, UsageError
 from ..core.limits import Deadline

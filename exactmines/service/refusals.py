@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from urllib.parse import quote
 
-from ..analysis.wording import Wording
+from ..analysis.question import Wording
 from ..core.errors import BoardError, Choice, UsageError, choices_of, worded
 from ..formats import TooLarge
 from .wire import Reply, refusal

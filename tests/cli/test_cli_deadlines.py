@@ -10,11 +10,11 @@ from support.running import run_command
 from support.shots import drawn
 
 from exactmines import Board, TooHard
-from exactmines.claims import printed
+from exactmines.claims import question as printed
 from exactmines.claims.coordinates import Coordinates
 from exactmines.claims.parsing import read_assignments, read_claims, read_moves
 from exactmines.claims.parsing.peg import Grammar
-from exactmines.claims.printed import listed_claims
+from exactmines.claims.question import listed_claims
 from exactmines.core import limits
 from exactmines.core.layout import Layout
 from exactmines.core.limits import Deadline

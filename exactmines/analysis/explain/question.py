@@ -10,7 +10,7 @@ from ...core.limits import Deadline
 from ...core.result import DEFAULT_WINDOW
 from ...formats import Reading
 from ..flags import Flags, check_reading, only_known_mines
-from ..wording import COMMAND_LINE, Wording
+from ..question import COMMAND_LINE, Wording
 from . import explain
 from .explanation import Explanation
 from .steps import Step, impossible

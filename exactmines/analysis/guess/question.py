@@ -8,7 +8,7 @@ from ...core.errors import Contradiction, Status, TooHard, status_of
 from ...core.limits import Deadline
 from ...formats import Reading
 from ..flags import Flags, check_reading
-from ..wording import COMMAND_LINE, Wording
+from ..question import COMMAND_LINE, Wording
 from .advice import TOTAL_NEEDED, guess_by
 from .answer import Guess
 

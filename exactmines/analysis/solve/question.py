@@ -16,7 +16,7 @@ from ...engine.front import SearchContext
 from ...formats import Reading
 from ..flags import CheckedBoard, Flags, check_reading, doubtful_flags, flags_record, without_flags
 from ..forced_cells import check_level, solve_on
-from ..wording import COMMAND_LINE, Wording
+from ..question import COMMAND_LINE, Wording
 
 if TYPE_CHECKING:
     from fractions import Fraction

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..analysis.wording import COMMAND_LINE, Wording
+from ..analysis.question import COMMAND_LINE, Wording
 from ..core.board import Board
 from ..core.errors import TooHard
 from ..core.limits import Deadline
