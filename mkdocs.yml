@@ -23,6 +23,7 @@ nav:
       - Reviewing: play/review.md
       - Generating: play/generating.md
       - The hunt: play/hunt.md
+      - The hunt's protocol: play/hunt-protocol.md
   - Teach:
       - teach/index.md
       - Strategies: teach/strategies.md
