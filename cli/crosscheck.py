@@ -10,7 +10,7 @@ from click.core import ParameterSource
 
 from exactmines.claims.coordinates import Coordinates
 from exactmines.claims.report import findings_record, findings_text, mark_line, verdict
-from exactmines.claims.strategy_runs import Findings, RunPlan, open_strategy, plan_runs, run_plan
+from exactmines.claims.strategy_runs import RunFindings, RunPlan, open_strategy, plan_runs, run_plan
 from exactmines.core.errors import BoardError, TooHard
 from exactmines.core.limits import Deadline, graceful_interrupt
 from exactmines.core.result import DEFAULT_WINDOW, LEVELS
@@ -86,7 +86,7 @@ def _check_strategy(files: Sequence[str], options: ReadOptions, plan: RunPlan, a
     tally = {"passed": 0, "failed": 0, "unjudged": 0}
     read: set[str] = set()
 
-    def report(place: Place, reading: Reading, findings: Findings) -> int:
+    def report(place: Place, reading: Reading, findings: RunFindings) -> int:
         read.add(place.file)
         tally["failed" if findings.failed else "passed" if findings.stop is None else "unjudged"] += 1
         if as_json:
@@ -138,7 +138,7 @@ def _refuse(names: Sequence[str], owner: str) -> None:
             raise click.UsageError(f"--{name.replace('_', '-')} goes only with {owner}")
 
 
-def _conclude(name: str, findings: Findings, notes: Sequence[str], as_json: bool) -> int:
+def _conclude(name: str, findings: RunFindings, notes: Sequence[str], as_json: bool) -> int:
     """Print what is meant for a person, and return the exit code."""
     drawn = not as_json and on_terminal()
     if drawn:

@@ -14,8 +14,8 @@ from exactmines.core.limits import graceful_interrupt
 from exactmines.core.phrases import counted, printable
 from exactmines.core.result import LEVELS
 from exactmines.game.generate import files, series
-from exactmines.game.generate.catching import Terms, find_traps
-from exactmines.game.generate.files import File
+from exactmines.game.generate.catching import TrapTerms, find_traps
+from exactmines.game.generate.files import Handout
 from exactmines.strategies.sampled import MAX_SAMPLES
 
 from .options import REPEATS, CellType, SizeType, json_option, seed_option, timeout_option, window_option
@@ -106,7 +106,7 @@ def _kind(asked: dict[str, Any]) -> str:
     return kind
 
 
-def _files(kind: str, prefix: str, asked: dict[str, Any]) -> Iterator[File]:
+def _files(kind: str, prefix: str, asked: dict[str, Any]) -> Iterator[Handout]:
     def picked(*names: str) -> dict[str, Any]:
         return {name: asked[name] for name in (*names, "count", "seed", "timeout")}
 
@@ -117,7 +117,7 @@ def _files(kind: str, prefix: str, asked: dict[str, Any]) -> Iterator[File]:
     field = {"width": asked["size"][0], "height": asked["size"][1], **picked("mines")}
     if kind == "--catch":
         risk = 0.01 if asked["risk"] is None else asked["risk"]
-        terms = Terms(asked["level"] or "total", asked["window"], asked["samples"], risk)
+        terms = TrapTerms(asked["level"] or "total", asked["window"], asked["samples"], risk)
         found = find_traps(terms=terms, **field)
         if note := files.no_fault_at(terms.level):
             complain(note)
@@ -129,7 +129,7 @@ def _files(kind: str, prefix: str, asked: dict[str, Any]) -> Iterator[File]:
         yield from files.layout_files(series.generate_layouts(**field | options), prefix)
 
 
-def _write(wanted: Iterator[File], folder: Path, count: int | None) -> tuple[dict[str, str | None], str | None]:
+def _write(wanted: Iterator[Handout], folder: Path, count: int | None) -> tuple[dict[str, str | None], str | None]:
     """Write each file as it comes. Returns their names with their remarks, and why they ended early, if they did."""
     made = {}
     try:

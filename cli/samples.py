@@ -11,7 +11,7 @@ import click
 from exactmines.core.errors import UsageError
 from exactmines.core.files import write_whole
 from exactmines.formats import Reading, ReadOptions
-from exactmines.strategies.risk.advice import Advice, Outcome, Query, advise_on, make_query
+from exactmines.strategies.risk.advice import BoardAdvice, Query, SamplerAdvice, advise_on, make_query
 from exactmines.strategies.risk.measuring import measure_curves
 from exactmines.strategies.risk.report import risk_record, risk_text
 from exactmines.strategies.sampled import MAX_SAMPLES
@@ -62,9 +62,9 @@ def command(
     query = make_query(windows=None if window is None else _numbers(window), **asked)
     if plot is not None:
         _check_plot(plot, files)
-    plotted: list[tuple[str, Sequence[Advice]]] = []
+    plotted: list[tuple[str, Sequence[SamplerAdvice]]] = []
 
-    def report(place: Place, _: Reading, outcome: Outcome) -> int:
+    def report(place: Place, _: Reading, outcome: BoardAdvice) -> int:
         _report(place, outcome, query, as_json, all_cells)
         if plot is not None and outcome.advices:
             plotted.append((place.name, outcome.advices))
@@ -85,7 +85,7 @@ def _numbers(text: str) -> list[int]:
         raise UsageError(f"--window takes numbers with commas between them, such as 5,7,9, not {text!r}") from None
 
 
-def _report(place: Place, outcome: Outcome, query: Query, as_json: bool, all_cells: bool) -> None:
+def _report(place: Place, outcome: BoardAdvice, query: Query, as_json: bool, all_cells: bool) -> None:
     record, advices = outcome
     if as_json:
         print_json(place.record | record | risk_record(query, advices))
@@ -110,7 +110,7 @@ def _check_plot(name: str, files: tuple[str, ...]) -> None:
         import matplotlib  # noqa: F401
 
 
-def _draw(path: Path, plotted: Sequence[tuple[str, Sequence[Advice]]], query: Query, seed: int) -> bool:
+def _draw(path: Path, plotted: Sequence[tuple[str, Sequence[SamplerAdvice]]], query: Query, seed: int) -> bool:
     """Write the plot, and say whether all its measuring finished."""
     from exactmines.strategies.risk.plot import risk_plot
 

@@ -14,7 +14,7 @@ from .coordinates import Coordinates
 from .crosscheck import Check, Claims
 from .parsing import ClaimsRead, better_fit
 from .report import MOST_LINES, findings_record
-from .strategy_runs import Findings, ready_made_plan, run_plan
+from .strategy_runs import RunFindings, ready_made_plan, run_plan
 
 
 class PrintedCheck(NamedTuple):
@@ -24,7 +24,7 @@ class PrintedCheck(NamedTuple):
     """
 
     read: ClaimsRead
-    findings: Findings
+    findings: RunFindings
     check: Check | None
     better_fit: Coordinates | None
     notes: Sequence[str]
@@ -70,7 +70,7 @@ def stopped_in_reading(
 ) -> PrintedCheck:
     """The outcome when `limit` ended the reading. No claim is judged, since a later line may take one back."""
     plan = ready_made_plan(file, Claims(), level=level, window=window)
-    findings = Findings(reading.board, plan, stop=limit, message=f"{limit} while the claims were read")
+    findings = RunFindings(reading.board, plan, stop=limit, message=f"{limit} while the claims were read")
     return PrintedCheck(listed_claims(reading.board), findings, None, None, reading.notes)
 
 

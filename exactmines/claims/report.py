@@ -8,7 +8,7 @@ from ..core.layout import Layout
 from ..core.phrases import cell_list, counted, first_few, printable
 from ..core.records import Record, board_record, sorted_pairs, stop_record
 from .crosscheck import KINDS, Fault
-from .strategy_runs import Findings
+from .strategy_runs import RunFindings
 
 MOST_LAYOUTS, MOST_LINES, MOST_SEEDS = 3, 5, 3
 MOST_ROWS, MOST_COLS = 24, 30
@@ -35,7 +35,7 @@ class Counterexample(NamedTuple):
         return self.board.height <= MOST_ROWS and self.board.width <= MOST_COLS
 
 
-def findings_record(findings: Findings) -> Record:
+def findings_record(findings: RunFindings) -> Record:
     plan = findings.plan
     ending = {"status": findings.status} if findings.stop is None else stop_record(findings.stop, findings.message)
     conflict = {"conflict": ending.pop("conflict")} if "conflict" in ending else {}
@@ -74,7 +74,7 @@ def _without_runs(record: Record) -> Record:
     return {"claims" if key == "strategy" else key: value for key, value in record.items() if key not in _OF_RUNS}
 
 
-def findings_text(name: str, findings: Findings, notes: Sequence[str] = (), *, misses: bool = True) -> str:
+def findings_text(name: str, findings: RunFindings, notes: Sequence[str] = (), *, misses: bool = True) -> str:
     lines: list[str] = []
     for part in findings_parts(name, findings, notes, misses=misses):
         lines += [printable(part.text)] if isinstance(part, Line) else drawn(part)
@@ -82,7 +82,7 @@ def findings_text(name: str, findings: Findings, notes: Sequence[str] = (), *, m
 
 
 def findings_parts(
-    name: str, findings: Findings, notes: Sequence[str], *, misses: bool = True
+    name: str, findings: RunFindings, notes: Sequence[str], *, misses: bool = True
 ) -> Iterator[Line | Counterexample]:
     yield Line(f"{name}: {_setting(findings)}", "bold")
     yield from (Line(note, "dim") for note in notes)
@@ -101,7 +101,7 @@ def findings_parts(
     yield Line(verdict(findings), "bold red" if findings.failed else "bold" if findings.stop is None else "bold yellow")
 
 
-def verdict(findings: Findings) -> str:
+def verdict(findings: RunFindings) -> str:
     """All the findings in one line."""
     unsound = len({seed for seeds in findings.unsound.values() for seed in seeds})
     failed, runs = findings.runs - len(findings.counts), counted(findings.runs, "run")
@@ -136,7 +136,7 @@ def drawn(example: Counterexample) -> list[str]:
     return [*grid, f"{MINE} mine, {HIDDEN} no mine, [ ] false claim{part}"]
 
 
-def _setting(findings: Findings) -> str:
+def _setting(findings: RunFindings) -> str:
     plan = findings.plan
     words = [
         f"{plan.strategy.name} at level {plan.level}" + (f" ({plan.window}x{plan.window})" * (plan.level == "window"))
@@ -152,13 +152,13 @@ def _seeds(seeds: Sequence[int]) -> str:
     return f"{'seeds' if len(seeds) > 1 else 'seed'} {first_few(list(map(str, seeds)), MOST_SEEDS)}"
 
 
-def _cell_line(label: str, found: Mapping[Cell, Sequence[int]], findings: Findings) -> Iterator[Line]:
+def _cell_line(label: str, found: Mapping[Cell, Sequence[int]], findings: RunFindings) -> Iterator[Line]:
     if found:
         seeds = sorted({seed for seeds in found.values() for seed in seeds})
         yield Line(f"{label}{f', with {_seeds(seeds)}' * findings.plan.seeded}: {cell_list(found)}")
 
 
-def _unsound(findings: Findings) -> Iterator[Line | Counterexample]:
+def _unsound(findings: RunFindings) -> Iterator[Line | Counterexample]:
     refuted = {fault for _, faults in findings.counterexamples for fault in faults}
     bare = [fault for fault in findings.faults() if fault not in refuted][:MOST_LINES]
     groups = [(layout, faults[:MOST_LINES]) for layout, faults in findings.counterexamples[:MOST_LAYOUTS]]
@@ -175,7 +175,7 @@ def _unsound(findings: Findings) -> Iterator[Line | Counterexample]:
         yield Line("The strategy declares no seed, so these seeds only number the runs.", "dim")
 
 
-def _fault_line(findings: Findings, fault: Fault) -> Line:
+def _fault_line(findings: RunFindings, fault: Fault) -> Line:
     when = "" if findings.plan.ready_made else f" with {_seeds(findings.unsound[fault])}"
     claim = f"{fault.cell} was {_CLAIMED[fault.claim]}{when}"
     return Line(f"{fault.verdict}: {claim}{_objection(findings.board, fault)}")

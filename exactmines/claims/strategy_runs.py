@@ -47,7 +47,7 @@ class FailedRun(NamedTuple):
 
 
 @dataclass
-class Findings:
+class RunFindings:
     """What became of a plan on one board. Each finding maps to the seeds of the runs that showed it.
 
     `counts` holds the sizes of the five sets for each run that made claims. `stop` is what ended the runs early,
@@ -139,13 +139,13 @@ def ready_made_plan(name: str, claims: Claims, *, level: str | None, window: int
 
 def run_plan(
     reading: Reading, plan: RunPlan, wording: Wording = COMMAND_LINE, *, deadline: Deadline | None = None
-) -> Findings:
+) -> RunFindings:
     """Solving the board and finding the counterexamples share `deadline`.
 
     Without one, each gets the plan's time limit, as does every run.
     """
     board = reading.board
-    findings, checker = Findings(board, plan), None
+    findings, checker = RunFindings(board, plan), None
     try:
         solving = deadline or Deadline(plan.timeout)
         checker = findings.checker = Checker(
@@ -170,7 +170,7 @@ def run_plan(
     return findings
 
 
-def _run(findings: Findings, seed: int) -> Claims | None:
+def _run(findings: RunFindings, seed: int) -> Claims | None:
     plan = findings.plan
     try:
         return plan.strategy.run(findings.board, {**plan.options, **({"seed": seed} if plan.seeded else {})})
@@ -180,7 +180,7 @@ def _run(findings: Findings, seed: int) -> Claims | None:
         return None
 
 
-def _record(findings: Findings, checker: Checker, claims: Claims, seed: int) -> None:
+def _record(findings: RunFindings, checker: Checker, claims: Claims, seed: int) -> None:
     check = findings.check = checker.check(claims)
     findings.counts[seed] = {kind: len(getattr(check, kind)) for kind in KINDS}
     for fault in faults(claims, check):

@@ -8,10 +8,10 @@ from rich.text import Text
 from ..core.board import HIDDEN, MINE
 from ..render.grid import BoardView, literal
 from .report import Counterexample, Line, drawn, findings_parts
-from .strategy_runs import Findings
+from .strategy_runs import RunFindings
 
 
-def findings_view(name: str, findings: Findings, notes: Sequence[str]) -> RenderableType:
+def findings_view(name: str, findings: RunFindings, notes: Sequence[str]) -> RenderableType:
     parts = findings_parts(name, findings, notes)
     return Group(*(literal(*part) if isinstance(part, Line) else _picture(part) for part in parts))
 

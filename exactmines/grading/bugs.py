@@ -6,7 +6,7 @@ from ..claims.crosscheck import Check, Checker, Claims
 from ..core.board import HIDDEN, cells_showing
 from ..core.errors import TooHard
 from ..strategies import faulty
-from ..strategies.faulty import Answer
+from ..strategies.faulty import ClaimedCells
 from .model import Bug
 
 FEWEST_CLAIMS = 2
@@ -61,12 +61,12 @@ class Signatures:
         return self._bugs.get(_news(claims, check))
 
 
-def _faulty_answers(checker: Checker, timeout: float | None) -> dict[Bug, Answer | None]:
+def _faulty_answers(checker: Checker, timeout: float | None) -> dict[Bug, ClaimedCells | None]:
     board = checker.board
     safe = frozenset(checker.check(Claims(safe=cells_showing(board, HIDDEN))).correct & checker.decided)
     answers = {
         ALL_SAFE: faulty.all_hidden_safe(board),
-        AXES_SWAPPED: faulty.axes_swapped(Answer(safe, checker.decided - safe)),
+        AXES_SWAPPED: faulty.axes_swapped(ClaimedCells(safe, checker.decided - safe)),
         ONE_PASS: faulty.one_pass(board, timeout=timeout),
     }
     if board.total_mines is not None:
@@ -76,7 +76,7 @@ def _faulty_answers(checker: Checker, timeout: float | None) -> dict[Bug, Answer
     return answers
 
 
-def _news(claims: Claims | Answer, check: Check) -> Answer:
+def _news(claims: Claims | ClaimedCells, check: Check) -> ClaimedCells:
     """The claims without those that only repeat the board."""
     judged = frozenset([*check.correct, *check.unproven, *check.wrong])
-    return Answer(claims.safe & judged, claims.mines & judged)
+    return ClaimedCells(claims.safe & judged, claims.mines & judged)

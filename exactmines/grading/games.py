@@ -19,7 +19,7 @@ from ..core.limits import Deadline
 from ..core.phrases import counted
 from ..game.reach import Reach, reach
 from ..game.referee import Judged
-from ..game.review.replaying import Played, Replay, Step, chooses_first_click, opening_steps
+from ..game.review.replaying import RecordedStep, Replay, ReplayedStep, chooses_first_click, opening_steps
 from ..game.state import check_start
 from .conventions import Fit, fits_of
 from .doubts import AsRead, doubts_of_reading
@@ -98,13 +98,13 @@ class Goals:
 # MERGED games
 
 
-_Move = tuple[Step, Judged]
+_Move = tuple[RecordedStep, Judged]
 
 
 class _Fault(NamedTuple):
     """`before` is None for a move off the board, and `provable` is a cell that a needless move passed up."""
 
-    step: Step
+    step: RecordedStep
     kind: str
     before: Board | None
     provable: Cell | None = None
@@ -169,7 +169,7 @@ class GameTask:
         steps = opening_steps(read, coordinates, layout, deadline)
         replay = Replay(layout, deadline, level=terms.level, window=terms.window)
         if layout.start is not None and not _replaces_start(steps, layout.start, terms):
-            list(replay.play([Step("open", layout.start)]))
+            list(replay.play([RecordedStep("open", layout.start)]))
         # A mine scores 0 whatever could have been proved, so no search is spent on it, and none can time out.
         played = list(replay.play(takewhile(lambda step: step.cell not in layout.mines, steps)))
         moves, board = [(each.step, judged) for each in played for judged in each.judged], replay.state.view.board()
@@ -217,7 +217,7 @@ class GameTask:
         return Remark("guess", sentences, before, cell, counterexample=why.with_mine if why else None)
 
 
-def _unearned(played: Sequence[Played], terms: Terms, deadline: Deadline) -> set[Cell]:
+def _unearned(played: Sequence[ReplayedStep], terms: Terms, deadline: Deadline) -> set[Cell]:
     """The cells that needless moves opened, and those that could be proved only with the clues found that way."""
     unearned: set[Cell] = set()
     borrowed: set[Cell] = set()  # those of them that the player's other clues do not prove safe yet
@@ -244,14 +244,14 @@ def _earns_nothing(move: Judged, terms: Terms, deadline: Deadline) -> bool:
     return move.verdict == "needless guess" and terms.guess_penalty is None
 
 
-def _replaces_start(steps: Sequence[Step], start: Cell, terms: Terms) -> bool:
+def _replaces_start(steps: Sequence[RecordedStep], start: Cell, terms: Terms) -> bool:
     """Whether the first click is left to the log. What is to be deduced follows from `start`, so no other will do."""
     if terms.goal == "deduce":
         return bool(steps) and steps[0].action == "hint" and steps[0].cell == start
     return chooses_first_click(steps)
 
 
-def _source(read: MovesRead, step: Step) -> Sequence[Ignored]:
+def _source(read: MovesRead, step: RecordedStep) -> Sequence[Ignored]:
     """The text of a line with moves. In our own JSON one line holds the whole game, and would show nothing."""
     return () if read.ours else read.source(next(move for move in read.moves if move.line == step.line))
 

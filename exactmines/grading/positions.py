@@ -180,11 +180,11 @@ class PositionTask:
         """How often a sampler that is coded correctly makes this claim."""
         if terms.samples is None:
             return []
-        from ..strategies.risk.report import figure_text
+        from ..strategies.risk.report import number_text
 
         if (sampler := self._sampler(terms)) is None:
             return ["Working out how often a correct sampler makes this claim took too long."]
-        probability = figure_text(sampler.probability(fault))
+        probability = number_text(sampler.probability(fault))
         who = f"A correct {sampler.name} sampler with {terms.samples:,} samples"
         return [f"{who} makes this same claim with probability {probability}. {in_plain_words(probability)}"]
 

@@ -10,7 +10,7 @@ from ..claims.crosscheck import Claims, Fault
 from ..core.board import Board
 from ..core.errors import TooHard
 from ..strategies.risk.forecast import forecast, least_samples
-from ..strategies.risk.models import BITS, Figure, derive_rule_model, endgame_model, precise
+from ..strategies.risk.models import BITS, LogNumber, derive_rule_model, endgame_model, precise
 from ..strategies.risk.report import least_text
 from .rubric import Terms
 
@@ -34,19 +34,19 @@ class Sampler:
         self._forecast = forecast(self._model, self._samples, timeout=timeout)
         self._outlooks = {cell: outlook for outlook in self._forecast.outlooks for cell in outlook.kind.cells}
 
-    def probability(self, fault: Fault) -> Figure:
+    def probability(self, fault: Fault) -> LogNumber:
         """How likely a correct sampler is to make this unsound claim."""
         outlook = self._outlooks.get(fault.cell)
         if outlook is None or fault.claim == "both":
-            return Figure.of(0)
+            return LogNumber.of(0)
         return outlook.false_safe if fault.claim == "safe" else outlook.false_mine
 
     @cached_property
     def warnings(self) -> list[str]:
         """For the instructor, if the rubric has too few samples for the board."""
         # A run that accepts no draw costs marks only through the forced cells that it misses.
-        costly = Figure.sum([(1, self._forecast.false_claims), (1, self._forecast.missed)])
-        if not costly or costly.log <= Figure.of(Fraction(RISK)).log:
+        costly = LogNumber.sum([(1, self._forecast.false_claims), (1, self._forecast.missed)])
+        if not costly or costly.log <= LogNumber.of(Fraction(RISK)).log:
             return []
         try:
             least = least_samples(self._model, RISK, timeout=self._timeout)
@@ -66,7 +66,7 @@ class Sampler:
         if not self._forgive or not probability:
             return False
         with precise():
-            excess = probability.log - Figure.of(self._forgive).log
+            excess = probability.log - LogNumber.of(self._forgive).log
         return bool(excess > 0) if abs(excess) > _CLOSE else self._exactly(fault) >= self._forgive
 
     def _exactly(self, fault: Fault) -> Fraction:

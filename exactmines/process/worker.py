@@ -19,7 +19,7 @@ class NotTaken(Exception):
     """The worker died before it took the job, so another can have it."""
 
 
-class Outcome(NamedTuple):
+class _JobEnd(NamedTuple):
     """How a job ended: with the pickle of its value, or of the error that it raised."""
 
     data: bytearray
@@ -27,10 +27,10 @@ class Outcome(NamedTuple):
 
 
 @dataclass(slots=True)
-class Assignment:
+class _RunningJob:
     """A job, from when it is sent to a worker until its outcome is known."""
 
-    outcome: asyncio.Future[Outcome]
+    outcome: asyncio.Future[_JobEnd]
     kill_timer: asyncio.TimerHandle | None
     taken: bool = False
     interrupted: bool = False
@@ -50,7 +50,7 @@ class Worker(asyncio.SubprocessProtocol):
         self._options, self._on_idle = options, on_idle
         self._loop = asyncio.get_running_loop()
         self._received = bytearray()
-        self._assignment: Assignment | None = None
+        self._job: _RunningJob | None = None
         self._transport: asyncio.SubprocessTransport | None = None
         self.started = False
         self.ended = asyncio.Event()
@@ -67,13 +67,13 @@ class Worker(asyncio.SubprocessProtocol):
             raise NotTaken
         seconds = self._options.kill_after
         kill_timer = None if seconds is None else self._loop.call_later(seconds, self._kill_for_overrunning)
-        self._assignment = assignment = Assignment(self._loop.create_future(), kill_timer)
+        self._job = running = _RunningJob(self._loop.create_future(), kill_timer)
         self._send(job)
         try:
-            data, raised = await assignment.outcome
+            data, raised = await running.outcome
         except asyncio.CancelledError:
             # A signal that came before the job was taken would count for the one before, so `_on_taken` sends it.
-            if assignment is self._assignment and assignment.taken:
+            if running is self._job and running.taken:
                 self._stop_job()
             raise
         if not self._options.plain_results:
@@ -122,49 +122,49 @@ class Worker(asyncio.SubprocessProtocol):
             self._transport.close()
         self._transport = None
         self.ended.set()
-        if assignment := self._end_assignment():
-            assignment.outcome.set_exception(assignment.loss())
+        if running := self._end_job():
+            running.outcome.set_exception(running.loss())
 
     def _on_message(self, kind: int, content: bytearray) -> None:
         if not self.started:
             self.started = True
             self._on_idle(self)
-        elif self._assignment is None:  # a job has written to the pipe, as a copy made by `fork` does
+        elif self._job is None:  # a job has written to the pipe, as a copy made by `fork` does
             self.kill()
         elif kind == Message.TAKEN:
             self._on_taken()
         else:
-            if assignment := self._end_assignment():
-                assignment.outcome.set_result(Outcome(content, raised=kind != Message.RETURNED))
+            if running := self._end_job():
+                running.outcome.set_result(_JobEnd(content, raised=kind != Message.RETURNED))
             self._on_idle(self)
 
     def _on_taken(self) -> None:
-        assert self._assignment is not None
-        self._assignment.taken = True
-        if self._assignment.outcome.cancelled():
+        assert self._job is not None
+        self._job.taken = True
+        if self._job.outcome.cancelled():
             self._stop_job()
 
-    def _end_assignment(self) -> Assignment | None:
+    def _end_job(self) -> _RunningJob | None:
         """Forget the current job, and return it if anyone still waits for its outcome."""
-        assignment, self._assignment = self._assignment, None
-        if assignment is None:
+        running, self._job = self._job, None
+        if running is None:
             return None
-        if assignment.kill_timer is not None:
-            assignment.kill_timer.cancel()
-        return None if assignment.outcome.done() else assignment
+        if running.kill_timer is not None:
+            running.kill_timer.cancel()
+        return None if running.outcome.done() else running
 
     def _stop_job(self) -> None:
-        assert self._assignment is not None
+        assert self._job is not None
         if sys.platform == "win32" or not self._options.interruptible:
             self.kill()
-        elif self._transport is not None and not self._assignment.interrupted:
-            self._assignment.interrupted = True  # a second signal would end the worker
+        elif self._transport is not None and not self._job.interrupted:
+            self._job.interrupted = True  # a second signal would end the worker
             with suppress(ProcessLookupError):
                 self._transport.send_signal(signal.SIGINT)
 
     def _kill_for_overrunning(self) -> None:
-        assert self._assignment is not None
-        self._assignment.overran = True
+        assert self._job is not None
+        self._job.overran = True
         self.kill()
 
     def _send(self, data: bytes) -> None:

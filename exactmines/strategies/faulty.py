@@ -13,27 +13,27 @@ from ..core.limits import Deadline, Timeout
 from ..core.result import Result
 
 
-class Answer(NamedTuple):
+class ClaimedCells(NamedTuple):
     safe: frozenset[Cell]
     mines: frozenset[Cell]
 
 
-def all_hidden_safe(board: Board) -> Answer:
+def all_hidden_safe(board: Board) -> ClaimedCells:
     """A sampler that accepted no sample: no cell was ever a mine, so it calls them all safe."""
-    return Answer(frozenset(cells_showing(board, HIDDEN)), frozenset())
+    return ClaimedCells(frozenset(cells_showing(board, HIDDEN)), frozenset())
 
 
-def total_ignored(board: Board, *, timeout: Timeout = None) -> Answer:
+def total_ignored(board: Board, *, timeout: Timeout = None) -> ClaimedCells:
     """A complete solver that never looks at the total of mines."""
     return _answer(solve(board, level="clues", timeout=timeout))
 
 
-def axes_swapped(right: Answer) -> Answer:
+def axes_swapped(right: ClaimedCells) -> ClaimedCells:
     """The `right` answer, with row and column exchanged in every cell."""
-    return Answer(*(frozenset((col, row) for row, col in cells) for cells in right))
+    return ClaimedCells(*(frozenset((col, row) for row, col in cells) for cells in right))
 
 
-def one_pass(board: Board, *, timeout: Timeout = None) -> Answer | None:
+def one_pass(board: Board, *, timeout: Timeout = None) -> ClaimedCells | None:
     """The count rule, applied once. None if a second pass would find nothing, since to stop is then no bug."""
     deadline = Deadline.of(timeout)
     first = _answer(solve(board, level="count", timeout=timeout))
@@ -42,45 +42,45 @@ def one_pass(board: Board, *, timeout: Timeout = None) -> Answer | None:
     return first if second.safe or second.mines else None
 
 
-def edge_skipped(right: Answer, row: int, col: int) -> Answer:
+def edge_skipped(right: ClaimedCells, row: int, col: int) -> ClaimedCells:
     """The `right` answer, from a loop whose bounds leave out this row and this column."""
-    return Answer(*(frozenset(cell for cell in cells if cell[0] != row and cell[1] != col) for cells in right))
+    return ClaimedCells(*(frozenset(cell for cell in cells if cell[0] != row and cell[1] != col) for cells in right))
 
 
-class Case(NamedTuple):
+class SolvedBoard(NamedTuple):
     """A board to be solved at a level, with the `right` answer."""
 
     board: Board
     level: str
     window: int
-    right: Answer
+    right: ClaimedCells
     deadline: Deadline
 
-    def solved(self, board: Board) -> Answer:
+    def solved(self, board: Board) -> ClaimedCells:
         """The answer at this level for a misread `board`. If no layout fits that, nothing is claimed."""
         try:
             return _answer(solve(board, level=self.level, window=self.window, timeout=self.deadline))
         except Contradiction:
-            return Answer(frozenset(), frozenset())
+            return ClaimedCells(frozenset(), frozenset())
 
 
-class Fault(NamedTuple):
+class FaultyStrategy(NamedTuple):
     """A faulty strategy. It can lose marks only at `levels`, and `answers` has one for each usual form of the bug."""
 
     name: str
     levels: Sequence[str]
-    answers: Callable[[Case], Sequence[Answer]]
+    answers: Callable[[SolvedBoard], Sequence[ClaimedCells]]
 
 
-def _single_pass(case: Case) -> list[Answer]:
+def _single_pass(case: SolvedBoard) -> list[ClaimedCells]:
     return [one_pass(case.board, timeout=case.deadline) or case.right]
 
 
-def _edges(case: Case) -> list[Answer]:
+def _edges(case: SolvedBoard) -> list[ClaimedCells]:
     return [edge_skipped(case.right, 0, 0), edge_skipped(case.right, case.board.height - 1, case.board.width - 1)]
 
 
-def _flags_not_counted(case: Case) -> list[Answer]:
+def _flags_not_counted(case: SolvedBoard) -> list[ClaimedCells]:
     """Flags are not taken off the clues, which at best makes those useless; or they are not taken off the total."""
     board = case.board
     spoilt = {clue for flag in cells_showing(board, FLAG) for clue in touching(board, flag, CLUES)}
@@ -92,18 +92,20 @@ def _flags_not_counted(case: Case) -> list[Answer]:
 
 _ABOVE_COUNT = ("subset", "window", "clues", "total")
 
-NO_SAMPLE = Fault("no accepted sample as proof", ("window", "total"), lambda case: [all_hidden_safe(case.board)])
+NO_SAMPLE = FaultyStrategy(
+    "no accepted sample as proof", ("window", "total"), lambda case: [all_hidden_safe(case.board)]
+)
 """Its answer is that of a run which accepted no sample. How likely such a run is depends on the board."""
 
 FAULTS = (
     NO_SAMPLE,
-    Fault("the total ignored", ("total",), lambda case: [total_ignored(case.board, timeout=case.deadline)]),
-    Fault("a single pass", _ABOVE_COUNT, _single_pass),
-    Fault("axes swapped", ("zeros", "count", *_ABOVE_COUNT), lambda case: [axes_swapped(case.right)]),
-    Fault("the edge mishandled", ("zeros", "count", *_ABOVE_COUNT), _edges),
-    Fault("flags not counted", ("count", *_ABOVE_COUNT), _flags_not_counted),
+    FaultyStrategy("the total ignored", ("total",), lambda case: [total_ignored(case.board, timeout=case.deadline)]),
+    FaultyStrategy("a single pass", _ABOVE_COUNT, _single_pass),
+    FaultyStrategy("axes swapped", ("zeros", "count", *_ABOVE_COUNT), lambda case: [axes_swapped(case.right)]),
+    FaultyStrategy("the edge mishandled", ("zeros", "count", *_ABOVE_COUNT), _edges),
+    FaultyStrategy("flags not counted", ("count", *_ABOVE_COUNT), _flags_not_counted),
 )
 
 
-def _answer(result: Result) -> Answer:
-    return Answer(frozenset(result.safe), frozenset(result.mines))
+def _answer(result: Result) -> ClaimedCells:
+    return ClaimedCells(frozenset(result.safe), frozenset(result.mines))

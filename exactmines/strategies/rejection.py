@@ -30,7 +30,7 @@ class Agreement(NamedTuple):
     accepted: int
 
 
-class Sampler:
+class RejectionSampler:
     """A seeded source of `samples` draws for each question."""
 
     def __init__(self, samples: int, seed: int, deadline: Deadline) -> None:

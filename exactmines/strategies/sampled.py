@@ -14,7 +14,7 @@ from ..engine.constraints import Constraint, System, Unsatisfiable
 from .exact import required_total
 
 if TYPE_CHECKING:
-    from .rejection import Agreement, Sampler
+    from .rejection import Agreement, RejectionSampler
 
 MAX_SAMPLES = 2**62
 
@@ -76,7 +76,7 @@ def sampled_endgame(board: Board, *, samples: int = 1000, seed: int = 0, timeout
     return scatter_mines(board, new_sampler(samples, seed, Deadline.of(timeout)))
 
 
-def scatter_mines(board: Board, sampler: "Sampler") -> Sampled:
+def scatter_mines(board: Board, sampler: "RejectionSampler") -> Sampled:
     left = required_total(board) - count_showing(board, FLAG)
     frontier = Frontier(board)
     try:
@@ -86,16 +86,18 @@ def scatter_mines(board: Board, sampler: "Sampler") -> Sampled:
     return _sampled(board, [sampler.scatter(find_all(frontier.marks(), UNDECIDED), system, left)])
 
 
-def fill_window(board: Board, cell: Cell, window: int, sampler: "Sampler") -> Sampled:
+def fill_window(board: Board, cell: Cell, window: int, sampler: "RejectionSampler") -> Sampled:
     """DeriveRule for one cell, at the default density."""
     constraints = [constraint for _, constraint in clues_around(board, cell, sampler.deadline, window // 2 - 1)]
     return _sampled(board, [sampler.fill(index_of(board, cell), constraints, 0.5)])
 
 
-def new_sampler(samples: int, seed: int, deadline: Deadline) -> "Sampler":
-    from .rejection import Sampler  # NumPy takes longer to import than the exact strategies take to run
+def new_sampler(samples: int, seed: int, deadline: Deadline) -> "RejectionSampler":
+    from .rejection import RejectionSampler  # NumPy takes longer to import than the exact strategies take to run
 
-    return Sampler(whole_number(samples, "number of samples", most=MAX_SAMPLES), whole_number(seed, "seed"), deadline)
+    return RejectionSampler(
+        whole_number(samples, "number of samples", most=MAX_SAMPLES), whole_number(seed, "seed"), deadline
+    )
 
 
 def _hidden_within(board: Board, centre: Cell, radius: int) -> list[Cell]:

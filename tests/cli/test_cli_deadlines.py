@@ -23,7 +23,7 @@ from exactmines.formats.problems import parse_problem
 from exactmines.game import play_random
 from exactmines.game.generate import random_layouts
 from exactmines.game.generate.series import generate_layouts
-from exactmines.game.review.replaying import Replay, Step
+from exactmines.game.review.replaying import RecordedStep, Replay
 from exactmines.service.handlers import reply_to
 from exactmines.service.settings import Settings
 from exactmines.service.wire import Job
@@ -150,4 +150,4 @@ def test_only_a_large_picture_is_read_against_the_clock(tmp_path):
 def test_a_replay_stops_in_a_large_opening():
     replay = Replay(Layout(height=100, width=100, mines=frozenset()), Deadline(0))
     with pytest.raises(TooHard):
-        list(replay.play([Step("open", (0, 0))]))
+        list(replay.play([RecordedStep("open", (0, 0))]))

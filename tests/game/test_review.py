@@ -17,7 +17,7 @@ from exactmines.game import play, random_layout
 from exactmines.game.review import reviewing
 from exactmines.game.review.page import review_page
 from exactmines.game.review.recordings import Recording, from_log, from_replay
-from exactmines.game.review.replaying import Step
+from exactmines.game.review.replaying import RecordedStep
 from exactmines.game.review.report import answer
 from exactmines.game.review.reviewing import review
 from exactmines_cli.main import main
@@ -63,9 +63,9 @@ def test_verdicts_and_risks_agree_with_brute_force(seed):
 
     def steps(replay):
         for cell in order:
-            yield Step("flag" if random.random() < 0.2 else "open", cell)
+            yield RecordedStep("flag" if random.random() < 0.2 else "open", cell)
             if replay.clue(cell) is not None and random.random() < 0.2:
-                yield Step("chord", cell)
+                yield RecordedStep("chord", cell)
 
     def shows(mines, cell):
         return None if cell in mines else len(set(neighbours(cell, 4, 4)) & set(mines))

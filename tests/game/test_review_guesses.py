@@ -15,7 +15,7 @@ from exactmines.game import random_layout
 from exactmines.game.review import reviewing as comparing
 from exactmines.game.review.page import review_page
 from exactmines.game.review.recordings import Recording
-from exactmines.game.review.replaying import Step
+from exactmines.game.review.replaying import RecordedStep
 from exactmines.game.review.report import review_record, review_text
 from exactmines.game.review.reviewing import review
 
@@ -24,7 +24,7 @@ FIELD = parse_layout("*...\n....\n...*\n")
 
 
 def reviewed(layout, *cells):
-    return review(Recording(layout, lambda _: [Step("open", cell) for cell in cells]))
+    return review(Recording(layout, lambda _: [RecordedStep("open", cell) for cell in cells]))
 
 
 @cache

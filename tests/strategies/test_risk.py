@@ -17,8 +17,8 @@ from exactmines import strategies
 from exactmines.core.errors import UsageError
 from exactmines.strategies.risk.forecast import forecast, least_samples
 from exactmines.strategies.risk.measuring import FEWEST_RUNS, measurements
-from exactmines.strategies.risk.models import Figure, derive_rule_model, endgame_model
-from exactmines.strategies.risk.report import figure_text
+from exactmines.strategies.risk.models import LogNumber, derive_rule_model, endgame_model
+from exactmines.strategies.risk.report import number_text
 
 COIN_TOSS = em.read(BOARDS / "fifty-fifty.txt")
 MIXED = em.Board.from_rows(["?????", "?2???", "?1???", "??10?"], 3)
@@ -114,22 +114,22 @@ def test_a_tie_with_the_risk_is_decided_exactly(n):
 def test_figures_far_past_the_range_of_floats():
     rows = ["?0S?1S" * 100, "S" * 600] * 100  # each hidden cell is forced, so one scattering fits
     model, ways = endgame_model(em.Board.from_rows(rows, 10000)), comb(20000, 10000)
-    assert figure_text(Figure.of(model.lowest_acceptance)) == f"{1 / Decimal(ways):.2e}"
+    assert number_text(LogNumber.of(model.lowest_acceptance)) == f"{1 / Decimal(ways):.2e}"
     least = least_samples(model, 0.01)
     with localcontext(prec=4, rounding="ROUND_CEILING"):
         assert least == (ways * Decimal("4.605170185988091368"), False)  # log(100) / acceptance
     assert float(forecast(model, least.samples).bound) == pytest.approx(0.01, rel=0.01)
     with localcontext(prec=60, Emin=MIN_EMIN):
         tiny = f"{4 * Decimal(2) ** -(10**18):.5e}"
-    assert figure_text(forecast(endgame_model(COIN_TOSS), 10**18).bound, 6) == tiny
+    assert number_text(forecast(endgame_model(COIN_TOSS), 10**18).bound, 6) == tiny
 
 
 def test_a_tiny_false_claim_does_not_cancel_to_nothing():
     model = endgame_model(positions("50x50")[0][0])
     undecided = sum(len(kind.cells) for kind in model.kinds if not kind.forced)
     assert model.lowest_acceptance < 1e-30
-    expected = figure_text(Figure.of(model.lowest_acceptance * 1000 * undecided), 9)
-    assert figure_text(forecast(model, 1000).false_claims, 9) == expected
+    expected = number_text(LogNumber.of(model.lowest_acceptance * 1000 * undecided), 9)
+    assert number_text(forecast(model, 1000).false_claims, 9) == expected
 
 
 def assert_close(counts, predicted):

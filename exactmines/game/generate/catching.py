@@ -12,9 +12,9 @@ from ...core.errors import TooHard, UsageError
 from ...core.layout import Layout
 from ...core.limits import Deadline
 from ...core.result import Result
-from ...strategies.faulty import FAULTS, NO_SAMPLE, Answer, Case, Fault
+from ...strategies.faulty import FAULTS, NO_SAMPLE, ClaimedCells, FaultyStrategy, SolvedBoard
 from ...strategies.risk.forecast import Forecast, checked_risk, forecast
-from ...strategies.risk.models import Figure, derive_rule_model, endgame_model
+from ...strategies.risk.models import LogNumber, derive_rule_model, endgame_model
 from ..state import GameState
 from .exercises import check_exercise
 from .random_layouts import deal
@@ -28,7 +28,7 @@ USUAL_SAMPLES = 1000
 _EASY_SHARE = 0.2  # of the positions where counting goes on, so many are tried: one is much like the next
 
 
-class Terms(NamedTuple):
+class TrapTerms(NamedTuple):
     """How the class is graded. With `samples`, a correct sampler may lose marks on a board with at most `risk`."""
 
     level: str
@@ -41,19 +41,19 @@ class Trap(NamedTuple):
     """A position's right `answer`, and the faults that lose marks on it."""
 
     answer: Result
-    catches: Sequence[Fault]
+    catches: Sequence[FaultyStrategy]
 
 
 class TrapSet(NamedTuple):
     """The `traps`, the faults that are `short` of them, and the `cause` that ended the search if there are any."""
 
     traps: Sequence[Trap]
-    short: Sequence[Fault]
+    short: Sequence[FaultyStrategy]
     cause: str | None
 
 
 def find_traps(
-    *, width: int, height: int, mines: int, terms: Terms, count: int, seed: int, timeout: float | None
+    *, width: int, height: int, mines: int, terms: TrapTerms, count: int, seed: int, timeout: float | None
 ) -> TrapSet:
     """Few positions that between them catch `count` times each fault that can show at the level.
 
@@ -102,14 +102,14 @@ def _positions(layout: Layout, random: Random, deadline: Deadline) -> Iterator[B
             state.open(state.view.index(lucky), "guess")
 
 
-def _trap(board: Board, sought: Collection[Fault], terms: Terms, deadline: Deadline) -> Trap | None:
+def _trap(board: Board, sought: Collection[FaultyStrategy], terms: TrapTerms, deadline: Deadline) -> Trap | None:
     """None unless `board` catches one of the `sought` faults, and is fair to a correct sampler."""
     level, window = terms.level, terms.window
     answer = solve(board, level=level, window=window, timeout=deadline)
-    case = Case(board, level, window, Answer(frozenset(answer.safe), frozenset(answer.mines)), deadline)
+    case = SolvedBoard(board, level, window, ClaimedCells(frozenset(answer.safe), frozenset(answer.mines)), deadline)
     checker = Checker(board, level=level, window=window, deadline=deadline)
 
-    def catches(fault: Fault) -> bool:
+    def catches(fault: FaultyStrategy) -> bool:
         checks = map(checker.check, fault.answers(case))
         loses = all(check.missed or check.unproven or check.wrong for check in checks)
         return loses and (fault is not NO_SAMPLE or _starves(_forecast(board, terms, deadline), terms.risk))
@@ -121,7 +121,7 @@ def _trap(board: Board, sought: Collection[Fault], terms: Terms, deadline: Deadl
     return Trap(answer, [fault for fault in FAULTS if level in fault.levels and catches(fault)])
 
 
-def _forecast(board: Board, terms: Terms, deadline: Deadline) -> Forecast:
+def _forecast(board: Board, terms: TrapTerms, deadline: Deadline) -> Forecast:
     """For the sampler that `grade` assumes at the level."""
     if terms.level == "total":
         model = endgame_model(board, timeout=deadline)
@@ -132,16 +132,16 @@ def _forecast(board: Board, terms: Terms, deadline: Deadline) -> Forecast:
 
 def _starves(expected: Forecast, risk: float) -> bool:
     """Whether, but for `risk`, no sample is accepted for some cell that can be a mine."""
-    nearly_sure = Figure.of(1 - checked_risk(risk))
+    nearly_sure = LogNumber.of(1 - checked_risk(risk))
     return any(outlook.kind.share > 0 and outlook.no_draw > nearly_sure for outlook in expected.outlooks)
 
 
 def _is_fair(expected: Forecast, risk: float) -> bool:
     """By the union bound. A run that accepts no sample loses nothing where there is nothing to find."""
-    return Figure.sum([(1, expected.false_claims), (1, expected.missed)]) < Figure.of(checked_risk(risk))
+    return LogNumber.sum([(1, expected.false_claims), (1, expected.missed)]) < LogNumber.of(checked_risk(risk))
 
 
-def _confirmed(trap: Trap, terms: Terms, deadline: Deadline) -> Trap:
+def _confirmed(trap: Trap, terms: TrapTerms, deadline: Deadline) -> Trap:
     """`trap`, once its key has earned full marks on the board as read back from its file."""
     board = Board.parse(str(trap.answer.board))
     check = crosscheck(board, trap.answer, level=terms.level, window=terms.window, timeout=deadline)
@@ -150,7 +150,7 @@ def _confirmed(trap: Trap, terms: Terms, deadline: Deadline) -> Trap:
     return trap
 
 
-def _few(traps: Collection[Trap], wanted: Counter[Fault]) -> list[Trap]:
+def _few(traps: Collection[Trap], wanted: Counter[FaultyStrategy]) -> list[Trap]:
     """Greedy set cover: take the trap that catches most of what is still wanted, until none helps."""
     rest, chosen = list(traps), []
     while rest := [trap for trap in rest if wanted.keys() & trap.catches]:

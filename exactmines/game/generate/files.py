@@ -12,12 +12,12 @@ from ...core.result import Result
 from ...csp import Assignment
 from ...formats.problems import Problem
 from ...strategies.faulty import FAULTS, NO_SAMPLE
-from .catching import USUAL_SAMPLES, Terms, TrapSet
+from .catching import USUAL_SAMPLES, TrapSet, TrapTerms
 from .exercises import Exercise
 from .problems import problem_text
 
 
-class File(NamedTuple):
+class Handout(NamedTuple):
     """`remark` is for the instructor, who sees it as the file is made."""
 
     name: str
@@ -26,25 +26,25 @@ class File(NamedTuple):
     remark: str | None = None
 
 
-def layout_files(layouts: Iterable[Layout], prefix: str) -> Iterator[File]:
+def layout_files(layouts: Iterable[Layout], prefix: str) -> Iterator[Handout]:
     for number, layout in enumerate(layouts, 1):
-        yield File(_name(prefix, number), str(layout))
+        yield Handout(_name(prefix, number), str(layout))
 
 
-def exercise_files(exercises: Iterable[Exercise], prefix: str) -> Iterator[File]:
+def exercise_files(exercises: Iterable[Exercise], prefix: str) -> Iterator[Handout]:
     for number, exercise in enumerate(exercises, 1):
         name = _name(prefix, number)
         heading = comment(f"needs level {exercise.level}", cell_list(exercise.needed, most=len(exercise.needed)))
         solved = _solved(name, exercise.answer, exercise.level, exercise.window)
-        yield File(name, str(exercise.board), f"{heading}\n{solved}")
+        yield Handout(name, str(exercise.board), f"{heading}\n{solved}")
 
 
-def problem_files(problems: Iterable[tuple[Problem, Sequence[Assignment]]], prefix: str) -> Iterator[File]:
+def problem_files(problems: Iterable[tuple[Problem, Sequence[Assignment]]], prefix: str) -> Iterator[Handout]:
     for number, (problem, forced) in enumerate(problems, 1):
-        yield File(_name(prefix, number), problem_text(problem), "\n".join(map(str, forced)))
+        yield Handout(_name(prefix, number), problem_text(problem), "\n".join(map(str, forced)))
 
 
-def trap_files(found: TrapSet, terms: Terms, times: int, prefix: str) -> Iterator[File]:
+def trap_files(found: TrapSet, terms: TrapTerms, times: int, prefix: str) -> Iterator[Handout]:
     """Raises TooHard after the last file, if a fault is not caught `times` times."""
     for number, (answer, faults) in enumerate(found.traps, 1):
         name, caught = _name(prefix, number), "; ".join(fault.name for fault in faults)
@@ -56,7 +56,7 @@ def trap_files(found: TrapSet, terms: Terms, times: int, prefix: str) -> Iterato
             risk = f"at most {terms.risk:g} with {terms.samples:,} samples"
             lines.append(comment("note", f"a correct sampler loses marks with probability {risk}"))
         lines.append(_solved(name, answer, terms.level, terms.window))
-        yield File(name, str(answer.board), "\n".join(lines), f"{name} catches: {caught}")
+        yield Handout(name, str(answer.board), "\n".join(lines), f"{name} catches: {caught}")
     if found.short:
         raise TooHard(_shortfall(found, terms, times))
 
@@ -67,7 +67,7 @@ def no_fault_at(level: str) -> str | None:
     return f"not looked for at level {level}: {joined(names)}" if names else None
 
 
-def _shortfall(found: TrapSet, terms: Terms, times: int) -> str:
+def _shortfall(found: TrapSet, terms: TrapTerms, times: int) -> str:
     names = joined([f'"{fault.name}"' for fault in found.short])
     how = "not caught" if times == 1 else f"not caught {counted(times, 'time')}"
     fair = "" if terms.samples is None else f" on a board where a correct sampler of {terms.samples:,} is safe"

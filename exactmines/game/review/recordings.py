@@ -18,7 +18,7 @@ from ...formats.reading import Source
 from ...formats.tools import rawvf, tatham_save
 from ...formats.tools.rawvf import Event
 from ..state import check_start
-from .replaying import Replay, Step, better_fit, chooses_first_click, log_steps, opening_steps
+from .replaying import RecordedStep, Replay, better_fit, chooses_first_click, log_steps, opening_steps
 
 # MERGED mouse: From the presses and releases in a RAWVF replay to the moves that the game made of them.
 
@@ -33,7 +33,7 @@ class Mouse:
         self._replay, self._marks, self._super_click = replay, marks, super_click
         self._questioned: set[Cell] = set()
 
-    def steps(self, events: Iterable[Event]) -> Iterator[Step]:
+    def steps(self, events: Iterable[Event]) -> Iterator[RecordedStep]:
         left = right = shift = False
         spent = False  # the left button is still down after a chord, and its release opens nothing
         for kind, cell in events:
@@ -60,26 +60,26 @@ class Mouse:
     def _hidden(self, cell: Cell) -> bool:
         return self._replay.on_board(cell) and self._replay.clue(cell) is None
 
-    def _click(self, cell: Cell) -> Iterator[Step]:
+    def _click(self, cell: Cell) -> Iterator[RecordedStep]:
         if self._hidden(cell) and cell not in self._replay.flags:
-            yield Step("open", cell)
+            yield RecordedStep("open", cell)
         elif self._super_click:
             yield from self._chord(cell)
 
-    def _mark(self, cell: Cell) -> Iterator[Step]:
+    def _mark(self, cell: Cell) -> Iterator[RecordedStep]:
         if cell in self._replay.flags:
             if self._marks:
                 self._questioned.add(cell)
-            yield Step("unflag", cell)
+            yield RecordedStep("unflag", cell)
         elif cell in self._questioned:
             self._questioned.remove(cell)
         elif self._hidden(cell):
-            yield Step("flag", cell)
+            yield RecordedStep("flag", cell)
 
-    def _chord(self, cell: Cell) -> Iterator[Step]:
+    def _chord(self, cell: Cell) -> Iterator[RecordedStep]:
         replay = self._replay
         if replay.on_board(cell) and replay.clue(cell) == len(replay.flags.intersection(replay.around(cell))):
-            yield Step("chord", cell)
+            yield RecordedStep("chord", cell)
 
 
 # MERGED recordings
@@ -93,7 +93,7 @@ class Recording(NamedTuple):
     """`steps` gives the moves while they are played. `outcome` is the end that the file itself states, if any."""
 
     layout: Layout
-    steps: Callable[[Replay], Iterable[Step]]
+    steps: Callable[[Replay], Iterable[RecordedStep]]
     notes: Sequence[str] = ()
     flags_protect: bool = False
     outcome: str | None = None
@@ -116,7 +116,7 @@ def from_log(layout: Layout, data: bytes, declared: Coordinates, *, timeout: flo
     opening = opening_steps(read, coordinates, layout, deadline)
     notes = [*read.notes, *_not_understood(read)]
     if layout.start is not None and not chooses_first_click(opening) and opening[0].cell != layout.start:
-        steps.insert(0, Step("open", layout.start))
+        steps.insert(0, RecordedStep("open", layout.start))
         notes.append(f"The layout's first click, {layout.start}, was opened before the log's moves.")
     fits = all(on_grid(step.cell, layout.height, layout.width) for step in opening)
     fits = fits and layout.mines.isdisjoint(step.cell for step in opening)
@@ -168,10 +168,10 @@ def _from_tatham(source: Source) -> Recording:
     return Recording(layout, partial(_tatham_steps, own), notes, True)
 
 
-def _tatham_steps(moves: Iterable[tatham_save.Move], replay: Replay) -> Iterator[Step]:
+def _tatham_steps(moves: Iterable[tatham_save.Move], replay: Replay) -> Iterator[RecordedStep]:
     for kind, cell in moves:
         assert cell is not None
         if kind == "flag":
-            yield Step("unflag" if cell in replay.flags else "flag", cell)
+            yield RecordedStep("unflag" if cell in replay.flags else "flag", cell)
         else:
-            yield Step("chord" if kind == "chord" else "open", cell)
+            yield RecordedStep("chord" if kind == "chord" else "open", cell)

@@ -15,7 +15,7 @@ from ..state import HIDDEN_BYTE, ZERO_BYTE, GameState
 Action = Literal["open", "hint", "flag", "unflag", "chord"]
 
 
-class Step(NamedTuple):
+class RecordedStep(NamedTuple):
     """A recorded move, and its line if it comes from a log. A chord opens the unflagged neighbours of its cell."""
 
     action: Action
@@ -23,10 +23,10 @@ class Step(NamedTuple):
     line: int | None = None
 
 
-class Played(NamedTuple):
+class ReplayedStep(NamedTuple):
     """A step that changed something. `judged` has a verdict for each cell that it chose, and `shown` all it opened."""
 
-    step: Step
+    step: RecordedStep
     judged: Sequence[Judged] = ()
     shown: Sequence[Cell] = ()
 
@@ -48,11 +48,11 @@ class Replay:
     ) -> None:
         self.layout, self.state = layout, GameState(layout)
         self.flags: set[Cell] = set()
-        self.off_board: Step | None = None
+        self.off_board: RecordedStep | None = None
         self._referee = Referee(self.state, deadline, level=level, window=window)
         self._deadline, self._flags_protect = deadline, flags_protect
 
-    def play(self, steps: Iterable[Step]) -> Iterator[Played]:
+    def play(self, steps: Iterable[RecordedStep]) -> Iterator[ReplayedStep]:
         """The steps that change something, until the game ends or one is `off_board`."""
         for step in self._deadline.paced_stream(steps):
             if self.state.over:
@@ -74,20 +74,20 @@ class Replay:
         symbol = self.state.view.symbols[self.state.view.index(cell)]
         return None if symbol == HIDDEN_BYTE else symbol - ZERO_BYTE
 
-    def _mark(self, step: Step) -> Played | None:
+    def _mark(self, step: RecordedStep) -> ReplayedStep | None:
         if self.clue(step.cell) is not None or (step.cell in self.flags) == (step.action == "flag"):
             return None
         self.flags ^= {step.cell}
-        return Played(step, [self._referee.judge("flag", step.cell)] if step.action == "flag" else ())
+        return ReplayedStep(step, [self._referee.judge("flag", step.cell)] if step.action == "flag" else ())
 
-    def _open(self, step: Step) -> Played | None:
+    def _open(self, step: RecordedStep) -> ReplayedStep | None:
         chosen = [step.cell]
         if step.action == "chord":
             chosen = [cell for cell in self.around(step.cell) if cell not in self.flags]
         chosen = [cell for cell in chosen if self.clue(cell) is None]
         # All are judged before any is opened: a chord's player could not learn from one cell about the next.
         judged = [self._referee.judge("hint" if step.action == "hint" else "open", cell) for cell in chosen]
-        return Played(step, judged, self._reveal(chosen)) if chosen else None
+        return ReplayedStep(step, judged, self._reveal(chosen)) if chosen else None
 
     def _reveal(self, chosen: Sequence[Cell]) -> list[Cell]:
         """Open the cells and what their zeros lead to, and return those that were safe."""
@@ -111,28 +111,30 @@ TELLING_MOVES = 8
 """So many different moves without a mine, in another convention, are hardly luck."""
 
 
-def log_steps(read: MovesRead, coordinates: Coordinates, layout: Layout) -> Iterator[Step]:
+def log_steps(read: MovesRead, coordinates: Coordinates, layout: Layout) -> Iterator[RecordedStep]:
     """A hint that names no cell is the layout's first click, or the next cell opened."""
     hinted = False
     for at, (line, action, pair) in enumerate(read.moves):
         if pair is None and not at and layout.start is not None:
-            yield Step("hint", layout.start, line)
+            yield RecordedStep("hint", layout.start, line)
         elif pair is None:
             hinted = True
         elif action in ("flag", "unflag"):
-            yield Step("flag" if action == "flag" else "unflag", locate(pair, coordinates, layout.height), line)
+            yield RecordedStep("flag" if action == "flag" else "unflag", locate(pair, coordinates, layout.height), line)
         else:
-            yield Step("hint" if hinted or action == "hint" else "open", locate(pair, coordinates, layout.height), line)
+            yield RecordedStep(
+                "hint" if hinted or action == "hint" else "open", locate(pair, coordinates, layout.height), line
+            )
             hinted = False
 
 
-def opening_steps(read: MovesRead, coordinates: Coordinates, layout: Layout, deadline: Deadline) -> list[Step]:
+def opening_steps(read: MovesRead, coordinates: Coordinates, layout: Layout, deadline: Deadline) -> list[RecordedStep]:
     """The steps that open a cell."""
     steps = deadline.paced_stream(log_steps(read, coordinates, layout))
     return [step for step in steps if step.action in ("open", "hint")]
 
 
-def chooses_first_click(opening: Sequence[Step]) -> bool:
+def chooses_first_click(opening: Sequence[RecordedStep]) -> bool:
     """Whether a log does without the first click that is stored with its layout."""
     return not opening or opening[0].action == "hint"
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from ...analysis.explain import Explanation
 from ...analysis.explain.report import headline, step_lines, step_record
 from ...core.phrases import counted, digits, joined, percent, printable
-from .reviewing import GUESSES, Comparison, Finding, Review, ReviewedMove
+from .reviewing import GUESSES, CellFinding, Comparison, Review, ReviewedMove
 
 # MERGED figures: Exact probabilities in words and in JSON.
 
@@ -75,7 +75,7 @@ def summary(review: Review) -> str:
     return f"{ending} {counted(len(review.moves), 'move')} on {board}: {joined(counts)}."
 
 
-def is_notable(finding: Finding) -> bool:
+def is_notable(finding: CellFinding) -> bool:
     return finding.fatal or finding.verdict in NOTABLE
 
 
@@ -85,7 +85,7 @@ def deed(move: ReviewedMove) -> str:
     return f"Move {move.number}{f' (line {line})' if line else ''} {_VERBS[action]} {cell}"
 
 
-def verdict_text(finding: Finding) -> str:
+def verdict_text(finding: CellFinding) -> str:
     text = _SAID.get(finding.verdict, f"a {finding.verdict}")
     if finding.verdict in GUESSES:
         text += f", {_risk_text(finding.risk)}"
@@ -94,7 +94,7 @@ def verdict_text(finding: Finding) -> str:
     return f"{text}." if finding.missed is None else f"{text}. {finding.missed} was provably safe."
 
 
-def comparison_text(finding: Finding) -> str:
+def comparison_text(finding: CellFinding) -> str:
     """How a forced guess compared with the best one."""
     found = finding.comparison
     if found is None:
@@ -162,7 +162,7 @@ def review_record(review: Review) -> dict[str, object]:
     }
 
 
-def _record(finding: Finding) -> dict[str, object]:
+def _record(finding: CellFinding) -> dict[str, object]:
     record: dict[str, object] = {"cell": finding.cell, "verdict": finding.verdict, "fatal": finding.fatal}
     if finding.verdict in GUESSES:
         record |= figure_keys("risk", finding.risk)
@@ -186,7 +186,7 @@ def _best_record(found: Comparison) -> dict[str, object]:
     return {"cell": found.best, "method": method} | figure_keys("risk", found.risk) | figure_keys("win", found.best_win)
 
 
-def _openers(review: Review) -> list[Finding]:
+def _openers(review: Review) -> list[CellFinding]:
     return [finding for move in review.moves if move.step.action != "flag" for finding in move.findings]
 
 

@@ -17,7 +17,7 @@ from ...core.layout import Layout
 from ...core.limits import Deadline
 from ..referee import Judged
 from .recordings import Recording
-from .replaying import Replay, Step
+from .replaying import RecordedStep, Replay
 
 # MERGED comparing: A forced guess beside the best one.
 
@@ -87,7 +87,7 @@ GUESSES = ("forced guess", "needless guess")
 
 
 @dataclass(frozen=True)
-class Finding:
+class CellFinding:
     """The verdict on one cell.
 
     A guess has a `risk`, a forced one a `comparison`, and a `missed` cell a `reason`, unless that was too hard.
@@ -115,8 +115,8 @@ class ReviewedMove:
     """Moves count from 1. A chord has a finding for each cell that it opens, and taking a flag away has none."""
 
     number: int
-    step: Step
-    findings: Sequence[Finding]
+    step: RecordedStep
+    findings: Sequence[CellFinding]
     shown: Sequence[Cell]
 
 
@@ -131,7 +131,7 @@ class Review:
     notes: Sequence[str]
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[CellFinding]:
         return [finding for move in self.moves for finding in move.findings]
 
     @property
@@ -164,14 +164,14 @@ def review(recording: Recording, *, timeout: float | None = None) -> Review:
     return Review(recording.layout, state.view.board(), outcome, moves, notes)
 
 
-def _findings(judged: Sequence[Judged], timeout: float | None) -> list[Finding]:
+def _findings(judged: Sequence[Judged], timeout: float | None) -> list[CellFinding]:
     """The cells of one move share a position, which is counted once."""
     if all(move.verdict not in GUESSES and move.missed is None for move in judged):  # nearly every move
-        return [Finding(move.cell, move.verdict, move.fatal) for move in judged]
+        return [CellFinding(move.cell, move.verdict, move.fatal) for move in judged]
     count, why, best = lru_cache(1)(probabilities), lru_cache(1)(explain), lru_cache(1)(best_on)
     findings = []
     for move in judged:
-        finding = Finding(move.cell, move.verdict, move.fatal, missed=move.missed)
+        finding = CellFinding(move.cell, move.verdict, move.fatal, missed=move.missed)
         if move.verdict in GUESSES:
             with suppress(TooHard):
                 finding = replace(finding, risk=count(move.before, timeout=timeout)[move.cell])

@@ -26,19 +26,19 @@ class Query(NamedTuple):
     timeout: float | None = None
 
 
-class Advice(NamedTuple):
+class SamplerAdvice(NamedTuple):
     model: Model
     forecast: Forecast
     least: Least
 
 
-def advise(board: Board, query: Query) -> Iterator[Advice]:
+def advise(board: Board, query: Query) -> Iterator[SamplerAdvice]:
     """One window at a time, so that a limit costs only those that come after it."""
     deadline = Deadline(query.timeout)
     try:
         for model in _models(board, query, deadline):
             expected = forecast(model, query.samples, timeout=deadline)
-            yield Advice(model, expected, least_samples(model, query.risk, timeout=deadline))
+            yield SamplerAdvice(model, expected, least_samples(model, query.risk, timeout=deadline))
     except TooHard:
         deadline.check()  # a step knows only the time that was left for it
         raise
@@ -57,11 +57,11 @@ def _models(board: Board, query: Query, deadline: Deadline) -> Iterator[Model]:
 USUAL_WINDOWS = (5, 7, 9)
 
 
-class Outcome(NamedTuple):
+class BoardAdvice(NamedTuple):
     """The board's status and notes, and the advice that was ready when the work ended."""
 
     record: Record
-    advices: Sequence[Advice]
+    advices: Sequence[SamplerAdvice]
 
 
 def make_query(
@@ -91,7 +91,7 @@ def make_query(
     return query._replace(windows=sides, density=query.density if density is None else density)
 
 
-def advise_on(reading: Reading, query: Query) -> Outcome:
+def advise_on(reading: Reading, query: Query) -> BoardAdvice:
     """A contradiction, a limit or a missing total concerns this board alone, so it becomes its status."""
     advices = []
     record: Record = {"status": "solved", **board_record(reading.board)}
@@ -103,4 +103,4 @@ def advise_on(reading: Reading, query: Query) -> Outcome:
     except (TooHard, UsageError) as stop:
         status = status_of(stop)
         record.update(status=status, message=f"incomplete: {stop}" if status == "incomplete" else str(stop))
-    return Outcome(record | {"notes": list(reading.notes)}, advices)
+    return BoardAdvice(record | {"notes": list(reading.notes)}, advices)

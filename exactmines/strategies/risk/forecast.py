@@ -15,7 +15,7 @@ import gmpy2
 
 from ...core.errors import UsageError
 from ...core.limits import Deadline, Timeout
-from .models import BITS, Exact, Figure, Kind, Model, Real, log_of_rest, precise
+from .models import BITS, Exact, Kind, LogNumber, Model, Real, log_of_rest, precise
 
 EXACT_DIGITS, ROUNDED_DIGITS = 15, 4
 """A least N of up to 15 digits is found to the last. A longer one is rounded up to 4."""
@@ -28,27 +28,27 @@ class Outlook(NamedTuple):
     """The chances for any one cell of a kind."""
 
     kind: Kind
-    false_safe: Figure
-    false_mine: Figure
-    no_draw: Figure
+    false_safe: LogNumber
+    false_mine: LogNumber
+    no_draw: LogNumber
 
     @property
-    def false_claim(self) -> Figure:
-        return Figure.sum([(1, self.false_safe), (1, self.false_mine)])
+    def false_claim(self) -> LogNumber:
+        return LogNumber.sum([(1, self.false_safe), (1, self.false_mine)])
 
 
 class Forecast(NamedTuple):
     """What to expect of one run: false claims, series with no accepted draw, and forced cells missed for that."""
 
     outlooks: Sequence[Outlook]
-    false_claims: Figure
-    no_draws: Figure
-    missed: Figure
+    false_claims: LogNumber
+    no_draws: LogNumber
+    missed: LogNumber
 
     @property
-    def bound(self) -> Figure:
+    def bound(self) -> LogNumber:
         """The union bound on the chance of any false claim or any series without an accepted draw."""
-        return Figure.sum([(1, self.false_claims), (1, self.no_draws)])
+        return LogNumber.sum([(1, self.false_claims), (1, self.no_draws)])
 
 
 class Least(NamedTuple):
@@ -63,15 +63,15 @@ def forecast(model: Model, samples: int | Decimal, *, timeout: Timeout = None) -
     deadline, outlooks = Deadline.of(timeout), []
     with precise():
         draws = gmpy2.mpfr(str(samples))
-        no_draw = {acceptance: Figure(draws * log_of_rest(acceptance)) for acceptance in model.series}
+        no_draw = {acceptance: LogNumber(draws * log_of_rest(acceptance)) for acceptance in model.series}
         for kind in model.kinds:
             deadline.check()
             outlooks.append(Outlook(kind, *_false_claims(kind, draws), no_draw[kind.acceptance]))
     return Forecast(
         outlooks,
-        false_claims=Figure.sum((len(outlook.kind.cells), outlook.false_claim) for outlook in outlooks),
-        no_draws=Figure.sum((times, no_draw[acceptance]) for acceptance, times in model.series.items()),
-        missed=Figure.sum((len(outlook.kind.cells), outlook.no_draw) for outlook in outlooks if outlook.kind.forced),
+        false_claims=LogNumber.sum((len(outlook.kind.cells), outlook.false_claim) for outlook in outlooks),
+        no_draws=LogNumber.sum((times, no_draw[acceptance]) for acceptance, times in model.series.items()),
+        missed=LogNumber.sum((len(outlook.kind.cells), outlook.no_draw) for outlook in outlooks if outlook.kind.forced),
     )
 
 
@@ -100,17 +100,17 @@ def checked_risk(risk: float) -> Exact:
     return gmpy2.mpq(*Decimal(str(risk)).as_integer_ratio())
 
 
-def _false_claims(kind: Kind, draws: Real) -> tuple[Figure, Figure]:
+def _false_claims(kind: Kind, draws: Real) -> tuple[LogNumber, LogNumber]:
     if kind.forced:
-        return Figure.of(0), Figure.of(0)
+        return LogNumber.of(0), LogNumber.of(0)
     mine, safe = kind.acceptance * kind.share, kind.acceptance * (1 - kind.share)
     return _only(safe, mine, draws), _only(mine, safe, draws)
 
 
-def _only(seen: Exact, unseen: Exact, draws: Real) -> Figure:
+def _only(seen: Exact, unseen: Exact, draws: Real) -> LogNumber:
     """The chance that one outcome occurs and another never does. As a product it loses no digits."""
     some = -gmpy2.expm1(draws * log_of_rest(seen / (1 - unseen)))
-    return Figure(draws * log_of_rest(unseen) + gmpy2.log(some))
+    return LogNumber(draws * log_of_rest(unseen) + gmpy2.log(some))
 
 
 def _test_of_bound(model: Model, risk: Exact, deadline: Deadline) -> Callable[[int, int], bool]:

@@ -13,7 +13,7 @@ from ...core.board import HIDDEN, count_showing
 from ...core.errors import TooHard
 from ...core.limits import Deadline
 from .. import Sampled, derive_rule, endgame, sampled_derive_rule, sampled_endgame
-from .advice import Advice, Query
+from .advice import Query, SamplerAdvice
 from .models import Model
 from .report import sampler_name
 
@@ -89,12 +89,12 @@ def _mean(counts: Sequence[int]) -> Mean:
 
 
 class Curve(NamedTuple):
-    advice: Advice
+    advice: SamplerAdvice
     measured: Sequence[Measurement]
 
 
 def measure_curves(
-    boards: Iterable[tuple[str, Sequence[Advice]]], query: Query, seed: int, warn: Callable[[str], object]
+    boards: Iterable[tuple[str, Sequence[SamplerAdvice]]], query: Query, seed: int, warn: Callable[[str], object]
 ) -> tuple[list[tuple[str, list[Curve]]], bool]:
     """The curves of each named board, and whether no limit cut one short. `warn` is told of whatever is missing."""
     curves, finished = [], True
@@ -105,7 +105,9 @@ def measure_curves(
     return curves, finished
 
 
-def _measure(board: str, advice: Advice, query: Query, seed: int, warn: Callable[[str], object]) -> tuple[Curve, bool]:
+def _measure(
+    board: str, advice: SamplerAdvice, query: Query, seed: int, warn: Callable[[str], object]
+) -> tuple[Curve, bool]:
     name, least, measured = f"{board}: {sampler_name(advice.model)}", float(advice.least.samples), []
     try:
         for point in measurements(advice.model, 2 * least, seed=seed, timeout=query.timeout):

@@ -43,25 +43,25 @@ def log_of_rest(chance: Exact) -> Real:
 
 
 @dataclass(frozen=True, order=True)
-class Figure:
+class LogNumber:
     """A chance or an expected count. Its `log` is minus infinity only if it is exactly 0."""
 
     log: Real
 
     @staticmethod
-    def of(chance: Exact) -> "Figure":
+    def of(chance: Exact) -> "LogNumber":
         with precise():
-            return Figure(log_of_rest(1 - gmpy2.mpq(chance)))
+            return LogNumber(log_of_rest(1 - gmpy2.mpq(chance)))
 
     @staticmethod
-    def sum(terms: Iterable[tuple[int, "Figure"]]) -> "Figure":
+    def sum(terms: Iterable[tuple[int, "LogNumber"]]) -> "LogNumber":
         """The sum of the figures, each taken so many times."""
         logs = [(times, figure.log) for times, figure in terms if times and figure]
         if not logs:
-            return Figure.of(0)
+            return LogNumber.of(0)
         top = max(log for _, log in logs)
         with precise():
-            return Figure(top + gmpy2.log(sum(times * gmpy2.exp(log - top) for times, log in logs)))
+            return LogNumber(top + gmpy2.log(sum(times * gmpy2.exp(log - top) for times, log in logs)))
 
     def __bool__(self) -> bool:
         return bool(gmpy2.is_finite(self.log))

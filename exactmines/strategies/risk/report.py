@@ -5,15 +5,15 @@ from decimal import Decimal
 
 from ...core.phrases import aligned, cell_list, counted
 from ...core.records import Record
-from .advice import Advice, Query
+from .advice import Query, SamplerAdvice
 from .forecast import ROUNDED_DIGITS, Least, Outlook
-from .models import Figure, Model
+from .models import LogNumber, Model
 
 MOST_KINDS = 4
 _TEXT_DIGITS, _JSON_DIGITS = 3, 12
 
 
-def figure_text(figure: Figure, digits: int = _TEXT_DIGITS) -> str:
+def number_text(figure: LogNumber, digits: int = _TEXT_DIGITS) -> str:
     """`0.0123`, `45.6` or `7.89e-4000`."""
     if not figure or not figure.log:
         return "1" if figure else "0"
@@ -29,7 +29,7 @@ def sampler_name(model: Model) -> str:
     return "EndGame" if model.window is None else f"{model.window}x{model.window}"
 
 
-def risk_text(query: Query, advices: Sequence[Advice], *, all_cells: bool = False) -> str:
+def risk_text(query: Query, advices: Sequence[SamplerAdvice], *, all_cells: bool = False) -> str:
     """A line for each sampler, and then the cells of each, the riskiest first."""
     samples = f"N = {query.samples:,}"
     if query.windows:
@@ -44,7 +44,7 @@ def risk_text(query: Query, advices: Sequence[Advice], *, all_cells: bool = Fals
     return "\n".join(lines)
 
 
-def risk_record(query: Query, advices: Sequence[Advice]) -> Record:
+def risk_record(query: Query, advices: Sequence[SamplerAdvice]) -> Record:
     """Figures are decimal strings, because a reader would turn the JSON number 1e-4000 into 0."""
     return {
         "strategy": "sampled_derive_rule" if query.windows else "sampled_endgame",
@@ -55,9 +55,9 @@ def risk_record(query: Query, advices: Sequence[Advice]) -> Record:
     }
 
 
-def _chance(figure: Figure) -> str:
-    """Like `figure_text`, but what is not certain never looks it."""
-    text = figure_text(figure)
+def _chance(figure: LogNumber) -> str:
+    """Like `number_text`, but what is not certain never looks it."""
+    text = number_text(figure)
     return ">0.999" if text == "1.00" else text
 
 
@@ -65,20 +65,20 @@ def _rounded(least: Least) -> str:
     return f"{least.samples:.{ROUNDED_DIGITS - 1}e}".replace("+", "")
 
 
-def _summary(advice: Advice) -> list[str]:
+def _summary(advice: SamplerAdvice) -> list[str]:
     model, expected, least = advice
     return [
         sampler_name(model),
         str(model.forced),
-        _chance(Figure.of(model.lowest_acceptance)),
-        figure_text(expected.false_claims),
-        (figure_text if model.window else _chance)(expected.no_draws),
-        figure_text(expected.bound),
+        _chance(LogNumber.of(model.lowest_acceptance)),
+        number_text(expected.false_claims),
+        (number_text if model.window else _chance)(expected.no_draws),
+        number_text(expected.bound),
         least_text(least),
     ]
 
 
-def _cell_lines(advice: Advice, all_cells: bool) -> Iterator[str]:
+def _cell_lines(advice: SamplerAdvice, all_cells: bool) -> Iterator[str]:
     outlooks = sorted(advice.forecast.outlooks, key=_trouble, reverse=True)
     if not outlooks:
         return
@@ -94,22 +94,22 @@ def _cell_lines(advice: Advice, all_cells: bool) -> Iterator[str]:
         yield f"and {counted(rest, 'other cell')}, at no more risk: --all-cells lists them"
 
 
-def _trouble(outlook: Outlook) -> Figure:
-    return Figure.sum([(1, outlook.false_claim), (1, outlook.no_draw)])
+def _trouble(outlook: Outlook) -> LogNumber:
+    return LogNumber.sum([(1, outlook.false_claim), (1, outlook.no_draw)])
 
 
 def _chances(outlook: Outlook) -> list[str]:
-    acceptance, share = Figure.of(outlook.kind.acceptance), Figure.of(outlook.kind.share)
-    return [_chance(acceptance), _chance(share), figure_text(outlook.false_claim), _chance(outlook.no_draw)]
+    acceptance, share = LogNumber.of(outlook.kind.acceptance), LogNumber.of(outlook.kind.share)
+    return [_chance(acceptance), _chance(share), number_text(outlook.false_claim), _chance(outlook.no_draw)]
 
 
-def _advice_record(advice: Advice) -> Record:
+def _advice_record(advice: SamplerAdvice) -> Record:
     model, expected, least = advice
     cells = []
     for outlook in expected.outlooks:
         chances = _strings(
-            acceptance=Figure.of(outlook.kind.acceptance),
-            mine=Figure.of(outlook.kind.share),
+            acceptance=LogNumber.of(outlook.kind.acceptance),
+            mine=LogNumber.of(outlook.kind.share),
             false_safe=outlook.false_safe,
             false_mine=outlook.false_mine,
             false_claim=outlook.false_claim,
@@ -120,7 +120,7 @@ def _advice_record(advice: Advice) -> Record:
         "window": model.window,
         "forced": model.forced,
         **_strings(
-            acceptance=Figure.of(model.lowest_acceptance),
+            acceptance=LogNumber.of(model.lowest_acceptance),
             false_claims=expected.false_claims,
             no_draw=expected.no_draws,
             missed=expected.missed,
@@ -132,5 +132,5 @@ def _advice_record(advice: Advice) -> Record:
     }
 
 
-def _strings(**figures: Figure) -> Record:
-    return {name: figure_text(figure, _JSON_DIGITS) for name, figure in figures.items()}
+def _strings(**figures: LogNumber) -> Record:
+    return {name: number_text(figure, _JSON_DIGITS) for name, figure in figures.items()}
