@@ -7,7 +7,7 @@ from random import Random
 
 from exactmines.formats.problems import MAX_VARIABLES
 from exactmines.game import play
-from exactmines.game.generate.random_layouts import random_layout
+from exactmines.game.random_layouts import random_layout
 from tests.support.skins import SKINS, scene
 
 from .scale import position

@@ -6,8 +6,8 @@ from time import perf_counter
 import ms_toollib
 
 from exactmines.game import play_random, random_layout
+from exactmines.game.runs.summaries import Played, add_up, win_interval
 from exactmines.game.state import HIDDEN_BYTE, ZERO_BYTE, GameState
-from exactmines.game.totals import Played, add_up, win_interval
 
 from .harness import in_fresh_process, table
 

@@ -15,8 +15,8 @@ from exactmines.analysis.guess import policy
 from exactmines.core.limits import Deadline
 from exactmines.game import play_random, random_layout
 from exactmines.game.agent import Agent
+from exactmines.game.runs.summaries import win_interval
 from exactmines.game.state import GameState
-from exactmines.game.totals import win_interval
 
 from .harness import table
 

@@ -13,7 +13,7 @@ from exactmines.core.limits import graceful_interrupt
 from exactmines.core.phrases import counted
 from exactmines.core.result import DEFAULT_WINDOW
 from exactmines.game import Exploration, explore, generate_layouts
-from exactmines.game.explore_runs import Run, explore_each, runs_record, runs_table
+from exactmines.game.explore_report import Run, explore_each, runs_record, runs_table
 from exactmines.game.exploring import ENDGAME_CELLS, ORDERS
 from exactmines.game.report import (
     EXPLODED,

@@ -14,8 +14,8 @@ from exactmines.game.agent import POLICIES
 from exactmines.game.report import run_record, run_text
 from exactmines.game.runs.one_game import Finished, Settings
 from exactmines.game.runs.planning import DEFAULT_MOVE_TIMEOUT, entrant, games_on, random_games
+from exactmines.game.runs.report import Limits, broken, limits_of
 from exactmines.game.runs.running import Run, play_all
-from exactmines.game.runs.verdict import Limits, broken, limits_of
 
 from .inputs import layouts_in
 from .options import REPEATS, CellType, Density, SizeType, json_option, seed_option, timeout_option

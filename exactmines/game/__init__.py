@@ -2,9 +2,9 @@
 
 from .exploring import Exploration, explore
 from .generate.exercises import Exercise
-from .generate.random_layouts import random_layout
 from .generate.series import generate_exercises, generate_layouts
 from .playing import Game, play, play_random
+from .random_layouts import random_layout
 from .state import Move
 
 __all__ = [

@@ -21,7 +21,7 @@ MOVE_TIMEOUT = 10.0
 
 _TICK = 0.05  # seconds between two looks at a running call
 _KEPT = 2000  # characters of output, and of a traceback
-_OURS = __file__, str(Path(__file__).with_name("adapters.py"))  # the files that call the user's code
+_OURS = __file__, str(Path(__file__).with_name("python_player.py"))  # the files that call the user's code
 
 
 class _Cut(BaseException):

@@ -59,6 +59,6 @@ def as_player(thing: object, *, move_timeout: float | None = None) -> Player:
     """
     if isinstance(thing, Player) and not isinstance(thing, type):
         return thing
-    from .adapters import adapted  # the adapters are written in this module's terms
+    from .python_player import adapted  # the adapters are written in this module's terms
 
     return adapted(thing, move_timeout)

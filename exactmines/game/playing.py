@@ -11,10 +11,10 @@ from ..core.board import Board, Cell, whole_number
 from ..core.errors import TooHard
 from ..core.layout import Layout
 from ..core.limits import Deadline, Timeout
-from .adapters import PythonPlayer
 from .agent import ExactPlayer, Policy, policy_named
-from .generate.random_layouts import deal, scatter
 from .player import Failure, Outcome, Player, as_player
+from .python_player import PythonPlayer
+from .random_layouts import deal, scatter
 from .referee import Judged
 from .state import GameState, Move
 from .supervision import Risked, Score, Supervised

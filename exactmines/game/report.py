@@ -6,9 +6,9 @@ from ..core.board import HIDDEN, Cell, count_showing
 from ..core.phrases import cell_list, counted, printable
 from ..core.records import Record, board_record, sorted_pairs
 from . import Exploration, Move
+from .runs.report import refereed_record, refereed_text
 from .runs.running import Run
-from .runs.verdict import refereed_record, refereed_text
-from .totals import Played, add_up, win_interval
+from .runs.summaries import Played, add_up, win_interval
 
 EXPLODED = "X"
 MOST_ROWS = 20

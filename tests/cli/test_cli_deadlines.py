@@ -20,8 +20,7 @@ from exactmines.core.layout import Layout
 from exactmines.core.limits import Deadline
 from exactmines.formats import Reading
 from exactmines.formats.problems import parse_problem
-from exactmines.game import play_random
-from exactmines.game.generate import random_layouts
+from exactmines.game import play_random, random_layouts
 from exactmines.game.generate.series import generate_layouts
 from exactmines.game.review.replaying import RecordedStep, Replay
 from exactmines.service.handlers import reply_to

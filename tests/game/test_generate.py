@@ -16,7 +16,7 @@ from exactmines.core.files import write_new
 from exactmines.core.result import LEVEL_BELOW, LEVELS
 from exactmines.game import explore
 from exactmines.game.generate import exercises
-from exactmines.game.generate import no_guess as repairing
+from exactmines.game.generate import layouts as repairing
 from exactmines.game.generate.files import exercise_files
 from exactmines.game.generate.series import generate_exercises, generate_layouts
 from exactmines_cli.main import main

@@ -13,8 +13,8 @@ from exactmines.core.limits import Deadline
 from exactmines.engine.constraints import split
 from exactmines.engine.forced import find_forced
 from exactmines.game import agent, deducer, play, play_random, random_layout
+from exactmines.game.runs.summaries import win_interval
 from exactmines.game.state import GameState
-from exactmines.game.totals import win_interval
 
 
 def positions_before(layout, moves):

@@ -14,10 +14,11 @@ from support.running import ROOT
 
 from exactmines import UsageError
 from exactmines.game import play_random
+from exactmines.game import program_player as protocol
 from exactmines.game.player import PlayerFailed, Turn
-from exactmines.game.program import ProgramPlayer, split_command
-from exactmines.game.program import player as protocol
+from exactmines.game.program_player import ProgramPlayer
 from exactmines.game.state import View
+from exactmines.process.programs import split_command
 
 AGENTS = ROOT / "examples" / "agents"
 VIEW = View(3, 4, 2)
@@ -243,7 +244,7 @@ def test_the_agent_ends_with_the_referee(tmp_path, name):
     """The signal goes to the referee's whole group, as from a terminal, or from a pool to its worker."""
     source = f"""
 from exactmines.game import play_random
-from exactmines.game.program import ProgramPlayer
+from exactmines.game.program_player import ProgramPlayer
 player = ProgramPlayer({[sys.executable, "-c", WITH_A_CHILD]!r}, move_timeout=99)
 play_random(width=9, height=9, mines=10, player=player)
 """

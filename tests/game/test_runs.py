@@ -12,8 +12,8 @@ from support.running import run_command
 
 import exactmines as em
 from exactmines.game import random_layout
-from exactmines.game.runs.verdict import broken, limits_of
-from exactmines.game.totals import Played, mean_interval
+from exactmines.game.runs.report import broken, limits_of
+from exactmines.game.runs.summaries import Played, mean_interval
 from exactmines.testing import assert_plays
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")

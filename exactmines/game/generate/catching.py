@@ -15,9 +15,9 @@ from ...core.result import Result
 from ...strategies.faulty import FAULTS, NO_SAMPLE, ClaimedCells, FaultyStrategy, SolvedBoard
 from ...strategies.risk.forecast import Forecast, checked_risk, forecast
 from ...strategies.risk.models import LogNumber, derive_rule_model, endgame_model
+from ..random_layouts import deal
 from ..state import GameState
 from .exercises import check_exercise
-from .random_layouts import deal
 
 GAMES = 300
 """How many are searched for one set."""

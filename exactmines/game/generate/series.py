@@ -13,10 +13,10 @@ from ...core.limits import Deadline
 from ...core.result import DEFAULT_WINDOW
 from ...csp import Assignment
 from ...formats.problems import Problem
+from ..random_layouts import check_room, deal, first_cells
 from .exercises import Exercise, check_exercise, check_needs, check_stuck, find_exercise, finished_by, stuck_layout
-from .no_guess import check_no_guess, no_guess_layout
+from .layouts import check_no_guess, no_guess_layout
 from .problems import check_problem, find_problem
-from .random_layouts import check_room, deal, first_cells
 
 T = TypeVar("T")
 

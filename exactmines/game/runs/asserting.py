@@ -9,8 +9,8 @@ from ...core.layout import Layout
 from ...formats import read_layout
 from .one_game import Settings
 from .planning import DEFAULT_MOVE_TIMEOUT, entrant, games_on, random_games
+from .report import Limits, broken, limits_of, refereed_text
 from .running import play_all
-from .verdict import Limits, broken, limits_of, refereed_text
 
 _Source = Layout | str | os.PathLike[str]
 

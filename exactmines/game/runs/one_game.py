@@ -10,8 +10,8 @@ from ..playing import Game
 from ..referee import Judged, reason
 from ..state import Move
 from ..supervision import Risked
-from ..totals import Fault, Played
 from .planning import Planned
+from .summaries import Fault, Played
 
 REASON_SECONDS = 5
 

@@ -11,9 +11,10 @@ from ...claims.user_code import load_strategy
 from ...core.board import Cell, grid_cell
 from ...core.errors import UsageError
 from ...core.layout import Layout
+from ...process.programs import split_command
 from ..player import Player, as_player
 from ..playing import Game, play, play_random
-from ..program import ProgramPlayer, split_command
+from ..program_player import ProgramPlayer
 from ..state import check_start
 
 USUAL_MINES = {(9, 9): 10, (16, 16): 40, (30, 16): 99}

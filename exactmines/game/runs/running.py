@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from ...core.errors import TooHard
 from ...core.phrases import counted
 from ..state import Move
-from ..totals import Played
 from .one_game import Finished, Settings, play_one
 from .peeking import Evidence
 from .planning import Planned
+from .summaries import Played
 
 if TYPE_CHECKING:
     from .planning import Entrant

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ...core.errors import UsageError
 from ...core.phrases import aligned, counted, joined, printable
 from ...core.records import Record, board_record
-from ..totals import Fault, Played, add_up, mean_interval, win_interval
 from .peeking import Evidence
+from .summaries import Fault, Played, add_up, mean_interval, win_interval
 
 OUTCOMES = "won", "lost", "stopped", "failed"
 COUNTS = "hints", "guesses", "needless_hints", "needless_guesses", "wrong_flags"

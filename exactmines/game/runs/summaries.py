@@ -5,7 +5,7 @@ from math import sqrt
 from statistics import NormalDist, fmean, stdev
 from typing import NamedTuple
 
-from ..core.board import Board, Cell
+from ...core.board import Board, Cell
 
 
 class Fault(NamedTuple):

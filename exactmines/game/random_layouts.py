@@ -4,11 +4,11 @@ from collections.abc import Collection
 from itertools import repeat
 from random import Random
 
-from ...core.board import Cell, check_size, grid_cell, neighbours, whole_number
-from ...core.errors import UsageError
-from ...core.layout import Layout
-from ...core.limits import Deadline
-from ...core.phrases import counted
+from ..core.board import Cell, check_size, grid_cell, neighbours, whole_number
+from ..core.errors import UsageError
+from ..core.layout import Layout
+from ..core.limits import Deadline
+from ..core.phrases import counted
 
 MANY_MINES = 100_000  # fewer are dealt within moments, with no look at the clock
 

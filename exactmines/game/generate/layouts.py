@@ -17,9 +17,9 @@ from ...core.phrases import counted
 from ...core.result import DEFAULT_WINDOW
 from ..agent import Agent
 from ..playing import play
+from ..random_layouts import scatter
 from ..reach import deduce
 from ..state import GameState
-from .random_layouts import scatter
 
 DEALS = 5
 ROUNDS = 400

@@ -5,12 +5,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from ...core.board import Cell, grid_cell
-from ...core.errors import UsageError
-from ...core.phrases import printable
-from ...process.pipes import Broken, Pipes
-from ..player import PlayerFailed, Turn
-from ..state import FLAG_BYTE, HIDDEN_BYTE, View
+from ..core.board import Cell, grid_cell
+from ..core.errors import UsageError
+from ..core.phrases import printable
+from ..process.programs import Broken, Pipes
+from .player import PlayerFailed, Turn
+from .state import FLAG_BYTE, HIDDEN_BYTE, View
 
 START_SECONDS = 5.0  # the least time that a program gets to start, however short its time for a move
 QUOTED_BYTES = 80
