@@ -357,7 +357,7 @@ def test_a_search_cut_short_and_a_busy_server_say_so(show):
 
 def test_a_longer_try_that_fails_keeps_what_was_proved(show):
     page = show(COIN_TOSS, refusals=[500])
-    late = {"status": "incomplete", "message": "the time limit was reached", "board": COIN_TOSS.rows}
+    late = {"status": "incomplete", "limit": "time", "message": "the time limit was reached", "board": COIN_TOSS.rows}
     proved = late | {"safe": [[0, 0]], "mines": [], "undecided": 0, "unresolved": 1}
     replies = [{"json": proved}, {"status": 500, "json": {"message": "a fault"}}, {"json": late}]
     page.route("**/v1/solve", lambda route: route.fulfill(**replies.pop(0)), times=len(replies))

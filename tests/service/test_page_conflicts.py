@@ -18,8 +18,9 @@ LARGE, LARGE_MINES = lattice(21, 21, seed=5, density=0.12)
 def test_a_wrong_total_is_marked_and_no_cell_is(visit, url, board, allowed):  # noqa: F811
     page = answered(visit(url + fragment(board), device=PHONE))
     assert not marked(page, "clash")
-    assert page.inner_text("#total-note") == f"Check the total: the clues allow {allowed}."
+    assert page.inner_text("#total-note") == "This total does not fit."
     assert in_view(page, "#total[aria-invalid=true], #verdict h2")
     says(page, "#verdict", "The clues need at least")
+    says(page, "#verdict", f"the clues allow {allowed}.")
     page.fill("#total", "")
     assert page.get_attribute("#total", "aria-invalid") == "false"

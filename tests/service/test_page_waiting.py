@@ -144,12 +144,14 @@ def test_the_retry_is_named_for_the_cause(visit, server):  # noqa: F811
     page = answered(visit(f"{server.url.rstrip('/')}/{fragment(ONE_TWO_ONE)}", refusals=[401, 500, 502]))
     asked = []
     page.on("request", lambda request: asked.append(request.post_data_json["timeout"]))
-    late = {"status": "incomplete", "message": "the time limit was reached", "board": ONE_TWO_ONE.rows}
-    replies = [{"status": 401}, {"status": 502}, {"status": 500}, {"json": late}, {"json": late}]
+    late = {"status": "incomplete", "limit": "time", "message": "any words", "board": ONE_TWO_ONE.rows}
+    replies = [{"status": 401}, {"status": 502}, {"status": 500}]
+    replies += [{"json": late | {"limit": "memory"}}, {"json": late}, {"json": late}]
     page.route("**/v1/solve", lambda route: route.fulfill(**replies.pop(0)), times=len(replies))
     page.uncheck("#chances")
     page.click("#token-cancel")
-    for label in "Enter the token", "Try the server again", "Try again", "Try again, for longer", "Try again":
+    again = "Try again"
+    for label in "Enter the token", "Try the server again", again, again, "Try again, for longer", again:
         page.get_by_role("button", name=label, exact=True).click()
     says(page, "#verdict", "No guess is needed")
-    assert asked == [5, 5, 5, 5, 60, 60]
+    assert asked == [5, 5, 5, 5, 5, 60, 60]

@@ -3,7 +3,7 @@
 import { guess, pause, solve } from "./api.js";
 import { byId, element, heading, mutedParagraph, paragraph } from "./dom.js";
 import { guesses } from "./looks.js";
-import { holdHeight, noWorseThan, QUICK_S, retryButton, Slot, stillWaiting } from "./waiting.js";
+import { holdHeight, noWorseThan, QUICK_S, retryButton, Slot, stillWaiting, troubleOf } from "./waiting.js";
 import { counted, percent, percentOrCertain, place, places, sentence, unbroken } from "./words.js";
 
 // --- Asking for the answer: first the forced cells, then the chances
@@ -59,7 +59,7 @@ async function inTwoSteps(position, { probabilities, timeout }, signal, meanwhil
   clearTimeout(grace);
   if (counted.probabilities) return counted;
   // The forced cells are still right, although the counting failed.
-  return { ...forced, status: "incomplete", message: counted.message, kind: counted.kind };
+  return { ...forced, status: "incomplete", ...troubleOf(counted) };
 }
 
 // --- The answer in words

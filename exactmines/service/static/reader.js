@@ -54,7 +54,7 @@ export function showReading({ reading, shot }) {
   byId("source").hidden = !reading;
   if (!reading) return;
   const { boards, index } = reading;
-  const notes = (shot?.asRead ?? boards[index]).notes.map((note) => note.replace("with --mines", "under “Total mines”"));
+  const { notes } = shot?.asRead ?? boards[index];
   byId("notes").replaceChildren(...notes.map((note) => element("li", {}, note)));
   byId("reread").hidden = Boolean(shot && !reading.image);
   byId("several").hidden = boards.length === 1;

@@ -63,12 +63,11 @@ export class Reason {
   }
 
   #describe(why) {
-    // The text opens with the verdict, which the heading gives already.
-    const text = paragraph(unbroken(why.text.replace(/^\(\d+, \d+\) is [a-z ]+\. /, "")));
-    const parts = why.steps.length ? this.#steps(why) : [text];
+    const parts = why.steps.length ? this.#steps(why) : [paragraph(unbroken(why.text))];
     if (why.steps_note) parts.push(mutedParagraph(why.steps_note));
     if (why.verdict === "undecided") {
-      parts.push(this.#layouts(why), mutedParagraph("Choose one to see it whole. Dashed cells differ between the two."));
+      parts.push(this.#layouts(why));
+      parts.push(mutedParagraph("Choose one to see it whole. Dashed cells differ between the two."));
     }
     this.#fill(`${place(why.cell)} ${VERDICTS[why.verdict]}`, ...parts);
   }

@@ -99,8 +99,6 @@ export function showScreenshot(editor) {
 // A total that the user typed is the position's `typed`: { total, size? }. It has a `size` only while the picture on
 // show cannot use it. It then waits for a picture of that size, so that one bad screenshot does not lose it.
 
-const MOST_RUNS = 3;
-
 const totalField = byId("total");
 
 export const latticeSize = ({ columns, rows }) => `${columns}x${rows}`;
@@ -127,14 +125,8 @@ export function showTotalNote(position, conflict) {
   // What the clues of a cut-off board allow says nothing about the whole board.
   const advised = wrong && !position.shot?.cutOff;
   totalField.ariaInvalid = wrong;
-  byId("total-note").textContent = advised ? `${adviceOnWrongTotal(conflict)} ${urgent ? text : ""}`.trim() : text;
+  byId("total-note").textContent = advised ? `This total does not fit. ${urgent ? text : ""}`.trim() : text;
   byId("total-note").classList.toggle("urgent", wrong || urgent);
-}
-
-function adviceOnWrongTotal({ allowed_totals: runs, allowed_totals_exact: exact }) {
-  if (!exact || runs.length > MOST_RUNS) return "Check the total: the clues do not allow it.";
-  const allowed = runs.map(([first, last]) => (first === last ? first : `${first} to ${last}`));
-  return `Check the total: the clues allow ${allowed.join(" or ")}.`;
 }
 
 function noteOnPicture(position) {

@@ -65,20 +65,23 @@ const LABELS = { unreachable: "Try the server again", token: "Enter the token" }
 
 export const retryLabel = ({ kind }) => LABELS[kind] ?? "Try again";
 
+/** What went wrong, from a failure (which has a `kind`) or from an incomplete reply (which has a `limit`). */
+export const troubleOf = ({ message, kind, limit }) => ({ message, kind, limit });
+
 /**
  * The reply to `request`, unless it fails or `worth` rates it below the `earlier` reply.
- * Then the earlier reply is returned, with the message of the new try.
+ * Then the earlier reply is returned, with the trouble of the new try.
  */
 export async function noWorseThan(earlier, request, worth) {
   if (!earlier) return request;
   const outcome = await request.catch((failure) => failure);
   const better = !(outcome instanceof Error) && worth(outcome) >= worth(earlier);
-  return better ? outcome : { ...earlier, message: outcome.message, kind: outcome.kind };
+  return better ? outcome : { ...earlier, ...troubleOf(outcome) };
 }
 
 /** `trouble` is a failure or an incomplete reply, after `timeout` seconds. `again` is given the next try's timeout. */
 export function retryButton(id, trouble, timeout, again) {
-  const longer = timeout < PATIENT_S && /time limit/.test(trouble.message);
+  const longer = timeout < PATIENT_S && trouble.limit === "time";
   const label = longer ? "Try again, for longer" : retryLabel(trouble);
   const retry = button(label, () => {
     // The button is about to be removed. Its card takes the focus, so that a keyboard user keeps their place.
