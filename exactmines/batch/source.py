@@ -12,21 +12,29 @@ from typing import BinaryIO, cast
 
 from ..core.errors import BoardError
 from ..core.files import naming
-from ..formats.source import MAX_BYTES, wide_encoding
+from ..formats.source import MAX_BYTES, ZERO_BYTES, encoding_of
 from .lines import Line
 
+_SAMPLE_BYTES = 4096
 _PACKED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"PAR1")
 _ONE_VALUE = re.compile(r'\s*(?:\[\s*\{|\{[ \t]*[\r\n]+[ \t]+")')
 
 
-class Source:
+class InputFile:
+    """A file of JSON lines. It may be larger than memory, so its start decides the encoding of all of it."""
+
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         file.seek(0)
-        if (start := file.read(4096)).startswith(_PACKED):
+        if (start := file.read(_SAMPLE_BYTES)).startswith(_PACKED):
             raise BoardError("the input is compressed, or is not text: unpack it to JSON Lines, or pipe it in as -")
-        self._encoding = wide_encoding(start) or "utf-8-sig"
-        if _ONE_VALUE.match(start.decode(self._encoding, "replace")):
+        if len(start) == _SAMPLE_BYTES:
+            start = _whole_characters(start)
+        self._encoding = encoding_of(start)
+        text = start.decode(self._encoding).removeprefix("\ufeff")
+        if "\0" in text[:2]:
+            raise BoardError(ZERO_BYTES)
+        if _ONE_VALUE.match(text):
             raise BoardError("the input is a JSON array or is indented: write one whole object a line, as jq -c does")
         file.seek(0)
         self.digest = hashlib.file_digest(cast("io.BufferedReader", file), "sha256").hexdigest()
@@ -42,15 +50,17 @@ class Source:
                     while text and not text.endswith("\n"):
                         text = reader.readline(1 << 20)
                     yield Line(number, None)
-                elif not text.isspace():
-                    yield Line(number, text.lstrip("\ufeff"))  # files that were joined each bring their own mark
+                    continue
+                text = text.lstrip("\ufeff")  # files that were joined each bring their own byte order mark
+                if text and not text.isspace():
+                    yield Line(number, text)
         finally:
             if not reader.closed:
                 reader.detach()  # or it would close the file
 
 
 @contextmanager
-def open_source(file: BinaryIO) -> Iterator[Source]:
+def open_source(file: BinaryIO) -> Iterator[InputFile]:
     """A pipe can be read only once, so it is copied to disk first."""
     with ExitStack() as stack:
         if not file.seekable():
@@ -62,4 +72,15 @@ def open_source(file: BinaryIO) -> Iterator[Source]:
             ):
                 shutil.copyfileobj(file, writer)
             file = cast("BinaryIO", copy)
-        yield Source(file)
+        yield InputFile(file)
+
+
+def _whole_characters(start: bytes) -> bytes:
+    """`start`, cut back so that it splits no character, which would make it invalid in its own encoding.
+
+    In UTF-8, UTF-16 and UTF-32 alike, a character ends where two ASCII bytes end at a multiple of four.
+    """
+    end = len(start)
+    while end and not start[end - 2 : end].isascii():
+        end -= 4
+    return start[:end]

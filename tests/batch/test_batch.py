@@ -1,3 +1,4 @@
+import io
 import json
 import signal
 import subprocess
@@ -7,6 +8,9 @@ import psutil
 import pytest
 from support.batches import OUT, assert_all_answered_once, batch, posix, records, under_way, until, write_input
 from support.running import ENV
+
+from exactmines import BoardError
+from exactmines.batch.source import open_source
 
 
 @pytest.fixture(autouse=True)
@@ -146,3 +150,16 @@ def test_a_dead_worker_loses_nothing_and_a_second_run_is_turned_away():
         process.send_signal(signal.SIGCONT)
         assert process.wait(100) == 0
     assert_all_answered_once(4000)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+@pytest.mark.parametrize("shift", range(4))
+def test_a_character_at_the_end_of_the_sample_keeps_the_encoding(encoding, shift):
+    line = json.dumps({"id": "a" * shift + "🚩é" * 2000}, ensure_ascii=False)
+    with open_source(io.BytesIO(line.encode(encoding))) as source:
+        assert [found.text for found in source.lines()] == [line]
+
+
+def test_utf_16_without_a_byte_order_mark_is_refused():
+    with pytest.raises(BoardError, match="save it as UTF-8"), open_source(io.BytesIO("{}".encode("utf-16-le"))):
+        pass

@@ -189,7 +189,7 @@ def test_ignored_lines_are_few_and_short():
     assert read.claims(USUAL).safe == {(-1, 5)}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("end", ["\r\n", "\r"])
 def test_encodings(encoding, end):
     assert claimed(end.join(["résultat", "safe:", "(2, 5)", "mine 3 14"]).encode(encoding)) == ({A}, {B})

@@ -27,7 +27,7 @@ def csp(*args, stdin=None):
     return CliRunner().invoke(main, ["csp", *map(str, args)], input=stdin, catch_exceptions=False)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("text", SPELLINGS)
 def test_spellings(text, encoding):
     assert parse_problem(text.encode(encoding)) == parse_problem(text) == PROBLEM

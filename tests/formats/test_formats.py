@@ -5,6 +5,7 @@ import itertools
 import json
 import random
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -57,14 +58,33 @@ def test_bad_sample_files_name_the_cause(name):
     assert re.search(EXPECTED[name]["message"], worded(caught.value, Choice.as_flag), re.I)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_encodings(encoding):
-    text = "Démineur\n" + GRID
+    text = "Démineur à 2 €\n" + GRID
     assert decode(text.encode(encoding)) == text
 
 
-def test_a_code_page_comment_leaves_emoji_whole():
-    assert read_board(b"# \xe9t\xe9\n" + "1️⃣⬜🚩".encode()).board.rows == ("1?F",)
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_wide_encoding_needs_its_byte_order_mark(encoding):
+    assert decode(("\ufeff" + GRID).encode(encoding)) == GRID
+    with pytest.raises(BoardError, match="without a byte order mark: save it as UTF-8"):
+        decode(GRID.encode(encoding))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_short_texts_are_never_taken_for_a_code_page(encoding):
+    pieces = [*"1·•⬜■░🚩é李 \xa0\n", "1️⃣", "Zoë", "charset=cp1252 "]
+    for text in map("".join, product(pieces, repeat=3)):
+        assert decode(text.encode(encoding)) == text
+
+
+def test_a_comment_in_another_code_page_does_no_harm():
+    assert read_board(f"# 地雷、安全\n\n{GRID}".encode("shift-jis")).board == Board(ROWS)
+
+
+def test_emoji_rows_under_a_comment_in_a_code_page_are_refused():
+    with pytest.raises(BoardError):
+        read_board(b"# \xe9t\xe9\n" + "1️⃣⬜🚩".encode())
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,8 @@ CLASS = [
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_only_the_grades_change(encoding, delimiter, newline):
     def saved(*cells):
-        return CANVAS.format(*cells).replace(",", delimiter).replace("\n", newline).encode(encoding)
+        mark = "\ufeff" if encoding == "utf-16-be" else ""
+        return (mark + CANVAS.format(*cells)).replace(",", delimiter).replace("\n", newline).encode(encoding)
 
     data, notes = Gradebook(saved("", "3"), column="mines").filled(CLASS)
     assert data == saved("6.67", "20")

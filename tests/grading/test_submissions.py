@@ -284,7 +284,7 @@ def test_zip_names(tmp_path, encoding):
         ),
     ],
 )
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_rosters(text, members, encoding):
     assert list(read_roster(text.encode(encoding)).members) == [Member(*member) for member in members]
 

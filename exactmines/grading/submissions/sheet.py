@@ -1,4 +1,7 @@
-"""Finding the header of a roster or gradebook, and what its columns hold."""
+"""A roster or gradebook as a CSV file: its delimiter, its header, what its columns hold, and which platform wrote it.
+
+Cells can be replaced while every other byte stays as it is, so that the platform takes the gradebook back.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,18 +9,36 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from ...core.errors import BoardError
-from ...formats import decode
+from ...formats.source import decode_exactly
 
-# MERGED table: A CSV file in which cells can be replaced while every other byte stays as it is.
+Platform = Literal["canvas", "moodle"]
 
+ASSIGNMENT = re.compile(r"\s*\((\d+)\)\Z")  # how Canvas ends an assignment's header
+_PARTICIPANT = re.compile(r"\D+\d+")  # Moodle's "Participant 123", in any language
 
-DELIMITERS = ",;\t|"
+_DELIMITERS = ",;\t|"
+_HEADER_WITHIN = 20  # rows
+_ROLES = {
+    "first": r"(first|given|fore)names?|first|vorname|prénom",
+    "last": r"(last|sur|family)name|last|nachname|apellidos?",
+    "name": r"(student|full|display|sortable)?names?|students?|nom(bre|e)?|naam",
+    "id": r"(student|user|sisuser|sislogin|login|net|integration|canvas|canvasuser|s|u)?id(number|entifier)?|key|login"
+    r"|user(name)?|student(number|no)|(student)?e?mail(add?resse?)?|matrikelnummer",
+    "group": r"(group|team)(name)?|grup(pe|pen|po|o|a|p)?|groupe|groep|[eé]quip[eo]|ryhmä|skupina|csoport|группа|група"
+    r"|グループ|小组|群組|그룹",
+    "other": r"sections?|rootaccount|status|notes?",
+}
 
 
 class Field(NamedTuple):
+    """A cell's text, and where it stands in the file, with its quotes and padding."""
+
     text: str
     start: int
     end: int
+
+
+Row = Sequence[Field]
 
 
 class CsvFile:
@@ -26,8 +47,7 @@ class CsvFile:
     def __init__(self, data: bytes) -> None:
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise BoardError("this is a workbook or an archive: save the sheet as CSV")
-        self._encoding = _encoding(data, decode(data))
-        self._text = data.decode(self._encoding, "surrogateescape")
+        self._text, self._encoding = decode_exactly(data)
 
     def rows(self, delimiter: str, most: int | None = None) -> list[list[Field]]:
         return list(islice(self._rows(delimiter), most))
@@ -38,7 +58,8 @@ class CsvFile:
         row: list[Field] = []
         for found in field.finditer(self._text, start.end() if start else 0):
             text = found[2] if found[1] is None else found[1].replace('""', '"')
-            row.append(Field(_legible(text), found.start(), found.start(3)))
+            text = text.replace("\N{NO-BREAK SPACE}", " ").strip().removesuffix("\x1a")  # DOS ends a file with Ctrl-Z
+            row.append(Field(text, found.start(), found.start(3)))
             if found[3] != delimiter:
                 yield row
                 row = []
@@ -52,46 +73,7 @@ class CsvFile:
         for field in sorted(changes, key=lambda field: field.start):
             pieces += [self._text[at : field.start], changes[field]]
             at = field.end
-        return "".join([*pieces, self._text[at:]]).encode(self._encoding, "surrogateescape")
-
-
-def _encoding(data: bytes, text: str) -> str:
-    """The one that gives `text`. A code page passes through UTF-8 as escaped bytes, whichever it is."""
-    if b"\0" not in data:
-        return "utf-8"
-    for encoding in ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
-        wide = data.decode(encoding, "ignore")
-        if wide.removeprefix("\ufeff").removesuffix("\x1a") == text:
-            return encoding
-    raise BoardError("the file's encoding is damaged: save it as UTF-8")
-
-
-def _legible(text: str) -> str:
-    if re.search("[\udc80-\udcff]", text):
-        text = decode(b" " + text.encode("utf-8", "surrogateescape"))  # the space keeps it from looking like a BOM
-    return text.replace("\u00a0", " ").strip().removesuffix("\x1a")
-
-
-# MERGED sheet
-
-
-Row = Sequence[Field]
-Platform = Literal["canvas", "moodle"]
-
-ASSIGNMENT = re.compile(r"\s*\((\d+)\)\Z")  # how Canvas ends an assignment's header
-_PARTICIPANT = re.compile(r"\D+\d+")  # Moodle's "Participant 123", in any language
-
-_HEADER_WITHIN = 20
-_ROLES = {
-    "first": r"(first|given|fore)names?|first|vorname|prénom",
-    "last": r"(last|sur|family)name|last|nachname|apellidos?",
-    "name": r"(student|full|display|sortable)?names?|students?|nom(bre|e)?|naam",
-    "id": r"(student|user|sisuser|sislogin|login|net|integration|canvas|canvasuser|s|u)?id(number|entifier)?|key|login"
-    r"|user(name)?|student(number|no)|(student)?e?mail(add?resse?)?|matrikelnummer",
-    "group": r"(group|team)(name)?|grup(pe|pen|po|o|a|p)?|groupe|groep|[eé]quip[eo]|ryhmä|skupina|csoport|группа|група"
-    r"|グループ|小组|群組|그룹",
-    "other": r"sections?|rootaccount|status|notes?",
-}
+        return "".join([*pieces, self._text[at:]]).encode(self._encoding)
 
 
 class Sheet(NamedTuple):
@@ -117,13 +99,14 @@ def plain_title(title: str) -> str:
 
 
 def role(title: str) -> str | None:
+    """What a column with this title holds: one of the keys of `_ROLES`, or None."""
     word = plain_title(title)
     return next((name for name, pattern in _ROLES.items() if re.fullmatch(pattern, word)), None)
 
 
 def read_sheet(data: bytes) -> Sheet:
     table = CsvFile(data)
-    delimiter = max(DELIMITERS, key=lambda each: _evidence(table.rows(each, _HEADER_WITHIN)))
+    delimiter = max(_DELIMITERS, key=lambda each: _evidence(table.rows(each, _HEADER_WITHIN)))
     rows = table.rows(delimiter)
     at = _header_at(rows[:_HEADER_WITHIN])
     if at is None:
@@ -146,7 +129,7 @@ def _evidence(rows: Sequence[Row]) -> tuple[int, int, bool]:
 
 
 def _header_at(rows: Sequence[Row]) -> int | None:
-    """A header may follow a title, if it is wider or a blank line parts them."""
+    """A header may follow a title, if it has more cells than the title or a blank line lies between them."""
     widest = 0
     for at, row in enumerate(rows):
         width = sum(bool(field.text) for field in row)
@@ -159,7 +142,7 @@ def _header_at(rows: Sequence[Row]) -> int | None:
 
 
 def _platform(header: Row, body: Sequence[Row]) -> Platform | None:
-    """Both translate their headers, so the shape counts as well as the words."""
+    """Canvas and Moodle translate their headers, so the form of the cells counts as well as the words."""
     titles = [field.text.casefold() for field in header]
     if "id" in titles and any(ASSIGNMENT.search(title) or title in ("sis user id", "sis login id") for title in titles):
         return "canvas"
