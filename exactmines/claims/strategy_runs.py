@@ -14,9 +14,10 @@ from ..core.layout import Layout
 from ..core.limits import Deadline
 from ..core.result import DEFAULT_WINDOW
 from ..formats import Reading
+from ..process.failures import CodeFailed
 from ..strategies.catalogue import built_in
 from .crosscheck import KINDS, Check, Checker, Claims, Fault, faults
-from .user_code import LocalStrategy, RunFailed, Strategy, load_strategy, name_of
+from .user_code import LocalStrategy, Strategy, load_strategy, name_of
 
 DEFAULT_SAMPLES = 1000
 
@@ -86,7 +87,7 @@ class RunFindings:
 
     def faults(self) -> list[Fault]:
         """The unsound claims of all runs, wrong ones first."""
-        ordered = sorted(self.unsound)  # one run's faults come in two sorted stretches, which merge at once
+        ordered = sorted(self.unsound)  # quick, as each run's faults are nearly in order already
         return [fault for verdict in ("wrong", "unproven") for fault in ordered if fault.verdict == verdict]
 
 
@@ -163,8 +164,8 @@ def run_plan(
                 findings.counterexamples.append((layout, refuted))
                 # A million cells in all take a second to sort, which must not come after the time is up.
                 findings.sorted_mines.append(sorted(layout.mines, key=lambda cell: cell[0] * board.width + cell[1]))
-        except TooHard:
-            findings.stop = findings.stop or TooHard("the search for counterexamples was stopped")
+        except TooHard as stop:
+            findings.stop = findings.stop or TooHard("the search for counterexamples was stopped", limit=stop.limit)
     if findings.stop is not None:
         findings.message = wording.message(findings.stop, reading)
     return findings
@@ -174,7 +175,7 @@ def _run(findings: RunFindings, seed: int) -> Claims | None:
     plan = findings.plan
     try:
         return plan.strategy.run(findings.board, {**plan.options, **({"seed": seed} if plan.seeded else {})})
-    except RunFailed as failed:
+    except CodeFailed as failed:
         findings.failures.setdefault(FailedRun(str(failed), failed.where), []).append(seed)
         findings.cause = failed.__cause__ if findings.cause is None else findings.cause
         return None

@@ -1,24 +1,18 @@
-"""A strategy as somebody's Python function: finding it, reading its signature and running it."""
+"""A strategy as a Python function or class: which keywords it takes, and running it in this process for its claims."""
 
-import importlib
 import inspect
-import os
-import sys
-import sysconfig
-import traceback
 from collections.abc import Mapping
-from functools import partial, reduce
-from pathlib import Path
+from functools import partial
 from time import monotonic
 from typing import Any, NamedTuple, Protocol
 
 from ..core.board import Board
 from ..core.errors import TooHard, UsageError
+from ..process.failures import CodeFailed, TookTooLong, error_text, user_line
+from ..process.loading import is_code_name, load_code
 from ..strategies.catalogue import BUILT_IN, built_in
 from ..strategies.cs50 import informed_agent, is_cs50_class, untold_symbols
 from .crosscheck import Claims, as_claims
-
-_OURS = (f"{Path(__file__).parents[1]}{os.sep}", "<frozen", importlib.__file__)
 
 
 class Traits(NamedTuple):
@@ -36,14 +30,6 @@ class Traits(NamedTuple):
     untold: str = ""
 
 
-class RunFailed(Exception):
-    """A run made no claims, by the strategy's own fault. `where` is the line that raised, if one did."""
-
-    def __init__(self, message: str, where: str | None = None) -> None:
-        super().__init__(message)
-        self.where = where
-
-
 class Strategy(Protocol):
     """A strategy that is ready to run, in this process or in a worker."""
 
@@ -51,7 +37,7 @@ class Strategy(Protocol):
     traits: Traits
 
     def run(self, board: Board, keywords: Mapping[str, Any]) -> Claims:
-        """Raises RunFailed, or else TooHard or UsageError for what is no fault of the strategy."""
+        """Raises CodeFailed, or else TooHard or UsageError for what is no fault of the strategy."""
 
 
 class LocalStrategy:
@@ -80,11 +66,10 @@ class LocalStrategy:
             if self.built_in and isinstance(error, TooHard | UsageError):
                 raise  # our own search was stopped, or cannot take this board, as EndGame cannot without a total
             if returned and isinstance(error, UsageError):
-                raise RunFailed(f"returned no usable claims: {error}") from error
-            message, where = described(error)
-            raise RunFailed(f"raised {message}", where) from error
+                raise CodeFailed(f"returned no usable claims: {error}") from error
+            raise CodeFailed(f"raised {error_text(error)}", user_line(error)) from error
         if not self.built_in and self._timeout is not None and monotonic() - began > self._timeout:
-            raise RunFailed(f"ran past the time limit of {self._timeout:g} s")
+            raise TookTooLong(self._timeout)
         return claims
 
 
@@ -92,40 +77,14 @@ def load_strategy(name: str) -> Any:
     """A built-in, `module:function` from the current folder, or `folder/file.py:function`."""
     if (known := built_in(name)) is not None:
         return known.function
-    source, _, attribute = name.rpartition(":")
-    if not source or not attribute:
+    if not is_code_name(name):
         raise UsageError(f"unknown strategy {name!r}: choose from {', '.join(BUILT_IN)}, or give module:function")
-    module = _imported(source)
-    try:
-        return reduce(getattr, attribute.split("."), module)
-    except AttributeError:
-        raise UsageError(f"{getattr(module, '__file__', None) or source} has no {attribute!r}") from None
+    return load_code(name)
 
 
-def _imported(source: str) -> Any:
-    path = Path(source)
-    folder, module = (path.parent, path.stem) if path.suffix == ".py" else (Path(), source)
-    # It stays on the path, for the strategy may import its neighbours as it runs.
-    if sys.path[:1] != [first := str(folder.resolve())]:
-        sys.path.insert(0, first)
-    importlib.invalidate_caches()
-    try:
-        return importlib.import_module(module)
-    except (Exception, SystemExit) as error:
-        message, where = described(error)
-        raise UsageError(f"cannot import {source}: {message}{f' ({where})' if where else ''}") from error
-
-
-def described(error: BaseException) -> tuple[str, str | None]:
-    """The error, and the last line of the user's own code that it came through."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(_OURS)]
-    libraries = sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")
-    frames = [frame for frame in frames if not frame.filename.startswith(libraries)] or frames
-    message = " ".join("".join(traceback.format_exception_only(error)).split())
-    if not frames:
-        return message, None
-    file = frames[-1].filename.removeprefix(f"{Path.cwd()}{os.sep}")
-    return message, f"{file}, line {frames[-1].lineno}, in {frames[-1].name}"
+def name_of(function: Any) -> str:
+    function = getattr(function, "func", function)  # a functools.partial has no name of its own
+    return str(getattr(function, "__name__", type(function).__name__))
 
 
 def _declared_keywords(function: Any) -> dict[str, Any]:
@@ -140,8 +99,3 @@ def _declared_keywords(function: Any) -> dict[str, Any]:
 def _own_default(declared: Mapping[str, Any], name: str, least: int) -> int:
     default = declared.get(name)
     return int(default) if isinstance(default, int) and default >= least else 0
-
-
-def name_of(function: Any) -> str:
-    function = getattr(function, "func", function)  # a functools.partial has no name of its own
-    return str(getattr(function, "__name__", type(function).__name__))

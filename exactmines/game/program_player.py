@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from ..core.board import Cell, grid_cell
 from ..core.errors import UsageError
 from ..core.phrases import printable
-from ..process.programs import Broken, Pipes
+from ..process.failures import CodeFailed
+from ..process.programs import Program
 from .player import PlayerFailed, Turn
 from .state import FLAG_BYTE, HIDDEN_BYTE, View
 
@@ -33,60 +34,56 @@ class ProgramPlayer:
         if sys.platform == "win32" and sys.version_info < (3, 12):
             raise UsageError("on Windows, running an agent's program needs Python 3.12 or later")
         self._command, self._move_timeout = tuple(command), move_timeout
-        self._pipes: Pipes | None = None
+        self._program: Program | None = None
 
     def start(self, view: View) -> None:
         """Announce a game, and wait until the program reads it, so that its start is no part of a move's time."""
         announcement = f"game {view.height} {view.width} {view.total}\n"
         with self._ending_on_failure():
-            if self._pipes is None or not self._carry_on(self._pipes, announcement):
+            if self._program is None or not self._carry_on(self._program, announcement):
                 self._end()
                 self._launch(announcement)
 
     def move(self, view: View, opened: Sequence[tuple[Cell, int]]) -> list[Turn]:
         """Tell the program the new clues, and return its answer."""
-        pipes = self._pipes
-        assert pipes is not None, "no game has been started"
+        program = self._program
+        assert program is not None, "no game has been started"
         with self._ending_on_failure():
-            pipes.send("".join(f"clue {row} {col} {clue}\n" for (row, col), clue in opened) + "move\n")
-            if not pipes.wait(lambda: pipes.has_line(_ANSWER), self._move_timeout):
-                raise Broken(f"gave no answer in {self._move_timeout:g} s: {_likely_cause(pipes)}")
-            return [_turn(pipes.take_line().decode(), view)]
+            program.send("".join(f"clue {row} {col} {clue}\n" for (row, col), clue in opened) + "move\n")
+            if not program.wait(lambda: program.has_line(_ANSWER), self._move_timeout):
+                raise CodeFailed(f"gave no answer in {self._move_timeout:g} s: {_likely_cause(program)}")
+            return [_turn(program.take_line().decode(), view)]
 
     def finish(self, outcome: str) -> None:
         """Tell the program how the game ended. After a failure its state is not to be trusted, so it is ended."""
         if outcome == "failed":
             self._end()
-        elif self._pipes is not None:
-            self._pipes.send(f"over {outcome}\n")
+        elif self._program is not None:
+            self._program.send(f"over {outcome}\n")
 
     def close(self) -> None:
         """Close the program's input, give it a moment to finish, and end it and its children."""
         self._end(gently=True)
 
     def _launch(self, announcement: str) -> None:
-        try:
-            self._pipes = pipes = Pipes(self._command)
-        except (OSError, ValueError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise Broken(f"could not be started: {printable(str(self._command[0]))}: {cause}") from None
-        pipes.send(announcement)
+        self._program = program = Program(self._command)
+        program.send(announcement)
         seconds = max(START_SECONDS, self._move_timeout)
-        if not pipes.wait(lambda: pipes.all_read() or pipes.has_line(_ANSWER), seconds):
-            raise Broken(f"did not read its input within {seconds:g} s of starting")
+        if not program.wait(lambda: program.all_read() or program.has_line(_ANSWER), seconds):
+            raise CodeFailed(f"did not read its input within {seconds:g} s of starting")
 
-    def _carry_on(self, pipes: Pipes, announcement: str) -> bool:
+    def _carry_on(self, program: Program, announcement: str) -> bool:
         """Bring the last game's process to a new game, if it is fit for one. If not, that is no fault of the new game.
 
         A program reads again only when it has dealt with what it has. So once it has read the end of the last game,
         and then in a separate read the new one, all its stale answers have arrived, and can be dropped.
         """
-        with suppress(Broken):
-            if pipes.wait(pipes.all_read, self._move_timeout):
-                pipes.forget_errors()
-                pipes.send(announcement)
-                if pipes.wait(pipes.all_read, self._move_timeout):
-                    pipes.forget_output()
+        with suppress(CodeFailed):
+            if program.wait(program.all_read, self._move_timeout):
+                program.forget_errors()
+                program.send(announcement)
+                if program.wait(program.all_read, self._move_timeout):
+                    program.forget_output()
                     return True
         return False
 
@@ -94,18 +91,20 @@ class ProgramPlayer:
     def _ending_on_failure(self) -> Iterator[None]:
         try:
             yield
-        except Broken as broken:
-            pipes = self._pipes
+        except CodeFailed as broken:
+            program = self._program
             self._end()
-            raise PlayerFailed(f"the agent {broken}", pipes.error_tail() if pipes else "") from None
+            raise PlayerFailed(
+                f"the agent {broken}", "\n".join(program.errors.last_lines(20)) if program else ""
+            ) from None
         except BaseException:  # such as Ctrl-C
             self._end()
             raise
 
     def _end(self, *, gently: bool = False) -> None:
-        pipes, self._pipes = self._pipes, None
-        if pipes is not None:
-            pipes.close(gently=gently)
+        program, self._program = self._program, None
+        if program is not None:
+            program.close(gently=gently)
 
 
 def _turn(answer: str, view: View) -> Turn:
@@ -117,15 +116,17 @@ def _turn(answer: str, view: View) -> Turn:
     try:
         cell = grid_cell((int(numbers[0]), int(numbers[1])), view.height, view.width)
     except UsageError as error:
-        raise Broken(f"{said}, but {error}") from None
+        raise CodeFailed(f"{said}, but {error}") from None
     if view.symbols[view.index(cell)] not in (HIDDEN_BYTE, FLAG_BYTE):
-        raise Broken(f"{said}, but {cell} is already open")
+        raise CodeFailed(f"{said}, but {cell} is already open")
     return Turn("open" if action == "open" else "flag", cell)
 
 
-def _likely_cause(pipes: Pipes) -> str:
-    if not (line := pipes.last_output()):
-        return "it is slow or stuck, or does not flush its output" if pipes.all_read() else "it does not read its input"
+def _likely_cause(program: Program) -> str:
+    if not (line := program.last_output()):
+        return (
+            "it is slow or stuck, or does not flush its output" if program.all_read() else "it does not read its input"
+        )
     shown = printable(line[:QUOTED_BYTES].decode(errors="backslashreplace")) + "..." * (len(line) > QUOTED_BYTES)
     if _ANSWER.match(line):
         return f'it printed "{shown}" without a line end'

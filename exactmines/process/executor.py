@@ -10,8 +10,9 @@ from threading import Thread
 from typing import Self, TypeVar
 
 from ..core.limits import Deadline
+from .failures import TookTooLong, process_ended
 from .pool import AsyncPool
-from .protocol import Options, WorkerDied
+from .protocol import Options, Overran, WorkerDied
 
 Item = TypeVar("Item")
 T = TypeVar("T")
@@ -32,7 +33,8 @@ class ProcessPool:
 
     def __init__(self, size: int, options: Options | None = None) -> None:
         self.size = size
-        self._pool = AsyncPool(size, options or Options())
+        self._options = options or Options()
+        self._pool = AsyncPool(size, self._options)
         self._loop = asyncio.new_event_loop()
         self._closing = asyncio.Event()
         self._thread = Thread(target=self._run_loop, daemon=True)
@@ -58,6 +60,16 @@ class ProcessPool:
                 yield future.result()
             except WorkerDied as death:
                 yield death
+
+    def user_result(self, future: Future[T]) -> T:
+        """`result_of` a job that runs somebody's code, which is blamed with CodeFailed if the worker is lost."""
+        try:
+            return result_of(future)
+        except Overran:
+            assert self._options.kill_after is not None
+            raise TookTooLong(self._options.kill_after) from None
+        except WorkerDied:
+            raise process_ended(None) from None
 
     def close(self) -> None:
         """Stop without waiting for what is under way."""

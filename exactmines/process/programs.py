@@ -1,8 +1,10 @@
-"""Starting a program without a shell, and making sure that it and its children end.
+"""A program in any language, which may do anything: starting it without a shell, talking to it, and ending it.
 
-The program leads a process group of its own, so that it can be killed whole. That also puts it out of reach of
-whatever kills the referee or a pool worker's group. So a guard, in a third group, waits on a pipe that only the referee
-holds. The system closes that pipe however the referee ends, and the guard then kills the program's group.
+No read or write blocks, and all that is kept of its output is bounded.
+
+The program leads a process group of its own, so that it can be killed with its children. That also puts it out of reach
+of whatever kills us or a pool worker's group. So a guard, in a third group, waits on a pipe that only we hold. The
+system closes that pipe however we end, and the guard then kills the program's group.
 """
 
 import os
@@ -12,16 +14,25 @@ import shlex
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from io import FileIO
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+from time import monotonic, sleep
 from typing import cast
 
 from ..core.errors import UsageError
 from ..core.limits import Deadline
 from ..core.phrases import printable
+from .failures import CodeFailed, process_ended
+from .output import TAIL_BYTES, Tail
+
+MAX_OUTPUT_MB = 8  # on either stream, in one wait
+EXIT_SECONDS = 1.0  # for a program to end by itself, once a pipe between us is closed
+
+_READ_BYTES = 1 << 20  # empties a pipe in one call
+_WRITE_BYTES = 4096  # Windows takes nothing of a write that is larger than the pipe
+_POLL_SECONDS = 0.002  # no event tells that a program has read its input, or has ended while a child holds its pipes
 
 _GUARD = """
 import os, sys
@@ -39,7 +50,7 @@ def split_command(text: str) -> list[str]:
     lexer = shlex.shlex(text, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     if sys.platform == "win32":
-        lexer.escape = ""  # a backslash parts folders there
+        lexer.escape = ""  # a backslash separates folders there
     try:
         words = list(lexer)
     except ValueError as error:
@@ -52,68 +63,18 @@ def split_command(text: str) -> list[str]:
     return words
 
 
-class GuardedProcess:
-    """A running program, with a pipe to each standard stream. Raises OSError if it cannot be started."""
+class Program:
+    """A running program. `send` only queues text; all three streams move during `wait`, so none can jam another.
+
+    The end of its standard error is kept in `errors`. Raises CodeFailed if it cannot be started.
+    """
 
     def __init__(self, command: Sequence[str]) -> None:
-        self._guard = None if sys.platform == "win32" else _start_guard()
         try:
-            self.process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0, start_new_session=True)
-        except BaseException:
-            self._dismiss_guard()
-            raise
-        if self._guard and self._guard.stdin:
-            self._guard.stdin.write(b"%d" % self.process.pid)
-
-    def kill(self) -> None:
-        """End the program and its children, and wait for it. Call it once: the group's number may be used again."""
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.process.pid)], capture_output=True)
-        else:
-            with suppress(ProcessLookupError, PermissionError):  # macOS raises the second for a group of zombies
-                os.killpg(self.process.pid, signal.SIGKILL)
-        self._dismiss_guard()
-        self.process.wait()
-
-    def _dismiss_guard(self) -> None:
-        if self._guard:
-            with self._guard:
-                self._guard.kill()
-
-
-def _start_guard() -> Popen[bytes]:
-    command = sys.executable, "-I", "-S", "-c", _GUARD
-    return Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, bufsize=0, start_new_session=True)
-
-
-def how_it_ended(code: int) -> str:
-    """A return code in words, such as "ended with exit code 1"."""
-    if code >= 0:
-        return f"ended with exit code {code}"
-    return f"was ended by signal {-code} ({signal.strsignal(-code)})"
-
-
-# MERGED pipes: Talking to a program that may do anything. Nothing here blocks, and all that is kept is bounded.
-
-
-MAX_OUTPUT_MB = 8  # on either stream, in one wait
-TAIL_BYTES, TAIL_LINES = 4000, 20
-EXIT_SECONDS = 1.0  # for a program to end by itself, once a pipe between us is closed
-
-_READ_BYTES = 1 << 20  # empties a pipe in one call
-_WRITE_BYTES = 4096  # Windows takes nothing of a write that is larger than the pipe
-_POLL_SECONDS = 0.002  # no event tells that a program has read its input, or has ended while a child holds its pipes
-
-
-class Broken(Exception):
-    """What the program did instead of what was waited for, as in "ended with exit code 1"."""
-
-
-class Pipes:
-    """A running program. `send` only queues text; all three streams move during `wait`, so none can jam another."""
-
-    def __init__(self, command: Sequence[str]) -> None:
-        self._guarded = GuardedProcess(command)
+            self._guarded = _GuardedProcess(command)
+        except (OSError, ValueError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise CodeFailed(f"could not be started: {printable(str(command[0]))}: {cause}") from None
         self._process = process = self._guarded.process
         streams = cast(list[FileIO], [process.stdin, process.stdout, process.stderr])
         self._stdin, self._stdout, self._stderr = streams
@@ -122,7 +83,8 @@ class Pipes:
         self._unsent = bytearray()
         self._lines = bytearray()  # whole lines of its output that have not been searched
         self._partial = bytearray()  # what follows its last line end
-        self._skipped = self._errors = b""
+        self._skipped = b""
+        self.errors = Tail()
 
     def send(self, text: str) -> None:
         self._unsent += text.encode()
@@ -159,32 +121,32 @@ class Pipes:
         self._skipped = b""
 
     def forget_errors(self) -> None:
-        self._errors = b""
+        self.errors = Tail()
 
     def wait(self, done: Callable[[], bool], seconds: float) -> bool:
-        """Move data until `done`, and say whether that was in time. Raises Broken, or TooHard after Ctrl-C.
+        """Move data until `done`, and say whether that was in time. Raises CodeFailed, or TooHard after Ctrl-C.
 
         All that the program wrote before `done` became true has been read on return.
         """
-        end, interrupts = time.monotonic() + seconds, Deadline()
+        end, interrupts = monotonic() + seconds, Deadline()
         output = errors = 0
         finished = False
         while True:
             interrupts.check()
-            # Looked at before reading, so that a program's last words still count.
-            gone, late = self._process.poll() is not None, time.monotonic() > end
+            # Looked at before reading, so that what a program wrote just before it ended or ran late still counts.
+            gone, late = self._process.poll() is not None, monotonic() > end
             self._write()
             output += self._read_output()
             errors += self._read_errors()
             if max(output, errors) > MAX_OUTPUT_MB * 10**6:
                 stream = "output" if output > errors else "error"
-                raise Broken(f"flooded its standard {stream}, with over {MAX_OUTPUT_MB} MB for one move")
+                raise CodeFailed(f"flooded its standard {stream}, with over {MAX_OUTPUT_MB} MB for one move")
             if finished:
                 return True
             if finished := done():
                 continue
             if gone or self._stdout.closed:
-                raise Broken(self._why_silent())
+                raise self._why_silent()
             if late:
                 return False
             self._pause()
@@ -192,11 +154,6 @@ class Pipes:
     def last_output(self) -> bytes:
         """The last line that was skipped since one was taken, or else the line that it has begun."""
         return bytes(self._partial[:TAIL_BYTES]).strip() or self._skipped.rpartition(b"\n")[2].strip()
-
-    def error_tail(self) -> str:
-        """The end of its standard error, safe to show on a terminal."""
-        lines = self._errors.decode(errors="backslashreplace").expandtabs(4).rstrip().splitlines()
-        return "\n".join(map(printable, lines[-TAIL_LINES:]))
 
     def close(self, *, gently: bool = False) -> None:
         """End the program and its children. `gently` first lets it see the end of its input, and finish."""
@@ -232,12 +189,12 @@ class Pipes:
 
     def _read_errors(self) -> int:
         data = _read(self._stderr)
-        self._errors = (self._errors + data)[-TAIL_BYTES:]
+        self.errors.add(data)
         return len(data)
 
     def _pause(self) -> None:
         if sys.platform == "win32":  # it cannot select on pipes
-            time.sleep(_POLL_SECONDS)
+            sleep(_POLL_SECONDS)
             return
         with selectors.PollSelector() as selector:
             for stream in self._stdout, self._stderr:
@@ -247,11 +204,45 @@ class Pipes:
                 selector.register(self._stdin, selectors.EVENT_WRITE)
             selector.select(_POLL_SECONDS)
 
-    def _why_silent(self) -> str:
+    def _why_silent(self) -> CodeFailed:
         try:
-            return how_it_ended(self._process.wait(EXIT_SECONDS))
+            return process_ended(self._process.wait(EXIT_SECONDS))
         except TimeoutExpired:
-            return "closed its standard output"
+            return CodeFailed("closed its standard output")
+
+
+class _GuardedProcess:
+    """A running program, with a pipe to each standard stream. Raises OSError if it cannot be started."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        self._guard = None if sys.platform == "win32" else _start_guard()
+        try:
+            self.process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0, start_new_session=True)
+        except BaseException:
+            self._dismiss_guard()
+            raise
+        if self._guard and self._guard.stdin:
+            self._guard.stdin.write(b"%d" % self.process.pid)
+
+    def kill(self) -> None:
+        """End the program and its children, and wait for it. Call it once: the group's number may be used again."""
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.process.pid)], capture_output=True)
+        else:
+            with suppress(ProcessLookupError, PermissionError):  # macOS raises the second for a group of zombies
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self._dismiss_guard()
+        self.process.wait()
+
+    def _dismiss_guard(self) -> None:
+        if self._guard:
+            with self._guard:
+                self._guard.kill()
+
+
+def _start_guard() -> Popen[bytes]:
+    command = sys.executable, "-I", "-S", "-c", _GUARD
+    return Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, bufsize=0, start_new_session=True)
 
 
 def _read(stream: FileIO) -> bytes:
