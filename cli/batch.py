@@ -2,16 +2,17 @@
 
 import logging
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 
-from exactmines.analysis.solve.question import Question, check_question
+from exactmines.analysis.solve.question import SolveOptions, check_solve_options
 from exactmines.batch.ahead import Ahead
 from exactmines.batch.keys import named_keys
-from exactmines.batch.lines import Asked, Guessing
+from exactmines.batch.lines import BatchRequest
 from exactmines.batch.resuming import Output, check_apart, open_output
 from exactmines.batch.running import LocalWorkers, Workers, answers
 from exactmines.batch.source import open_source
@@ -21,6 +22,7 @@ from exactmines.core.errors import UsageError
 from exactmines.core.limits import usable_cores
 from exactmines.core.phrases import counted
 from exactmines.formats import ReadOptions, check_options
+from exactmines.questions import QUESTIONS, question_named
 
 from .extras import needs_extra
 from .options import (
@@ -37,6 +39,19 @@ from .options import (
 from .output import EXIT_CODES, complain, progress
 
 UNSOUND = 1
+_FURTHER = {name: entry.in_batch for name, entry in QUESTIONS.items() if entry.in_batch}
+
+
+def _further_questions(function: Callable[..., None]) -> Callable[..., None]:
+    """A flag for each question that a batch can ask after `solve`."""
+    for name, meaning in _FURTHER.items():
+        function = click.option(f"--{name}", is_flag=True, help=meaning)(function)
+    return function
+
+
+def _options(kind: Any, given: dict[str, Any]) -> Any:
+    """A question's options, from the command's own of the same names."""
+    return kind(**{name: given[name] for name in kind._fields if name in given})
 
 
 @click.command("batch")
@@ -51,7 +66,7 @@ UNSOUND = 1
 )
 @coordinate_options
 @odds_options
-@click.option("--guess", is_flag=True, help="Add the best cell to open, as `guess` finds it.")
+@_further_questions
 @work_option
 @trust_flags_option
 @level_option
@@ -66,12 +81,11 @@ def command(
     out: str,
     keys: tuple[str, ...],
     coordinates: Coordinates,
-    guess: bool,
-    work: int | None,
+    timeout: float | None,
     jobs: int | None,
     scheduler: str | None,
     read_options: ReadOptions,
-    **question: Any,
+    **given: Any,
 ) -> None:
     """Solve a file of positions, one JSON object a line.
 
@@ -81,16 +95,16 @@ def command(
     For a data set, name its keys, as in --key board=question --key mines=answer. With claims, the exit code is 1 if
     one is unsound or a board is impossible, 2 if a line is bad, and 3 if one stopped at a limit.
     """
-    asked = Asked(
-        Question(**question), read_options, named_keys(keys, read_options), coordinates, Guessing(guess, work)
-    )
+    further = tuple((name, _options(question_named(name).options, given)) for name in _FURTHER if given[name])
+    named = named_keys(keys, read_options)
+    asked = BatchRequest(_options(SolveOptions, given), read_options, named, coordinates, further, timeout)
     if asked.keys.has_claims:  # the flags are part of the task that the claims answer
         asked = asked.with_flags_trusted(True)
-    check_question(asked.question)
+    check_solve_options(asked.options)
     check_options(read_options)
     if coordinates != Coordinates() and not asked.keys.has_claims:
         raise UsageError("--coords, --base and --origin are for claims: name them with --key mines=, safe= or claims=")
-    if work is not None and not guess:
+    if given["work"] is not None and not given["guess"]:
         raise UsageError("--work is the budget of --guess, so it needs that option")
     if jobs is not None and scheduler is not None:
         raise UsageError("--jobs counts local processes, so it does not go with --scheduler")

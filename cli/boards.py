@@ -5,13 +5,14 @@ from typing import NamedTuple, TypeVar
 
 import click
 
+from exactmines.analysis.question import Answer
 from exactmines.core.errors import BoardError, TooHard, UsageError
 from exactmines.core.limits import graceful_interrupt, interrupted
 from exactmines.core.phrases import counted, one_of
 from exactmines.formats import Reading, ReadOptions
 
 from .inputs import boards_in
-from .output import EXIT_CODES, complain, report_unreadable, show_seen
+from .output import EXIT_CODES, complain, on_terminal, print_json, print_view, report_unreadable, show_seen
 
 Found = TypeVar("Found")
 
@@ -33,14 +34,14 @@ class Place(NamedTuple):
         return {"file": self.file, "index": self.number} if self.boards > 1 else {"file": self.file}
 
 
-class Limit(NamedTuple):
+class BoardLimit(NamedTuple):
     """The `most` boards that an option can take, and that rule in words."""
 
     most: int
     rule: str
 
 
-class Ending(NamedTuple):
+class Exit(NamedTuple):
     """The highest exit code, and whether Ctrl-C was pressed."""
 
     code: int
@@ -54,10 +55,10 @@ def answer_each(
     report: Callable[[Place, Reading, Found], int],
     *,
     as_json: bool,
-    limit: Limit | None = None,
+    limit: BoardLimit | None = None,
     error_keys: Mapping[str, object] | None = None,
     shows_board: bool = False,
-) -> Ending:
+) -> Exit:
     """Search and report on every board of every file. `report` prints, and returns the board's exit code.
 
     An unreadable file is reported in its turn, with `error_keys` added to its JSON. Ctrl-C ends the search at hand,
@@ -80,27 +81,42 @@ def answer_each(
             code, printed = max(code, report(Place(file, number, len(readings)), reading, found)), True
             if stop:
                 return _stopped(code, board=len(readings) - number - 1, file=len(files) - done)
-    return Ending(code)
+    return Exit(code)
 
 
-def one_picture(name: str | None, files: Sequence[str]) -> Limit | None:
+def show(place: Place, answer: Answer, as_json: bool, *, failed: bool = False) -> int:
+    """Print `answer` in the form that suits standard output, and return its exit code.
+
+    If it was stopped or has `failed`, standard error says so too, since a file or a script would hide that from the
+    person who is watching.
+    """
+    if as_json:
+        print_json(place.record | answer.record())
+    elif on_terminal() and (view := answer.view(place.name)):
+        print_view(view)
+        return EXIT_CODES[answer.status]
+    elif text := answer.text(place.name):
+        click.echo(text)
+    if failed or answer.stop is not None:
+        complain(f"{place.name}: {answer.trouble}")
+    return EXIT_CODES[answer.status]
+
+
+def one_picture(name: str | None, files: Sequence[str]) -> BoardLimit | None:
     """The limit that --svg sets. Its file is checked before the search, so that a slip costs no wait and no file."""
     if name is None:
         return None
     from pathlib import Path
 
-    path = Path(name)
-    if name == "-" or path.is_dir():
-        raise UsageError(f"--svg needs the name of a file to write, not '{name}'")
-    if not path.parent.is_dir():
-        raise UsageError(f"--svg cannot write {name}: there is no folder {path.parent}")
-    if path.is_file():
+    from exactmines.core.files import check_output
+
+    check_output("--svg", name, inputs=files[:1])
+    if (path := Path(name)).is_file() and path.suffix.lower() != ".svg":
         # Whoever takes --svg for a switch has named a board here.
         with path.open("rb") as old:
-            picture = path.suffix.lower() == ".svg" or old.read(4) in (b"", b"<svg")
-        if not picture or path.resolve() == Path(files[0]).resolve():
-            raise UsageError(f"--svg would overwrite {name}, which is not a picture: name another file")
-    return Limit(1, "--svg draws one board")
+            if old.read(4) not in (b"", b"<svg"):
+                raise UsageError(f"--svg would overwrite {name}, which is not a picture: name another file")
+    return BoardLimit(1, "--svg draws one board")
 
 
 def _read_lazily(files: Sequence[str], options: ReadOptions) -> Iterator[list[Reading] | BoardError | TooHard]:
@@ -112,7 +128,7 @@ def _read_lazily(files: Sequence[str], options: ReadOptions) -> Iterator[list[Re
 
 
 def _read_within(
-    limit: Limit, files: Sequence[str], options: ReadOptions
+    limit: BoardLimit, files: Sequence[str], options: ReadOptions
 ) -> Iterable[list[Reading] | BoardError | TooHard]:
     """Read everything now, so that a refusal comes before any search."""
     if len(files) > limit.most:
@@ -124,8 +140,8 @@ def _read_within(
     return contents
 
 
-def _stopped(code: int, **left: int) -> Ending:
+def _stopped(code: int, **left: int) -> Exit:
     skipped = [counted(number, noun) for noun, number in left.items() if number]
     if skipped:
         complain(f"interrupted with {' and '.join(skipped)} to go")
-    return Ending(EXIT_CODES["incomplete"] if skipped else code, interrupted=True)
+    return Exit(EXIT_CODES["incomplete"] if skipped else code, interrupted=True)

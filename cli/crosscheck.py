@@ -11,12 +11,12 @@ from click.core import ParameterSource
 from exactmines.claims.coordinates import Coordinates
 from exactmines.claims.report import findings_record, findings_text, mark_line, verdict
 from exactmines.claims.strategy_runs import RunFindings, RunPlan, open_strategy, plan_runs, run_plan
-from exactmines.core.errors import BoardError, TooHard
+from exactmines.core.errors import BoardError
 from exactmines.core.limits import Deadline, graceful_interrupt
 from exactmines.core.result import DEFAULT_WINDOW, LEVELS
 from exactmines.formats import Reading, ReadOptions
 
-from .boards import Place, answer_each
+from .boards import Place, answer_each, show
 from .inputs import load, only_board_in
 from .options import board_options, coordinate_options, json_option, timeout_option
 from .output import EXIT_CODES, complain, on_terminal, print_json, print_view, report_unreadable
@@ -67,7 +67,7 @@ def command(
         _refuse(["samples", "runs", "seed", "complete_at"], "--strategy")
         if len(files) > 1 or files[0] == claims == "-":
             raise click.UsageError("--claims takes one board, and only one of the two can be standard input")
-        judging = {name: asked[name] for name in ("level", "window")}
+        judging = {name: asked[name] for name in ("level", "window") if asked[name] is not None}
         sys.exit(_check_claims(files[0], read_options, claims, coordinates, as_json, asked["timeout"], **judging))
     if strategy is None or claims is not None:
         raise click.UsageError("give either --strategy or --claims")
@@ -109,27 +109,27 @@ def _check_claims(
     timeout: float | None,
     **judging: Any,
 ) -> int:
-    from exactmines.claims.parsing import read_claims
-    from exactmines.claims.question import check_printed, printed_notes, printed_record, stopped_in_reading
+    from exactmines.claims.question import CrosscheckOptions, ask_crosscheck
 
     try:
         reading = only_board_in(file, options, "--claims")
     except BoardError as error:
         return report_unreadable(file, error, as_json)
     try:
-        output = load(claims)
-        deadline = Deadline(timeout)  # a program that is piped in may take its time
-        read = read_claims(output, reading.board, timeout=timeout)
+        asked = CrosscheckOptions(
+            load(claims),
+            coords=coordinates.order,
+            base=coordinates.base,
+            origin=coordinates.origin,
+            file=claims,
+            **judging,
+        )
+        with graceful_interrupt():  # the time starts only now, as a program that is piped in may take long
+            answer = ask_crosscheck(reading, asked, Deadline(timeout))
     except BoardError as error:
         return report_unreadable(claims, error, as_json)
-    except TooHard as limit:
-        printed = stopped_in_reading(reading, limit, file=claims, **judging)
-    else:
-        with graceful_interrupt():
-            printed = check_printed(reading, read, coordinates, deadline, file=claims, **judging)
-    if as_json:
-        print_json({"file": file, **printed_record(printed)})
-    return _conclude(file, printed.findings, printed_notes(printed), as_json)
+    failed = answer.findings.failed
+    return max(show(Place(file), answer, as_json, failed=failed), FAILED if failed else 0)
 
 
 def _refuse(names: Sequence[str], owner: str) -> None:

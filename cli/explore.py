@@ -148,7 +148,7 @@ def _explore_one(file: str, list_moves: bool, watching: bool, as_json: bool, **a
 
 
 def _draw(game: Exploration) -> None:
-    from exactmines.render.grid import BoardView
+    from exactmines.render.terminal import BoardView
 
     meanings = {EXPLODED: "exploded", "[ ]": "wrong flag"}
     print_view(BoardView(game.board, marks=exploration_marks(game), highlighted=game.wrong_flags, meanings=meanings))

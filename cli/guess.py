@@ -1,20 +1,17 @@
 """exactmines guess"""
 
 import sys
-from pathlib import Path
 
 import click
 
-from exactmines.analysis.guess.question import GuessAnswer, ask_guess
-from exactmines.analysis.guess.record import guess_answer_record
-from exactmines.analysis.guess.report import guess_text, trouble
-from exactmines.core.files import write_whole
+from exactmines.analysis.guess.question import GuessAnswer, GuessOptions, ask_guess
+from exactmines.analysis.guess.report import guess_svg
 from exactmines.core.limits import Deadline
 from exactmines.formats import Reading, ReadOptions
 
-from .boards import Place, answer_each, one_picture
+from .boards import Place, answer_each, one_picture, show
 from .options import board_options, json_option, timeout_option, trust_flags_option, work_option
-from .output import EXIT_CODES, complain, on_terminal, print_json, print_view
+from .output import on_terminal, write_text
 
 
 @click.command("guess", short_help="Find the best cell to open when none is safe.")
@@ -44,29 +41,13 @@ def command(
     """
 
     def search(reading: Reading) -> GuessAnswer:
-        return ask_guess(reading, Deadline(timeout), every_cell=every_cell, work=work, trust_flags=trust_flags)
+        return ask_guess(reading, GuessOptions(every_cell, work, trust_flags), Deadline(timeout))
 
     def report(place: Place, _: Reading, answer: GuessAnswer) -> int:
-        _report(place, answer, every_cell, as_json)
+        code = show(place, answer, as_json)
         if svg is not None:
-            from exactmines.analysis.guess.svg import guess_svg
-
-            write_whole(Path(svg), guess_svg(answer, every_cell=every_cell).encode())
-        return EXIT_CODES[answer.status]
+            write_text(svg, guess_svg(answer))
+        return code
 
     limit, drawn = one_picture(svg, files), as_json or on_terminal()
     sys.exit(answer_each(files, read_options, search, report, as_json=as_json, limit=limit, shows_board=drawn).code)
-
-
-def _report(place: Place, answer: GuessAnswer, every_cell: bool, as_json: bool) -> None:
-    if on_terminal() and not as_json:
-        from exactmines.analysis.guess.view import guess_view
-
-        print_view(guess_view(place.name, answer, every_cell=every_cell))
-        return
-    if as_json:
-        print_json(place.record | guess_answer_record(answer))
-    elif answer.guess is not None:
-        click.echo(guess_text(place.name, answer, every_cell=every_cell))
-    if answer.status != "solved":
-        complain(f"{place.name}: {trouble(answer)}")

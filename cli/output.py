@@ -42,6 +42,14 @@ def print_json(record: Mapping[str, object]) -> None:
     click.echo(json.dumps(record))
 
 
+def write_text(name: str, text: str) -> None:
+    from pathlib import Path  # it is slow to import, and a plain solve writes no file
+
+    from exactmines.core.files import write_whole
+
+    write_whole(Path(name), text.encode())
+
+
 def with_flags(error: Exception) -> str:
     """An error's message, in which any advice names flags."""
     return worded(error, Choice.as_flag)

@@ -3,9 +3,9 @@
 from io import BytesIO
 from pathlib import Path
 
-from exactmines.analysis.solve.question import Answer
+from exactmines.analysis.solve.question import SolveAnswer
 from exactmines.core.errors import UsageError
-from exactmines.core.files import write_whole
+from exactmines.core.files import check_output, write_whole
 from exactmines.formats import Reading
 
 from .output import complain
@@ -14,21 +14,7 @@ _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 
 
 def check_overlay(name: str, file: str) -> None:
-    """Before the search, so that a slip costs no wait and no file."""
-    path = Path(name)
-    if path.is_file() and _is_input(path, file):
-        raise UsageError(f"--overlay would overwrite {name}, which is the input: name another file")
-    if path.suffix.lower() not in _FORMATS or (path.exists() and not path.is_file()):
-        raise UsageError(f"--overlay needs the name of a .png, .jpg or .webp file to write, not '{name}'")
-    if not path.parent.is_dir():
-        raise UsageError(f"--overlay cannot write {name}: there is no folder {path.parent}")
-
-
-def _is_input(path: Path, file: str) -> bool:
-    try:
-        return path.samefile("/dev/stdin" if file == "-" else file)
-    except OSError:
-        return False
+    check_output("--overlay", name, inputs=[file], suffixes=list(_FORMATS))
 
 
 def check_is_picture(reading: Reading) -> None:
@@ -36,7 +22,7 @@ def check_is_picture(reading: Reading) -> None:
         raise UsageError("--overlay draws on a screenshot, but this board is not from one; --svg draws any board")
 
 
-def write_overlay(name: str, reading: Reading, answer: Answer) -> None:
+def write_overlay(name: str, reading: Reading, answer: SolveAnswer) -> None:
     from exactmines.formats.image.loading import load_picture
     from exactmines.formats.image.overlay import overlay
 

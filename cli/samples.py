@@ -9,14 +9,14 @@ from typing import Any
 import click
 
 from exactmines.core.errors import UsageError
-from exactmines.core.files import write_whole
+from exactmines.core.files import check_output, write_whole
 from exactmines.formats import Reading, ReadOptions
 from exactmines.strategies.risk.advice import BoardAdvice, Query, SamplerAdvice, advise_on, make_query
 from exactmines.strategies.risk.measuring import measure_curves
 from exactmines.strategies.risk.report import risk_record, risk_text
 from exactmines.strategies.sampled import MAX_SAMPLES
 
-from .boards import Limit, Place, answer_each
+from .boards import BoardLimit, Place, answer_each
 from .extras import needs_extra
 from .options import Density, board_options, json_option, seed_option, timeout_option
 from .output import EXIT_CODES, complain, print_heading, print_json
@@ -70,7 +70,7 @@ def command(
             plotted.append((place.name, outcome.advices))
         return EXIT_CODES[outcome.record["status"]]
 
-    limit = None if plot is None else Limit(MOST_PLOTTED, f"--plot draws at most {MOST_PLOTTED} boards")
+    limit = None if plot is None else BoardLimit(MOST_PLOTTED, f"--plot draws at most {MOST_PLOTTED} boards")
     search, no_advice = partial(advise_on, query=query), risk_record(query, ())
     ending = answer_each(files, read_options, search, report, as_json=as_json, limit=limit, error_keys=no_advice)
     if plot is not None and (ending.interrupted or not _draw(Path(plot), plotted, query, seed)):
@@ -99,13 +99,7 @@ def _report(place: Place, outcome: BoardAdvice, query: Query, as_json: bool, all
 
 def _check_plot(name: str, files: tuple[str, ...]) -> None:
     """Before the work, so that a slip costs neither the wait nor a file."""
-    path = Path(name)
-    if path.suffix.lower() not in (".png", ".svg", ".pdf") or path.is_dir():
-        raise UsageError(f"--plot needs the name of a .png, .svg or .pdf file to write, not '{name}'")
-    if not path.parent.is_dir():
-        raise UsageError(f"--plot cannot write {name}: there is no folder {path.parent}")
-    if path.resolve() in [Path(file).resolve() for file in files]:
-        raise UsageError(f"--plot would overwrite the board {name}: name another file")
+    check_output("--plot", name, inputs=files, suffixes=[".png", ".svg", ".pdf"])
     with needs_extra("plot", "--plot"):
         import matplotlib  # noqa: F401
 

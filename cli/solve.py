@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from exactmines.analysis.solve.plain import answer_text
-from exactmines.analysis.solve.question import Answer, Question, answer_board, answer_record, check_question
-from exactmines.analysis.solve.report import headline
+from exactmines.analysis.solve.question import SolveAnswer, SolveOptions, ask_solve, check_solve_options
+from exactmines.analysis.solve.report import answer_svg
+from exactmines.core.limits import Deadline
 from exactmines.formats import Reading, ReadOptions
 
-from .boards import Limit, Place, answer_each, one_picture
+from .boards import BoardLimit, Place, answer_each, one_picture, show
 from .options import (
     backend_option,
     board_options,
@@ -21,7 +21,7 @@ from .options import (
     trust_flags_option,
     window_option,
 )
-from .output import EXIT_CODES, complain, on_terminal, print_json, print_view
+from .output import write_text
 
 
 @click.command("solve", short_help="Find the forced cells, and the odds of the rest.")
@@ -38,7 +38,13 @@ from .output import EXIT_CODES, complain, on_terminal, print_json, print_view
 @json_option
 @board_options
 def command(
-    files: tuple[str, ...], read_options: ReadOptions, as_json: bool, svg: str | None, overlay: str | None, **asked: Any
+    files: tuple[str, ...],
+    read_options: ReadOptions,
+    as_json: bool,
+    svg: str | None,
+    overlay: str | None,
+    timeout: float | None,
+    **asked: Any,
 ) -> None:
     """Find every cell that is certainly safe or a mine, and the odds of the rest.
 
@@ -46,51 +52,27 @@ def command(
     answer, 1 for an impossible board, 2 for unreadable input and 3 for a search that was stopped; with several boards,
     the highest.
     """
-    question = Question(**asked)
-    check_question(question)
+    options = SolveOptions(**asked)
+    check_solve_options(options)
     limit = one_picture(svg, files)
 
     if overlay is not None:
         from .overlay import check_is_picture, check_overlay, write_overlay
 
         check_overlay(overlay, files[0])
-        limit = Limit(1, "--overlay draws one board")
+        limit = BoardLimit(1, "--overlay draws one board")
 
-    def search(reading: Reading) -> Answer:
+    def search(reading: Reading) -> SolveAnswer:
         if overlay is not None:
             check_is_picture(reading)
-        return answer_board(reading, question)
+        return ask_solve(reading, options, Deadline(timeout))
 
-    def report(place: Place, reading: Reading, answer: Answer) -> int:
-        _report(place, answer, as_json)
-        if svg is not None and answer.board is not None:
-            _draw(svg, answer)
+    def report(place: Place, reading: Reading, answer: SolveAnswer) -> int:
+        code = show(place, answer, as_json)
+        if svg is not None and answer.status != "error":
+            write_text(svg, answer_svg(answer))
         if overlay is not None:
             write_overlay(overlay, reading, answer)
-        return EXIT_CODES[answer.status]
+        return code
 
     sys.exit(answer_each(files, read_options, search, report, as_json=as_json, limit=limit, shows_board=True).code)
-
-
-def _draw(name: str, answer: Answer) -> None:
-    from pathlib import Path
-
-    from exactmines.analysis.solve.svg import answer_svg
-    from exactmines.core.files import write_whole
-
-    write_whole(Path(name), answer_svg(answer).encode())
-
-
-def _report(place: Place, answer: Answer, as_json: bool) -> None:
-    drawn = answer.board is not None and not as_json and on_terminal()
-    if as_json:
-        print_json(place.record | answer_record(answer))
-    elif drawn:
-        from exactmines.analysis.solve.terminal import answer_view
-
-        print_view(answer_view(place.name, answer))
-    elif answer.board is not None:
-        click.echo(answer_text(place.name, answer))
-    # Output that goes to a file or a script would hide the trouble from the person watching.
-    if answer.status != "solved" and not drawn:
-        complain(f"{place.name}: {headline(answer)}")

@@ -1,14 +1,14 @@
 """A flag is a player's opinion. Advice relies on one only once the clues, the known mines and the total prove it."""
 
 from collections.abc import Sequence, Set
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, TypedDict
 
 from ..core.board import FLAG, HIDDEN, Board, Cell, count_showing
 from ..core.errors import Contradiction, TooHard
 from ..core.index import cells_in
 from ..core.limits import Deadline, Timeout
 from ..core.phrases import cell_list
-from ..core.records import Record, sorted_pairs
+from ..core.records import Cells
 from ..core.result import Result
 from ..engine import backends
 from ..engine.front import SearchContext
@@ -26,6 +26,20 @@ class Flags(NamedTuple):
     known_mines: Sequence[Cell] = ()
     wrong: Sequence[Cell] = ()
     unproven: Sequence[Cell] = ()
+
+    @property
+    def doubted(self) -> set[Cell]:
+        return {*self.wrong, *self.unproven}
+
+
+class KnownMinesRecord(TypedDict, total=False):
+    known_mines: Annotated[Cells, "The cells whose `F` was given as a mine and not as a flag, if any."]
+
+
+class FlagsRecord(KnownMinesRecord, total=False):
+    wrong_flags: Annotated[Cells, "Unless flags are trusted: those on safe cells."]
+    unproven_flags: Annotated[Cells, "Unless flags are trusted: those that were not proved either way."]
+    trust_flags: Annotated[bool, "If the board has flags, and they were trusted."]
 
 
 class CheckedBoard(NamedTuple):
@@ -96,16 +110,14 @@ def only_known_mines(reading: Reading) -> Board:
     return board.with_cells(dict.fromkeys(known_mines, FLAG)) if known_mines else board
 
 
-def flags_record(board: Board, flags: Flags) -> Record:
+def flags_record(board: Board, flags: Flags) -> FlagsRecord:
     """What became of the flags. An `F` reads back as a flag to check, unless these keys say that it was given."""
     if flags.trusted:
         return {"trust_flags": True} if count_showing(board, FLAG) else {}
-    verdicts = {"wrong_flags": sorted_pairs(flags.wrong), "unproven_flags": sorted_pairs(flags.unproven)}
-    return verdicts | known_mines_record(flags.known_mines)
-
-
-def known_mines_record(cells: Sequence[Cell]) -> Record:
-    return {"known_mines": sorted_pairs(cells)} if cells else {}
+    record: FlagsRecord = {"wrong_flags": sorted(flags.wrong), "unproven_flags": sorted(flags.unproven)}
+    if flags.known_mines:
+        record["known_mines"] = sorted(flags.known_mines)
+    return record
 
 
 def flag_remarks(flags: Flags, *, even_if_none: bool = False) -> list[str]:

@@ -159,7 +159,7 @@ class Odds(Mapping[Cell, Fraction]):
         return f"<Odds for a board of {self.board.width}x{self.board.height}>"
 
     def _repr_svg_(self) -> str:
-        from .solve.svg import odds_svg
+        from .solve.chances import odds_svg
 
         return odds_svg(self)
 

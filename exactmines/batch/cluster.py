@@ -18,7 +18,7 @@ from distributed.versions import VersionMismatchWarning
 from .. import __version__
 from ..core.errors import UsageError
 from ..process.protocol import WorkerDied
-from .lines import Asked, Line
+from .lines import BatchRequest, Line
 from .running import Returned, answer_chunk
 
 # MERGED watching: Keeping an eye on a Dask cluster, which by itself would let a run wait for ever without a word.
@@ -161,7 +161,7 @@ class ClusterWorkers:
     def size(self) -> int:
         return max(1, self._watch.threads)
 
-    def submit(self, lines: Sequence[Line], asked: Asked) -> Future[Returned]:
+    def submit(self, lines: Sequence[Line], asked: BatchRequest) -> Future[Returned]:
         job = _guarded(pickle.dumps(partial(answer_chunk, lines, asked)), __version__)
         try:
             future: Future[Returned] = self._executor.submit(job)

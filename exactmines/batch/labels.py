@@ -5,14 +5,14 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ..analysis.solve.question import Answer, answer_record
+from ..analysis.solve.question import SolveAnswer
 from ..claims.coordinates import Coordinates
 from ..claims.crosscheck import Checker, Claims
 from ..claims.parsing import ClaimsRead, better_fit, read_claims
 from ..claims.parsing.records import is_pair
 from ..claims.question import better_fit_note, listed_claims
 from ..core.board import Board
-from ..core.errors import BoardError, Contradiction, TooHard, status_of, worded
+from ..core.errors import BoardError, Contradiction, TooHard, worded
 from ..core.limits import Deadline
 from ..core.phrases import counted
 from ..core.records import Record, sorted_pairs
@@ -73,7 +73,7 @@ def _as_text(value: Any, role: str) -> str:
 
 
 def checked_record(
-    value: Any, reading: Reading, answer: Answer, keys: Keys, coordinates: Coordinates, deadline: Deadline
+    value: Any, reading: Reading, answer: SolveAnswer, keys: Keys, coordinates: Coordinates, deadline: Deadline
 ) -> Record:
     """The answer's record, with verdicts on the claims in the line's `value`. Only one that is solved has them."""
     try:
@@ -82,19 +82,17 @@ def checked_record(
             return _with_verdicts(reading, answer, labels, coordinates, deadline)
     except TooHard as limit:
         if answer.status == "solved":
-            answer = answer._replace(status=status_of(limit), message="cross-checking stopped at a limit")
-    return answer_record(answer)
+            answer.stopped_by(limit, "cross-checking stopped at a limit")
+    return answer.record()
 
 
 def _with_verdicts(
-    reading: Reading, answer: Answer, labels: Labels, coordinates: Coordinates, deadline: Deadline
+    reading: Reading, answer: SolveAnswer, labels: Labels, coordinates: Coordinates, deadline: Deadline
 ) -> Record:
-    question = answer.question
     try:
-        checker = Checker(reading.board, level=question.level, window=question.window, deadline=deadline)
+        checker = Checker(reading.board, level=answer.options.level, window=answer.options.window, deadline=deadline)
     except Contradiction as conflict:  # which a lower level need not notice
-        failed = Answer(status_of(conflict), question, answer.board, None, conflict, reading.cautioned(conflict))
-        return answer_record(failed._replace(notes=answer.notes, flags=answer.flags))
+        return replace(answer, result=None, odds=None).stopped_by(conflict, reading.cautioned(conflict)).record()
     read = _joined(labels)
     check = checker.check(read.claims(coordinates, deadline))
     cells = {verdict: getattr(check, verdict) for verdict in VERDICTS}
@@ -104,7 +102,7 @@ def _with_verdicts(
     notes = [*answer.notes, *_reading_notes(labels)]
     if better:
         notes.append(better_fit_note(better))
-    return answer_record(answer._replace(notes=notes)) | {
+    return replace(answer, notes=notes).record() | {
         **{verdict: len(cells[verdict]) for verdict in VERDICTS},
         **{f"{verdict}_cells": sorted_pairs(cells[verdict]) for verdict in VERDICTS},
         "better_fit": better and better._asdict(),

@@ -3,15 +3,17 @@
 import json
 from typing import Any, NamedTuple
 
-from ..analysis.solve.question import Question, answer_board, answer_record
+from ..analysis.question import COMMAND_LINE
+from ..analysis.solve.question import SolveOptions, ask_solve
 from ..claims.coordinates import Coordinates
 from ..core.board import MAX_CELLS
 from ..core.errors import BoardError, Choice, worded
 from ..core.limits import Deadline
-from ..core.records import Record
+from ..core.records import Record, status_record
 from ..formats import Reading, ReadOptions, board_from_json
 from ..formats.arrays import load, plain_reading
 from ..formats.source import MAX_BYTES
+from ..questions import question_named
 from .keys import Keys, keyed_reading, value_at
 from .tally import BatchTally
 
@@ -25,22 +27,25 @@ class Line(NamedTuple):
     text: str | None
 
 
-class Guessing(NamedTuple):
-    """Whether to add the best guess, and the budget of its search."""
+class BatchRequest(NamedTuple):
+    """What is asked of every line: `solve` with its `options`, and then the `further` questions, by name.
 
-    guess: bool = False
-    work: int | None = None
+    `timeout` is the seconds for all the work on one line.
+    """
 
-
-class Asked(NamedTuple):
-    question: Question
+    options: SolveOptions
     read_options: ReadOptions
     keys: Keys = _NO_KEYS
     coordinates: Coordinates = Coordinates()
-    guessing: Guessing = Guessing()
+    further: tuple[tuple[str, Any], ...] = ()
+    timeout: float | None = None
 
-    def with_flags_trusted(self, trusted: bool) -> "Asked":
-        return self._replace(question=self.question._replace(trust_flags=trusted))
+    def with_flags_trusted(self, trusted: bool) -> "BatchRequest":
+        def changed(options: Any) -> Any:
+            return options._replace(trust_flags=trusted) if "trust_flags" in options._fields else options
+
+        further = tuple((name, changed(options)) for name, options in self.further)
+        return self._replace(options=changed(self.options), further=further)
 
 
 class Answered(NamedTuple):
@@ -70,7 +75,7 @@ def answered(records: list[Record], keys: Keys) -> Answered:
     return Answered("".join([json.dumps(record) + "\n" for record in records]).encode(), tally)
 
 
-def line_record(line: Line, asked: Asked) -> Record:
+def line_record(line: Line, asked: BatchRequest) -> Record:
     try:
         value, name = _parsed(line, asked.keys)
         record = _answer(value, asked)
@@ -84,32 +89,32 @@ def line_record(line: Line, asked: Asked) -> Record:
         return _error(line, asked.keys, f"failed with {error!r}: please report this")
 
 
-def _answer(value: Any, asked: Asked) -> Record:
+def _answer(value: Any, asked: BatchRequest) -> Record:
     options, keys = asked.read_options, asked.keys
     reading = _reading(value, options) if keys == _NO_KEYS else keyed_reading(value, keys, options)
-    deadline = Deadline(asked.question.timeout)
+    deadline = Deadline(asked.timeout)
     record = _solved(value, reading, asked, deadline)
-    return record | _guessed(record, reading, asked, deadline) if asked.guessing.guess else record
+    for name, further in asked.further:
+        record |= _further_keys(name, further, reading, deadline, solved=record["status"] == "solved")
+    return record
 
 
-def _solved(value: Any, reading: Reading, asked: Asked, deadline: Deadline) -> Record:
-    answer = answer_board(reading, asked.question)
+def _solved(value: Any, reading: Reading, asked: BatchRequest, deadline: Deadline) -> Record:
+    answer = ask_solve(reading, asked.options, deadline)
     if not asked.keys.has_claims:
-        return answer_record(answer)
+        return answer.record()
     from .labels import checked_record  # the reader of claims would slow every worker's start
 
     return checked_record(value, reading, answer, asked.keys, asked.coordinates, deadline)
 
 
-def _guessed(record: Record, reading: Reading, asked: Asked, deadline: Deadline) -> Record:
-    if record["status"] != "solved":
-        return {"guess": None}
-    from ..analysis.guess.question import ask_guess
-    from ..analysis.guess.record import guess_answer_record
-
-    trust_flags = asked.question.trust_flags
-    guessed = guess_answer_record(ask_guess(reading, deadline, work=asked.guessing.work, trust_flags=trust_flags))
-    return {key: guessed[key] for key in ("status", "message", "conflict", "guess") if key in guessed}
+def _further_keys(name: str, options: Any, reading: Reading, deadline: Deadline, *, solved: bool) -> Record:
+    """The question's own keys, and its status. They are null unless all before it is `solved`."""
+    question = question_named(name)
+    if not solved:
+        return dict.fromkeys(question.record.__annotations__)
+    answer = question.run(reading, options, deadline, COMMAND_LINE)
+    return {**status_record(answer.stop, answer.message), **answer.own_record()}
 
 
 def _reading(value: Any, options: ReadOptions) -> Reading:

@@ -14,13 +14,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import IO, BinaryIO
+from typing import IO, Any, BinaryIO
 
 from ..core.errors import UsageError
 from ..core.files import lock, write_whole
 from .ahead import Ahead
 from .keys import Keys
-from .lines import Answered, Asked, Line, opening
+from .lines import Answered, BatchRequest, Line, opening
 from .tally import BatchTally
 
 # MERGED output: Answers come in any order. Each is saved at once: in the output if it is next, or else until it is.
@@ -87,7 +87,9 @@ def check_apart(source: BinaryIO, path: Path) -> None:
 
 
 @contextmanager
-def open_output(path: Path, digest: str, asked: Asked, lines: Iterator[Line]) -> Iterator[tuple[Output, Asked]]:
+def open_output(
+    path: Path, digest: str, asked: BatchRequest, lines: Iterator[Line]
+) -> Iterator[tuple[Output, BatchRequest]]:
     """The output, with all that earlier runs have saved, and what they were asked.
 
     The lines that the output's file answers are taken from `lines`.
@@ -129,16 +131,21 @@ def _naming_failed_writes(path: Path) -> Iterator[None]:
         raise
 
 
-def _note(digest: str, asked: Asked) -> dict[str, object]:
-    """Only options that are not at their default, so that a release may add more. Some change no answer."""
-    options = {
-        name: str(value)
-        for group in (asked.question, asked.read_options, asked.coordinates, asked.guessing)
-        for name, value in group._asdict().items()
-        if value != group._field_defaults[name] and name not in ("backend", "timeout")
-    }
+def _note(digest: str, asked: BatchRequest) -> dict[str, object]:
+    """Only options that are not at their default, so that a later release may add more. The backend changes no answer."""
+    options = _changed(asked.options) | _changed(asked.read_options) | _changed(asked.coordinates)
+    for name, further in asked.further:
+        options |= {name: "True"} | _changed(further)
     options |= {f"key {role}": path for role, path in asked.keys._asdict().items() if path}
     return {"version": VERSION, "input_sha256": digest, "options": options}
+
+
+def _changed(options: Any) -> dict[str, str]:
+    return {
+        name: str(value)
+        for name, value in options._asdict().items()
+        if value != options._field_defaults[name] and name != "backend"
+    }
 
 
 def _read_note(note: Path) -> dict[str, object] | None:

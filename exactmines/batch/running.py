@@ -12,7 +12,7 @@ from ..core.limits import Deadline
 from ..core.records import Record
 from ..process.executor import ProcessPool
 from ..process.protocol import NoWorker, WorkerDied
-from .lines import Answered, Asked, Line, answered, given_up, line_record
+from .lines import Answered, BatchRequest, Line, answered, given_up, line_record
 
 # MERGED chunks: Runs of lines that go to a worker together, because a round trip costs more than a usual line.
 #
@@ -61,20 +61,20 @@ def chunks(lines: Iterable[tuple[int, Line]]) -> Iterator[Chunk]:
         yield Chunk(start, chunk)
 
 
-def answer_chunk(lines: Sequence[Line], asked: Asked) -> Returned:
+def answer_chunk(lines: Sequence[Line], asked: BatchRequest) -> Returned:
     """A worker's job: one line in full, or as many of several as can be answered in CHUNK_SECONDS."""
     began = monotonic()
     records = [line_record(lines[0], asked)] if len(lines) == 1 else list(_quick_records(lines, asked))
     return Returned(answered(records, asked.keys), monotonic() - began)
 
 
-def _quick_records(lines: Sequence[Line], asked: Asked) -> Iterator[Record]:
+def _quick_records(lines: Sequence[Line], asked: BatchRequest) -> Iterator[Record]:
     """Stops at the first record that the lack of time may have changed, so that chunks leave no trace in the output."""
-    deadline, timeout = Deadline(CHUNK_SECONDS), asked.question.timeout
+    deadline, timeout = Deadline(CHUNK_SECONDS), asked.timeout
     for line in lines:
         left = deadline.remaining() or 0
         hurried = timeout is None or left < timeout
-        record = line_record(line, asked._replace(question=asked.question._replace(timeout=left)) if hurried else asked)
+        record = line_record(line, asked._replace(timeout=left) if hurried else asked)
         if not deadline.remaining() or (hurried and record["status"] == "incomplete"):
             return
         yield record
@@ -88,7 +88,7 @@ class Workers(Protocol):
     def size(self) -> int:
         """How many chunks can be answered at once. At least 1."""
 
-    def submit(self, lines: Sequence[Line], asked: Asked) -> Future[Returned]: ...
+    def submit(self, lines: Sequence[Line], asked: BatchRequest) -> Future[Returned]: ...
 
     def result(self, future: Future[Returned]) -> Returned:
         """Of a future that is done. Raises WorkerDied, after which other chunks can still be submitted."""
@@ -105,7 +105,7 @@ class LocalWorkers:
         self.size = size
         self._pool = ProcessPool(size)
 
-    def submit(self, lines: Sequence[Line], asked: Asked) -> Future[Returned]:
+    def submit(self, lines: Sequence[Line], asked: BatchRequest) -> Future[Returned]:
         return self._pool.submit(partial(answer_chunk, lines, asked))
 
     def result(self, future: Future[Returned]) -> Returned:
@@ -139,7 +139,7 @@ class Job(NamedTuple):
     struck: bool = False
 
 
-def answers(lines: Iterable[tuple[int, Line]], asked: Asked, workers: Workers) -> Iterator[tuple[int, Answered]]:
+def answers(lines: Iterable[tuple[int, Line]], asked: BatchRequest, workers: Workers) -> Iterator[tuple[int, Answered]]:
     """The answers to runs of lines, in any order. A line comes with its place, and a run with that of its first."""
     backlog = Backlog(lines)
     under_way: dict[Future[Returned], Job] = {}
@@ -157,7 +157,9 @@ def answers(lines: Iterable[tuple[int, Line]], asked: Asked, workers: Workers) -
                 yield job.chunk.start, answered
 
 
-def _outcome(job: Job, future: Future[Returned], asked: Asked, workers: Workers, backlog: "Backlog") -> Answered | None:
+def _outcome(
+    job: Job, future: Future[Returned], asked: BatchRequest, workers: Workers, backlog: "Backlog"
+) -> Answered | None:
     """What the job has answered. Its other lines go back to the backlog."""
     try:
         returned = workers.result(future)

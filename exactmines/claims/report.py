@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..core.board import FLAG, HIDDEN, MINE, Board, Cell, on_grid, span_around
 from ..core.layout import Layout
 from ..core.phrases import cell_list, counted, first_few, printable
-from ..core.records import Record, board_record, sorted_pairs, stop_record
+from ..core.records import Record, board_record, sorted_pairs, status_record
 from .crosscheck import KINDS, Fault
 from .strategy_runs import RunFindings
 
@@ -37,13 +37,10 @@ class Counterexample(NamedTuple):
 
 def findings_record(findings: RunFindings) -> Record:
     plan = findings.plan
-    ending = {"status": findings.status} if findings.stop is None else stop_record(findings.stop, findings.message)
-    conflict = {"conflict": ending.pop("conflict")} if "conflict" in ending else {}
     refuter = {fault: at for at, (_, refuted) in enumerate(findings.counterexamples) for fault in refuted}
     record: Record = {
-        **ending,
+        **status_record(findings.stop, findings.message),
         **board_record(findings.board),
-        **conflict,
         "strategy": plan.strategy.name,
         "level": plan.level,
         "window": plan.window,

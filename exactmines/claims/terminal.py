@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from ..core.board import HIDDEN, MINE
-from ..render.grid import BoardView, literal
+from ..render.terminal import BoardView, literal
 from .report import Counterexample, Line, drawn, findings_parts
 from .strategy_runs import RunFindings
 

@@ -3,7 +3,7 @@
 import errno
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -17,6 +17,23 @@ def check_folder(folder: Path) -> None:
     existing = next((path for path in (folder, *folder.parents) if os.path.lexists(path)), None)
     if existing is not None and not existing.is_dir():
         raise UsageError(f"{existing} is not a folder")
+
+
+def check_output(option: str, name: str, *, inputs: Sequence[str], suffixes: Sequence[str] = ()) -> None:
+    """Refuse the file that `option` names, before any work, if it cannot be written or is one of the `inputs`.
+
+    An input called `-` is standard input. If there are `suffixes`, the name must end in one of them.
+    """
+    path = Path(name)
+    for given in inputs:
+        with suppress(OSError):  # one of the two does not exist
+            if path.is_file() and path.samefile("/dev/stdin" if given == "-" else given):
+                raise UsageError(f"{option} would overwrite {name}, which is the input: name another file")
+    if name == "-" or path.is_dir() or (suffixes and path.suffix.lower() not in suffixes):
+        kinds = f"{', '.join(suffixes[:-1])} or {suffixes[-1]} " if suffixes else ""
+        raise UsageError(f"{option} needs the name of a {kinds}file to write, not '{name}'")
+    if not path.parent.is_dir():
+        raise UsageError(f"{option} cannot write {name}: there is no folder {path.parent}")
 
 
 def lock(descriptor: int, refusal: str) -> None:

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import TypeVar
 
-from .errors import TooHard, UsageError
+from .errors import Limit, TooHard, UsageError
 
 T = TypeVar("T")
 
@@ -38,11 +38,19 @@ class Deadline:
         """The deadline that a `timeout=` argument stands for."""
         return timeout if isinstance(timeout, Deadline) else Deadline(timeout)
 
+    def renewed(self) -> "Deadline":
+        """A deadline with the same number of seconds, counted from now."""
+        return Deadline(self._timeout)
+
     def check(self) -> None:
         if _signals:
             raise TooHard("interrupted", limit="interrupt")
         if monotonic() >= self._end:
             raise TooHard(f"the time limit of {self._timeout:g} s was reached", limit="time")
+
+    def reached(self) -> Limit | None:
+        """The kind of limit that `check` would raise for, if any."""
+        return "interrupt" if _signals else "time" if monotonic() >= self._end else None
 
     def paced(self, items: Sequence[T]) -> Iterable[T]:
         """`items`, with a check every so often. Short sequences pay nothing for it."""

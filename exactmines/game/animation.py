@@ -9,7 +9,7 @@ from rich.text import Text
 
 from ..core.board import FLAG, HIDDEN, Board
 from ..core.limits import interrupted
-from ..render.grid import BoardView
+from ..render.terminal import BoardView
 from . import Move
 from .report import EXPLODED
 

@@ -32,8 +32,7 @@ from .drawing import (
     ruler_width,
     tile,
 )
-from .scale import BLACK, WHITE, channels, ink
-from .shading import RISK, Measure, Shading
+from .shading import BLACK, RISK, WHITE, Measure, Shading, channels, ink
 
 # MERGED bitmap: A board too large for tiles, as an embedded PNG of one pixel a cell.
 

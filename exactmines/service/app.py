@@ -4,14 +4,15 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from .. import __version__
+from ..questions import QUESTIONS
 from ..render.static_files import file_endpoint
-from .description import OPERATIONS, SUMMARY, described
 from .guard import GUARDED, Guard, response
 from .pool import Pool
 from .settings import Settings
@@ -27,14 +28,14 @@ def create_app(settings: Settings) -> FastAPI:
     app = FastAPI(
         title="exactmines",
         version=__version__,
-        description=SUMMARY,
+        description="The exact Minesweeper solver. Cells are [row, col], from 0, with the origin at the top left.",
         lifespan=lambda _app: pool.running(),
         docs_url=None,  # both pages load from a CDN
         redoc_url=None,
     )
     app.add_middleware(Guard, settings=settings)
     app.add_exception_handler(HTTPException, _refuse)
-    for route in OPERATIONS:
+    for route in [*QUESTIONS, "read", "svg"]:
         app.add_route(GUARDED + route, _endpoint(pool, route), methods=["POST"])
 
     @app.get("/healthz", include_in_schema=False)
@@ -44,8 +45,14 @@ def create_app(settings: Settings) -> FastAPI:
     file = file_endpoint(STATIC, "index.html")
     app.add_route("/", file)
     app.add_route("/static/{path:path}", file)
-    app.openapi = partial(described, app.openapi, guarded=settings.token is not None)  # type: ignore[method-assign]
+    app.openapi = partial(_described, app.openapi, guarded=settings.token is not None)  # type: ignore[method-assign]
     return app
+
+
+def _described(derive: Callable[[], dict[str, Any]], *, guarded: bool) -> dict[str, Any]:
+    from .description import described  # it loads every question, which otherwise only the workers need
+
+    return described(derive, guarded=guarded)
 
 
 async def _refuse(_request: Request, error: Exception) -> Response:

@@ -1,36 +1,20 @@
 """The OpenAPI description. FastAPI cannot derive it, because the routes leave their bodies for a worker to parse."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
+from ..questions import QUESTIONS, question_named
 from .guard import GUARDED
-from .requests import CrosscheckRequest, ExplainRequest, GuessRequest, ReadQuery, SolveRequest
-from .schemas import Advice, Check, Error, FileRead, Health, Reason, Solution
-from .wire import JSON
+from .schemas import ErrorRecord, FileReadRecord, HealthRecord, ReadQuery, record_model, reply_model, request_model
+from .wire import JSON, SVG
 
 Schema = dict[str, Any]
 
-SUMMARY = "The exact Minesweeper solver. Cells are [row, col], from 0, with the origin at the top left."
-
 _SCHEMAS = "#/components/schemas/{model}"
-_BOARD = {"board": ["1??", "???"], "total_mines": 1}
-_SOLVE = {
-    "rows": _BOARD,
-    "text": {"board": "mines: 1\n1??\n???\n", "probabilities": True},
-    "prior": {"board": ["1??", "???"], "density": "1/5", "exact": True},
-    "impossible": {"board": ["2?", "1?"]},
-}
-_GUESS = {
-    "endgame": {"board": ["???", "???", "???"], "total_mines": 2, "all": True},
-    "estimate": {"board": ["1????", "?????", "?????"], "total_mines": 4, "work": 0},
-}
-_CLAIMS = {
-    "lists": _BOARD | {"claims": {"safe": [[0, 2]], "mines": [[1, 1]]}},
-    "text": _BOARD | {"claims": "(1, 3) is safe\n(2, 3) is safe", "base": 1},
-}
+_ERROR, _HEALTH = record_model(ErrorRecord), record_model(HealthRecord)
 _REFUSALS = {
     "401": "The server needs a token, and this is not it.",
     "408": "The client stalled before the request was whole.",
@@ -40,51 +24,55 @@ _REFUSALS = {
 }
 
 
-class Operation(NamedTuple):
+class _Operation(NamedTuple):
     """Without a `request`, the body is a file. Without a `reply`, it is a picture."""
 
     summary: str
     request: type[BaseModel] | None
     reply: type[BaseModel] | None
-    examples: dict[str, Any]
+    examples: Mapping[str, Any]
 
 
-OPERATIONS = {
-    "solve": Operation("Find the forced cells, and the odds of the rest", SolveRequest, Solution, _SOLVE),
-    "explain": Operation("Say why a cell is what it is", ExplainRequest, Reason, {"safe": _BOARD | {"cell": [0, 2]}}),
-    "guess": Operation("Name the best cell to open", GuessRequest, Advice, _GUESS),
-    "crosscheck": Operation("Hold claims against the exact answer", CrosscheckRequest, Check, _CLAIMS),
-    "read": Operation("Read a board file or a screenshot", None, FileRead, {"csv": "mines,1\n1,?,?\n?,?,?\n"}),
-    "svg": Operation("Draw the answer", SolveRequest, None, _SOLVE),
-}
+def _operations() -> dict[str, _Operation]:
+    operations = {
+        name: _Operation(question.summary, request_model(name), reply_model(name), question.examples)
+        for name, question in zip(QUESTIONS, map(question_named, QUESTIONS))
+    }
+    csv = "mines,1\n1,?,?\n?,?,?\n"
+    return operations | {
+        "read": _Operation("Read a board file or a screenshot", None, record_model(FileReadRecord), {"csv": csv}),
+        "svg": operations["solve"]._replace(summary="Draw the answer", reply=None),
+    }
 
 
 def described(derive: Callable[[], Schema], *, guarded: bool) -> Schema:
     """What FastAPI derives from any other routes, with ours added."""
     whole = derive()
-    if "/healthz" in whole.setdefault("paths", {}):  # FastAPI keeps the object
+    if "/healthz" in whole.setdefault(
+        "paths", {}
+    ):  # FastAPI returns the same object each time, and ours are in it already
         return whole
-    models: list[type[BaseModel]] = [Error, Health]
-    models += [model for each in OPERATIONS.values() for model in (each.request, each.reply) if model is not None]
+    operations, models = _operations(), [_ERROR, _HEALTH]
+    models += [model for each in operations.values() for model in (each.request, each.reply) if model is not None]
     _, schemas = models_json_schema([(model, "validation") for model in models], ref_template=_SCHEMAS)
     components = whole.setdefault("components", {})
     components.setdefault("schemas", {}).update(schemas["$defs"])
     if guarded:
         components.setdefault("securitySchemes", {})["token"] = {"type": "http", "scheme": "bearer"}
     security: Schema = {"security": [{"token": []}]} if guarded else {}
-    for name, operation in OPERATIONS.items():
-        whole["paths"][GUARDED + name] = {"post": {"operationId": name, **_operation(operation), **security}}
-    alive = {"200": {"description": "It is.", "content": _content(Health)}}
+    for name, operation in operations.items():
+        whole["paths"][GUARDED + name] = {"post": {"operationId": name, **_described_route(operation), **security}}
+    alive = {"200": {"description": "It is.", "content": _content(_HEALTH)}}
     whole["paths"]["/healthz"] = {"get": {"operationId": "healthz", "summary": "Is the server up?", "responses": alive}}
     return whole
 
 
-def _operation(operation: Operation) -> Schema:
+def _described_route(operation: _Operation) -> Schema:
     body = _content(operation.request, "application/octet-stream")
     for media in body.values():
         media["examples"] = {name: {"value": value} for name, value in operation.examples.items()}
-    answer = {"description": "The answer, whatever its status.", "content": _content(operation.reply, "image/svg+xml")}
-    refusals = {status: {"description": why, "content": _content(Error)} for status, why in _REFUSALS.items()}
+    answer = {"description": "The answer, whatever its status.", "content": _content(operation.reply, SVG)}
+    refusals = {status: {"description": why, "content": _content(_ERROR)} for status, why in _REFUSALS.items()}
     return {
         "summary": operation.summary,
         "parameters": [] if operation.request else _query(),

@@ -1,26 +1,110 @@
-"""The shapes of the replies, for the OpenAPI description. The tests hold real replies to them."""
+"""Pydantic models of requests and replies, made from what each question states about itself.
 
-from typing import Annotated, Generic, Literal, TypeVar
+The questions use only the standard library's types, because the commands must start without Pydantic.
+"""
 
-from pydantic import BaseModel, ConfigDict, Field
+from collections.abc import Callable, Iterator
+from functools import cache, reduce
+from operator import or_
+from types import UnionType
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NotRequired,
+    Self,
+    TypedDict,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
 
-from .requests import Base, Level, Order, Origin
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SkipValidation, create_model, model_validator
 
-Cell = Annotated[list[int], Field(min_length=2, max_length=2, description="[row, col], from 0 at the top left.")]
-Cells = list[Cell]
-Probability = TypeVar("Probability", float, str)
+from ..analysis.flags import FlagsRecord, KnownMinesRecord
+from ..analysis.question import Option
+from ..core.board import Cell
+from ..core.errors import UsageError
+from ..core.records import BoardRecord, Cells, StatusRecord
+from ..formats import FORMATS
+from ..formats.reading import quoted
+from ..questions import question_named
+
+Model = TypeVar("Model", bound=BaseModel)
+
+FAR = 10**9
+_Number = Annotated[int, Field(ge=-FAR, le=FAR)]
+_Pair = Annotated[list[_Number], Field(min_length=2, max_length=2), AfterValidator(tuple)]
 
 
-def _sometimes(when: str) -> object:
-    """A field that is left out where it does not apply, which is not the same as being null."""
-    return Field(default_factory=lambda: None, description=when)
+class Notation(BaseModel):
+    """What settles a file that is ambiguous."""
+
+    symbols: str | None = Field(None, description="What symbols mean, as in `hidden=. flag=x`.")
+    header: bool | None = Field(None, description="Whether a size header or rulers come first.")
+    split: bool | None = Field(None, description="Whether blank lines part several boards, or lie within one.")
+    format: Literal[FORMATS] | None = Field(None, description="The format of the text, if not as detected.")  # type: ignore[valid-type]
+    no_total: bool = Field(False, description="Ignore the total that the text states.")
 
 
-class Shape(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class ReadQuery(Notation):
+    mines: int | None = Field(None, ge=0, le=FAR, description="The total, in place of the one that the text states.")
+    cut_off: str | None = Field(None, description="Where a picture cuts the board off, as in `top,left`; or `none`.")
+    grid: str | None = Field(None, description="The cells that a picture shows, as in `30x16`.")
+    box: str | None = Field(None, description="The grid's place in a picture, in pixels: `LEFT,TOP,RIGHT,BOTTOM`.")
 
 
-class Choice(Shape):
+class BoardRequest(Notation):
+    """What every question takes. The board itself is left for `formats` to check."""
+
+    model_config = ConfigDict(strict=True, json_schema_extra={"anyOf": [{"required": [n]} for n in ("board", "rows")]})
+
+    board: SkipValidation[str | list[str | list[str | int]]] = Field("", description="Text in any format, or rows.")
+    rows: SkipValidation[str | list[str | list[str | int]]] = Field("", description="Another name for `board`.")
+    total_mines: SkipValidation[int | None] = Field(None, description="Flagged ones included. Also called `mines`.")
+    timeout: float | None = Field(None, ge=0, description="Seconds to search, up to the server's own limit.")
+
+
+class _AdviceRequest(BoardRequest):
+    known_mines: list[_Pair] = Field([], description="The cells whose `F` is a known mine, and not a flag to check.")
+
+
+class _RequestPart(BaseModel):
+    """An object inside a request. It needs one of its fields, and takes no others."""
+
+    model_config = ConfigDict(strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_other_field(cls, given: Any) -> Any:
+        if isinstance(given, dict) and not is_answer(given):
+            check_fields(given, cls)
+        return given
+
+    @model_validator(mode="after")
+    def _has_a_field(self) -> Self:
+        if not self.model_fields_set:
+            raise UsageError(f"it needs {' or '.join(type(self).model_fields)}")
+        return self
+
+
+def is_answer(given: dict[str, Any]) -> bool:
+    """Whether this is one of our replies, sent back. Every reply about a board has notes, and no request has."""
+    return "notes" in given
+
+
+def check_fields(given: dict[str, Any], model: type[BaseModel], also: frozenset[str] = frozenset()) -> None:
+    """Refuse a field that would have no effect, since its sender expects one. Those in `also` are let through."""
+    known = model.model_fields
+    for name in given:
+        if name not in known and name not in also:
+            raise UsageError(f"unknown field {quoted(name)}: the fields here are {', '.join(known)}")
+
+
+class ChoiceRecord(TypedDict):
     """One way to settle a text that is in doubt: send the request again with `option` set to `value`."""
 
     label: str
@@ -28,191 +112,106 @@ class Choice(Shape):
     value: str | int | bool
 
 
-class Error(Shape):
+class ErrorRecord(TypedDict):
     status: Literal["error"]
     message: str
-    choices: Annotated[list[Choice], _sometimes("If an option would settle the matter.")]
-    cause: Annotated[str, _sometimes("With `choices`: the message without the advice that they stand for.")]
+    choices: NotRequired[Annotated[list[ChoiceRecord], "If an option would settle the matter."]]
+    cause: NotRequired[Annotated[str, "With `choices`: the message without the advice that they stand for."]]
 
 
-class Health(Shape):
+class HealthRecord(TypedDict):
     status: Literal["ok"]
 
 
-class BoardRead(Shape):
-    board: list[str] = Field(
-        description="`0`-`8` clue, `?` hidden, `F` flag or mine, `S` covered but known to be safe."
-    )
-    total_mines: int | None
-    known_mines: Annotated[Cells, _sometimes("The cells whose `F` was given as a mine and not as a flag, if any.")]
-    notes: list[str] = Field(description="How the input was read.")
+class BoardReadRecord(BoardRecord, KnownMinesRecord):
+    notes: Annotated[list[str], "How the input was read."]
 
 
-class Lattice(Shape):
+class LatticeRecord(TypedDict):
     """Where the cells lie in the upright picture, in pixels from its top left corner."""
 
     left: float
     top: float
-    pitch_x: float = Field(description="The distance from one column to the next.")
-    pitch_y: float = Field(description="The distance from one row to the next.")
+    pitch_x: Annotated[float, "The distance from one column to the next."]
+    pitch_y: Annotated[float, "The distance from one row to the next."]
     columns: int
     rows: int
-    offset: Cell = Field(description="The first of these cells on `board`, which has more where it is cut off.")
+    offset: Annotated[Cell, "The first of these cells on `board`, which has more where it is cut off."]
 
 
-class FileRead(BoardRead):
+class FileReadRecord(BoardReadRecord, total=False):
     """The first board of a file."""
 
-    boards: Annotated[list[BoardRead], _sometimes("If the file holds several: all of them, the first included.")]
-    unsure: Annotated[Cells, _sometimes("For a picture: the cells that were read as hidden for doubt.")]
-    lattice: Annotated[Lattice, _sometimes("For a picture.")]
+    boards: Annotated[list[BoardReadRecord], "If the file holds several: all of them, the first included."]
+    unsure: Annotated[Cells, "For a picture: the cells that were read as hidden for doubt."]
+    lattice: Annotated[LatticeRecord, "For a picture."]
 
 
-class Conflict(Shape):
-    """Clues that cannot hold together."""
-
-    clues: Cells
-    uses_total: bool
-    flags: Cells
-    minimal: bool
-    allowed_totals: Annotated[list[list[int]], _sometimes("If it uses the total: the runs [first, last] that fit.")]
-    allowed_totals_exact: Annotated[bool, _sometimes("If it uses the total: false if the runs may be too wide.")]
+@cache
+def offered_options(name: str) -> dict[str, Option]:
+    """The options of the question `name` that a client may send."""
+    hints = question_named(name).options.__annotations__
+    return {field: hint.__metadata__[0] for field, hint in hints.items() if hasattr(hint, "__metadata__")}
 
 
-class Outcome(BoardRead):
-    status: Literal["solved", "contradiction", "incomplete"]
-    message: Annotated[str, _sometimes("Why the status is not `solved`.")]
-    conflict: Annotated[Conflict, _sometimes("With a contradiction.")]
+@cache
+def request_model(name: str) -> type[BoardRequest]:
+    options, fields = question_named(name).options, {}
+    for field, option in offered_options(name).items():
+        own_type = get_args(options.__annotations__[field])[0]
+        sent = Literal[option.choices] if option.choices else _for_pydantic(option.sent_as or own_type, _request_part)
+        default = options._field_defaults.get(field, ...)
+        fields[field] = sent, Field(default, ge=option.least, description=option.help)
+    base = _AdviceRequest if "trust_flags" in fields else BoardRequest
+    return _created(f"{name.title()}Request", base, fields, doc=question_named(name).summary)
 
 
-class AdviceOutcome(Outcome):
-    """An answer for a player. Its `board` has only the flags that it relies on."""
-
-    wrong_flags: Annotated[Cells, _sometimes("Unless flags are trusted: those on safe cells.")]
-    unproven_flags: Annotated[Cells, _sometimes("Unless flags are trusted: those that were not proved either way.")]
-    trust_flags: Annotated[bool, _sometimes("If the board has flags, and they were trusted.")]
-
-
-class Solution(AdviceOutcome):
-    safe: Annotated[Cells, _sometimes("Unless there is a contradiction.")]
-    mines: Annotated[Cells, _sometimes("Unless there is a contradiction.")]
-    undecided: Annotated[int, _sometimes("The hidden cells that are proved not to be forced.")]
-    unresolved: Annotated[int, _sometimes("If incomplete: the cells that the search did not reach.")]
-    density: Annotated[str | None, _sometimes("With probabilities: the prior, as a fraction.")]
-    layouts: Annotated[str, _sometimes("With probabilities: the layouts that fit, in decimal digits.")]
-    safest: Annotated[Cells, _sometimes("With probabilities.")]
-    allowed_totals: Annotated[list[list[int]] | None, _sometimes("With probabilities: runs of [first, last].")]
-    probabilities: Annotated[list[list[float | None]], _sometimes("The chance of a mine; null unless hidden.")]
-    fractions: Annotated[list[list[str | None]], _sometimes("With `exact`: the same grid, as in `1/3`.")]
+@cache
+def _request_part(record: type) -> Any:
+    """The model checks the object, and the question gets it as a plain dict."""
+    model = _created(record.__name__, _RequestPart, dict(_fields(record, _request_part)), doc=record.__doc__)
+    return Annotated[model, AfterValidator(lambda part: part.model_dump(exclude_unset=True))]
 
 
-class Step(Shape):
-    """One step of a reason, which builds on those before it."""
-
-    kind: Literal["deduce", "suppose", "clash"] = Field(description="`suppose` opens a case, and `clash` closes it.")
-    clues: Cells = Field(description="The clues that it uses: at most two, unless it uses the total.")
-    safe: Cells = Field(description="The cells that it finds, or supposes, to be safe.")
-    mines: Cells = Field(description="The cells that it finds, or supposes, to be mines.")
-    uses_total: bool
-    text: str = Field(description="The step in words.")
-    depth: int = Field(description="The open cases, with the one that it opens or closes.")
-    pattern: str | None = Field(description="A well-known pattern that it is part of, such as `1-2-1`.")
+@cache
+def reply_model(name: str) -> type[BaseModel]:
+    """The keys that every answer has, and those of the question `name`."""
+    flags = [FlagsRecord] if "trust_flags" in offered_options(name) else []
+    return record_model(StatusRecord, BoardReadRecord, *flags, question_named(name).record)
 
 
-class Reason(AdviceOutcome):
-    """Without a verdict, it has none of the fields that follow `trust_flags`, but for an impossible board's `steps`."""
-
-    cell: Annotated[Cell, _sometimes("The cell that was asked about.")]
-    verdict: Annotated[Literal["safe", "mine", "undecided"], _sometimes("What the cell is.")]
-    level: Annotated[Level | None, _sometimes("The lowest level that decides the cell; never `subset`.")]
-    clues: Annotated[Cells, _sometimes("The clues that force the cell.")]
-    uses_total: Annotated[bool, _sometimes("Whether the reason needs the total.")]
-    minimal: Annotated[bool, _sometimes("Whether every one of the clues is needed.")]
-    text: Annotated[str, _sometimes("The reason in words.")]
-    steps: Annotated[list[Step], _sometimes("The steps to the verdict, or to an impossible board's clash.")]
-    steps_note: Annotated[str | None, _sometimes("Why a forced cell has no steps, if a limit was reached.")]
-    with_mine: Annotated[Cells | None, _sometimes("If undecided: the mines of a layout with one on the cell.")]
-    without_mine: Annotated[Cells | None, _sometimes("If undecided: the mines of a layout with none on the cell.")]
+class _Reply(BaseModel):
+    model_config = ConfigDict(extra="forbid")
 
 
-class CandidateFigures(Shape, Generic[Probability]):
-    safety: Probability = Field(description="The probability of no mine.")
-    progress: Probability = Field(description="The probability of surviving with no guess to make next.")
-    win: Probability | None = Field(description="The probability of winning from this cell; null unless proved.")
-    clues: dict[str, Probability] = Field(description="The probability of each clue. They add up to `safety`.")
+@cache
+def record_model(*records: type) -> type[BaseModel]:
+    """The model for the keys of some TypedDicts, named after the last. The tests hold real replies to these."""
+    fields = {name: field for record in records for name, field in _fields(record, record_model)}
+    return _created(records[-1].__name__.removesuffix("Record"), _Reply, fields, doc=records[-1].__doc__)
 
 
-class Candidate(CandidateFigures[float]):
-    cell: Cell
-    fractions: CandidateFigures[str] = Field(description="The same figures in full, as in `1/3`.")
+def _fields(record: Any, nested: Callable[[type], Any]) -> Iterator[tuple[str, Any]]:
+    for name, hint in get_type_hints(record, include_extras=True).items():
+        hint = get_args(hint)[0] if get_origin(hint) is NotRequired else hint
+        hint, description = get_args(hint) if get_origin(hint) is Annotated else (hint, None)
+        # A key that is left out is not the same as null, so no default is shown.
+        left_out: dict[str, Any] = {} if name in record.__required_keys__ else {"default_factory": lambda: None}
+        yield name, (_for_pydantic(hint, nested), Field(description=description, **left_out))
 
 
-class GuessFigures(Shape, Generic[Probability]):
-    safety: Probability = Field(description="The probability that the cell is no mine.")
-    win: Probability | None = Field(description="The probability of winning by perfect play; null unless proved.")
-    wins: list[list[Probability | None]] | None = Field(description="With `all`, if proved: `win` for each cell.")
+def _for_pydantic(hint: Any, nested: Callable[[type], Any]) -> Any:
+    """`hint`, with each cell as JSON has it, and each TypedDict replaced by what `nested` makes of it."""
+    if hint == Cell:
+        return _Pair
+    if is_typeddict(hint):
+        return nested(hint)
+    origin = get_origin(hint)
+    if origin not in (list, dict, Union, UnionType):
+        return hint
+    parts = tuple(_for_pydantic(part, nested) for part in get_args(hint))
+    return origin[parts] if origin in (list, dict) else reduce(or_, parts)
 
 
-class Guess(GuessFigures[float]):
-    cell: Cell | None = Field(description="The cell to open; null if the game is finished.")
-    method: Literal["safe", "perfect", "estimate", "finished"] = Field(description="How the cell was chosen.")
-    complete: bool = Field(description="False if a limit cut the work short: the cell is then the best so far.")
-    text: str = Field(description="The reason in words.")
-    layouts: str | None = Field(description="The layouts that fit, in decimal digits, if they were counted.")
-    fractions: GuessFigures[str] = Field(description="The same figures in full, as in `1/3`.")
-    candidates: list[Candidate] = Field(description="The cell, and then its runners-up.")
-    fifty_fifties: list[Cells] = Field(description="Groups of cells that no later clue can settle, where proved.")
-    dead: Cells = Field(description="Cells that can show only one clue, where proved.")
-
-
-class Advice(AdviceOutcome):
-    guess: Guess | None = Field(description="Null with a contradiction, or if a limit came before any move was found.")
-
-
-class Unsound(Shape):
-    cell: Cell
-    claim: Literal["safe", "mine", "both"]
-    verdict: Literal["wrong", "unproven"]
-    layout: int | None = Field(description="The index of the counterexample that refutes the claim.")
-
-
-class Convention(Shape):
-    order: Order
-    base: Base
-    origin: Origin
-
-
-class IgnoredLine(Shape):
-    line: int
-    text: str
-
-
-class NotUnderstoodLine(IgnoredLine):
-    """A line that is neither a claim nor known noise."""
-
-    shape: str
-    names_cell: bool
-
-
-class Check(Outcome):
-    level: Level
-    window: int
-    passed: bool = Field(description="Whether the board was solved and no claim is wrong or unproven.")
-    correct: int
-    missed: int
-    unproven: int
-    wrong: int
-    beyond: int
-    correct_cells: Cells
-    missed_cells: Cells
-    unproven_cells: Cells
-    wrong_cells: Cells
-    beyond_cells: Cells
-    unsound: list[Unsound]
-    counterexamples: list[Cells] = Field(description="The mines of layouts that fit the board.")
-    better_fit: Convention | None = Field(description="Coordinates under which the claims fit far better.")
-    ignored: list[IgnoredLine] = Field(description="The first lines of the text that claim nothing.")
-    ignored_count: int
-    not_understood: list[NotUnderstoodLine] = Field(description="The first lines that may hold an unread claim.")
-    not_understood_count: int
-    crash: IgnoredLine | None = Field(description="The first line of an error report, such as a stack trace.")
+def _created(name: str, base: type[Model], fields: dict[str, Any], *, doc: str | None) -> type[Model]:
+    return create_model(name, __base__=base, __doc__=doc, **fields)

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-JSON = "application/json"
+JSON, SVG = "application/json", "image/svg+xml"
 
 
 class Job(NamedTuple):

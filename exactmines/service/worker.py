@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
+from ..questions import QUESTIONS
 from .settings import MIB, Settings
 from .wire import Job, Reply, refusal
 
@@ -22,10 +23,13 @@ def prepare(settings: Settings) -> None:
     # A service manager signals every process, but the server decides when the work is finished.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     from .handlers import reply_to
+    from .schemas import request_model
 
     global _settings, _reply_to
     _settings, _reply_to = settings, reply_to
     _defer_to_server()
+    for name in QUESTIONS:  # so that no request waits for an import
+        request_model(name)
     reply_to(_WARM_UP, settings)
     gc.freeze()
 
@@ -51,7 +55,7 @@ def _reply(job: Job) -> Reply:
 
 
 def _defer_to_server() -> None:
-    """Or a worker that is handed a job would take the server's core at once, with other requests half done."""
+    """Tell Linux that a worker which is woken for a job must not interrupt the server, which has other requests."""
     if sys.platform == "linux":
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from support.oracles import cells, forced, forced_at, layouts, positions, small_boards
 
 import exactmines as em
-from exactmines.analysis.solve.question import Question, answer_board
+from exactmines.analysis.solve.question import SolveOptions, ask_solve
 from exactmines.core.board import redrawn
 from exactmines.core.index import cells_in
+from exactmines.core.limits import Deadline
 from exactmines.formats import Reading
 from exactmines_cli.main import main
 
@@ -44,7 +45,7 @@ def reading_of(board, flags):
 @settings(max_examples=200)
 def test_flags_change_no_verdict_and_no_probability(case):
     board, flags = case
-    answer = answer_board(reading_of(board, flags), Question(probabilities=True))
+    answer = ask_solve(reading_of(board, flags), SolveOptions(probabilities=True), Deadline())
     if (truth := forced(board)) is None:
         assert (answer.status, answer.board) == ("contradiction", board)
         return
@@ -61,7 +62,7 @@ def test_flags_change_no_verdict_and_no_probability(case):
 @given(flagged_boards(), st.sampled_from(["count", "subset", "window", "clues"]))
 def test_a_lower_level_starts_from_every_flag_that_can_be_proved(case, level):
     board, flags = case
-    answer = answer_board(reading_of(board, flags), Question(level=level))
+    answer = ask_solve(reading_of(board, flags), SolveOptions(level=level), Deadline())
     if (truth := forced(board) or forced(board, use_total=False)) is None:
         assert answer.status == "contradiction"
         return
@@ -81,7 +82,7 @@ def test_a_soundly_flagged_game_keeps_its_answer():
         board = em.Board([row.replace("F", "?") for row in board.rows], board.total_mines)
         flags = {cell for cell in em.solve(board).mines if rng.random() < 0.8}
         reading = reading_of(board, flags)
-        assert answer_board(reading, Question()).result == em.solve(reading.board)
+        assert ask_solve(reading, SolveOptions(), Deadline()).result == em.solve(reading.board)
         assert em.check_flags(reading.board) == reading.board
 
 
@@ -96,7 +97,7 @@ def test_check_flags_keeps_only_the_proved_ones():
 def test_a_time_out_proves_no_flag():
     board = next(board for board, _ in positions("scattered40"))
     flag = next(iter(em.solve(board).undecided))
-    answer = answer_board(reading_of(board, {flag}), Question(timeout=0))
+    answer = ask_solve(reading_of(board, {flag}), SolveOptions(), Deadline(0))
     assert (answer.status, answer.board, answer.flags.unproven) == ("incomplete", board, [flag])
     with pytest.raises(em.TooHard):
         em.check_flags(board.with_cells({flag: "F"}), timeout=0)

@@ -9,9 +9,9 @@ from support.clocks import ticking_clock
 
 import exactmines as em
 from exactmines.analysis.explain import Explainer, steps
-from exactmines.analysis.explain.question import answer_cell
-from exactmines.analysis.explain.report import cell_answer_record, reason_text
-from exactmines.core.limits import graceful_interrupt
+from exactmines.analysis.explain.question import ExplainOptions, ask_explain
+from exactmines.analysis.explain.report import reason_text
+from exactmines.core.limits import Deadline, graceful_interrupt
 from exactmines.formats import Reading
 
 BOARD, CELL = em.Board(["?????", "S121S"]), (0, 2)
@@ -64,11 +64,11 @@ def test_an_earlier_limit_does_not_cost_a_later_question_its_steps(looked):
 
 def test_the_command_and_the_service_keep_the_reason():
     def ask(limit):
-        return answer_cell(Reading(BOARD, []), CELL, timeout=limit)
+        return ask_explain(Reading(BOARD, []), ExplainOptions(CELL), Deadline(limit))
 
     limit = just_too_short_for_steps(lambda limit: ask(limit).why)
     with ticking_clock():
-        record = cell_answer_record(ask(limit))
+        record = ask(limit).record()
     assert (record["status"], record["verdict"], record["steps"]) == ("solved", "safe", [])
     assert "time limit" in record["steps_note"]
 
@@ -81,5 +81,5 @@ def test_ctrl_c_ends_the_search_for_steps():
         return prove(position)
 
     with patch.object(steps, "prove", interrupted_search), graceful_interrupt():
-        answer = answer_cell(Reading(BOARD, []), CELL)
+        answer = ask_explain(Reading(BOARD, []), ExplainOptions(CELL), Deadline())
     assert answer.why.steps_note == "No steps are shown: the search for them was interrupted."

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from support.running import ROOT, run_command
 
-from exactmines.analysis.solve.question import Question
+from exactmines.analysis.solve.question import SolveOptions
 from exactmines.batch import labels
 from exactmines.batch.keys import Keys
-from exactmines.batch.lines import Asked, Line, line_record
+from exactmines.batch.lines import BatchRequest, Line, line_record
 from exactmines.core.errors import TooHard
 from exactmines.formats import ReadOptions
 
@@ -25,7 +25,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def answer(record, level="total", timeout=None, **keys):
-    asked = Asked(Question(level=level, timeout=timeout), ReadOptions(), Keys(**keys))
+    asked = BatchRequest(SolveOptions(level=level), ReadOptions(), Keys(**keys), timeout=timeout)
     return json.loads(json.dumps(line_record(Line(1, json.dumps(record)), asked)))
 
 

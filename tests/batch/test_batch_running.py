@@ -7,11 +7,11 @@ from concurrent.futures import Future
 import pytest
 from support.batches import ASKED
 
-from exactmines.analysis.solve.question import Question
+from exactmines.analysis.guess.question import GuessOptions
 from exactmines.batch import labels, lines, running
 from exactmines.batch import running as chunks
 from exactmines.batch.keys import Keys
-from exactmines.batch.lines import Guessing, Line, line_record
+from exactmines.batch.lines import Line, line_record
 from exactmines.core import limits
 from exactmines.process.protocol import WorkerDied
 
@@ -42,7 +42,7 @@ class Scripted:
         monkeypatch.setattr(chunks, "line_record", self.record)
 
     def record(self, line, asked):
-        seconds, timeout = self.seconds[line.number], asked.question.timeout
+        seconds, timeout = self.seconds[line.number], asked.timeout
         if seconds is None:
             raise WorkerDied
         self.clock.now += min(seconds, timeout)
@@ -70,7 +70,7 @@ class Scripted:
 
     def run(self, timeout=60, places=None):
         """The records by place."""
-        found, asked = {}, ASKED._replace(question=Question(timeout=timeout))
+        found, asked = {}, ASKED._replace(timeout=timeout)
         for start, answered in running.answers(self.lines(places or range(len(self.seconds))), asked, self):
             self.most_held = max(self.most_held, self.read - len(found))
             for place, answer in enumerate(answered.data.splitlines(), start):
@@ -87,7 +87,7 @@ def test_chunks_are_short_and_leave_no_trace_in_the_answers(clock, monkeypatch, 
     workers = Scripted(clock, monkeypatch, seconds)
     places = [place for place in range(3000) if rng.random() < 0.99]  # as after a resume
     found = workers.run(timeout, places)
-    asked = ASKED._replace(question=Question(timeout=timeout))
+    asked = ASKED._replace(timeout=timeout)
     spent, clock.now = clock.now, 0
     assert found == {place: workers.record(Line(place, ""), asked) for place in places}
     assert max((took for length, took in workers.jobs if length > 1), default=0) <= chunks.CHUNK_SECONDS + 1e-6
@@ -118,11 +118,10 @@ def taking(seconds, clock, function):
 
 
 def test_a_guess_has_only_what_is_left_of_the_lines_time(clock, monkeypatch):
-    monkeypatch.setattr(lines, "answer_board", taking(6, clock, lines.answer_board))
+    monkeypatch.setattr(lines, "ask_solve", taking(6, clock, lines.ask_solve))
     line = Line(1, '{"board": ["1??", "???"], "total_mines": 2}')
     in_time, late = (
-        line_record(line, ASKED._replace(question=Question(timeout=timeout), guessing=Guessing(True)))
-        for timeout in (7, 5)
+        line_record(line, ASKED._replace(timeout=timeout, further=(("guess", GuessOptions()),))) for timeout in (7, 5)
     )
     assert (in_time["status"], late["status"]) == ("solved", "incomplete")
     assert late["message"] == "the time limit of 5 s was reached before any move was found"
@@ -130,14 +129,11 @@ def test_a_guess_has_only_what_is_left_of_the_lines_time(clock, monkeypatch):
 
 def test_claims_are_read_within_the_lines_time(clock, monkeypatch):
     given, read_claims = [], labels.read_claims
-    monkeypatch.setattr(lines, "answer_board", taking(6, clock, lines.answer_board))
+    monkeypatch.setattr(lines, "ask_solve", taking(6, clock, lines.ask_solve))
     monkeypatch.setattr(
         labels, "read_claims", lambda *a, timeout: given.append(timeout.remaining()) or read_claims(*a, timeout=timeout)
     )
     line = Line(1, json.dumps({"board": ["1?"], "said": "(0, 1) is a mine\n" * 3000}))
-    in_time, late = (
-        line_record(line, ASKED._replace(question=Question(timeout=timeout), keys=Keys(claims="said")))
-        for timeout in (7, 5)
-    )
+    in_time, late = (line_record(line, ASKED._replace(timeout=timeout, keys=Keys(claims="said"))) for timeout in (7, 5))
     assert given == [1, 0]
     assert (in_time["correct"], late["status"], "correct" in late) == (1, "incomplete", False)

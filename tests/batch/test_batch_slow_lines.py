@@ -10,7 +10,7 @@ import pytest
 from support.batches import AHEAD, ASKED, COMMAND, OUT, batch, posix, saved, started, until, write_input
 from support.running import ROOT
 
-from exactmines.analysis.solve.question import Question
+from exactmines.analysis.solve.question import SolveOptions
 from exactmines.batch.lines import Line, answered
 from exactmines.batch.resuming import open_output
 from exactmines.batch.running import chunks
@@ -86,7 +86,7 @@ def alter(statement):
         (OUT.unlink, {}, range(40)),
         (AHEAD.unlink, {}, range(40)),
         (lambda: None, {"digest": "another"}, range(40)),
-        (lambda: None, {"asked": ASKED._replace(question=Question(exact=True))}, range(40)),
+        (lambda: None, {"asked": ASKED._replace(options=SolveOptions(exact=True))}, range(40)),
         (lambda: alter("UPDATE answers SET data = zeroblob(length(data)) WHERE start = 2"), {}, range(5)),
         (lambda: OUT.write_bytes(answers_to(LINES[:3]).data), {}, [3, 4]),  # as the first release would go on
     ],

@@ -11,10 +11,8 @@ from support.shots import drawn
 
 from exactmines import Board, TooHard
 from exactmines.claims import question as printed
-from exactmines.claims.coordinates import Coordinates
 from exactmines.claims.parsing import read_assignments, read_claims, read_moves
 from exactmines.claims.parsing.peg import Grammar
-from exactmines.claims.question import listed_claims
 from exactmines.core import limits
 from exactmines.core.layout import Layout
 from exactmines.core.limits import Deadline
@@ -101,10 +99,10 @@ def test_the_other_readers_stop(read, text):
 
 def test_all_stages_of_checking_claims_share_one_time_limit():
     reading = Reading(Board(["1???", "????", "??2?", "????"], mines=4))
-    read = listed_claims(reading.board, safe=reading.board.hidden)
+    asked = printed.CrosscheckOptions({"safe": list(reading.board.hidden)})
 
     def check(deadline):
-        return printed.check_printed(reading, read, Coordinates(), deadline).findings
+        return printed.ask_crosscheck(reading, asked, deadline).findings
 
     with ticking_clock():
         start = limits.monotonic()
@@ -120,11 +118,11 @@ def test_all_stages_of_checking_claims_share_one_time_limit():
 
 def test_a_look_for_better_coordinates_that_was_stopped_is_owned_up_to(monkeypatch):
     reading = Reading(Board(["1?"]))
-    read = listed_claims(reading.board, mines=[(0, 1)] * 5000)
-    assert not printed.check_printed(reading, read, Coordinates(), Deadline()).notes
+    asked = printed.CrosscheckOptions({"mines": [(0, 1)] * 5000})
+    assert not printed.ask_crosscheck(reading, asked, Deadline()).notes
     look = printed.better_fit
     monkeypatch.setattr(printed, "better_fit", lambda *given: look(*given[:-1], Deadline(0)))
-    done = printed.check_printed(reading, read, Coordinates(), Deadline())
+    done = printed.ask_crosscheck(reading, asked, Deadline())
     assert done.findings.status == "solved"
     assert done.notes == ["There was no time to see whether the claims fit other coordinates better."]
 

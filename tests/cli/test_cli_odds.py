@@ -22,7 +22,7 @@ from exactmines.analysis.forced_cells import solve_on
 from exactmines.analysis.solve import question as answering
 from exactmines.analysis.solve.chances import risk_shading
 from exactmines.core.phrases import percent
-from exactmines.render.heat import ShadedView
+from exactmines.render.terminal import ShadedView
 from exactmines_cli.main import main
 
 GUESS = "mines: 2\n1???\n????\n"

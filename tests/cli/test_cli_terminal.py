@@ -8,7 +8,7 @@ from rich.console import Console
 from support.running import BOARDS, on_terminal
 
 from exactmines import Board
-from exactmines.render.grid import BoardView
+from exactmines.render.terminal import BoardView
 
 
 def drawn(view, width=80):

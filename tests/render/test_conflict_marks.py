@@ -15,7 +15,7 @@ ROWS = ["?1??1??1??2F"]
 
 def marks_and_record(command, rows, options, tmp_path, monkeypatch):
     """Whether the terminal and the SVG mark any cell, and the JSON."""
-    monkeypatch.setattr(f"exactmines_cli.{command}.on_terminal", lambda: True)
+    monkeypatch.setattr("exactmines_cli.boards.on_terminal", lambda: True)
 
     def run(*more):
         done = CliRunner().invoke(main, [command, "-", *options, *more], input="\n".join(rows))

@@ -10,10 +10,10 @@ from click.testing import CliRunner
 from support.running import BOARDS, ROOT
 
 import exactmines as em
-from exactmines.analysis.solve.question import Answer
-from exactmines.analysis.solve.svg import answer_svg
+from exactmines.analysis.solve.question import SolveAnswer
+from exactmines.analysis.solve.report import answer_svg
 from exactmines.render.drawing import STANDALONE, close_up, ground, picture
-from exactmines.render.scale import channels, heat, ink
+from exactmines.render.shading import channels, heat, ink
 from exactmines.render.svg import board_svg, result_svg
 from exactmines_cli.main import main
 
@@ -116,7 +116,7 @@ def test_a_standalone_close_up_needs_nothing_from_its_page():
 
 
 def test_a_message_stays_text():
-    svg = answer_svg(Answer("incomplete", board=em.Board(["?"]), message="<script>&\x00"))
+    svg = answer_svg(SolveAnswer(board=em.Board(["?"])).stopped_by(em.TooHard("<script>&\x00")))
     assert "<script>&\\x00" in words(svg)
 
 

@@ -11,7 +11,7 @@ from support.serving import running_server
 
 import exactmines as em
 from exactmines.core.phrases import percent
-from exactmines.render.scale import heat, ink
+from exactmines.render.shading import heat, ink
 
 BOARDS = Path(__file__).parents[2] / "boards"
 EXPERT = em.read(BOARDS / "expert.txt")

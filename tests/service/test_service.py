@@ -12,17 +12,15 @@ import pytest
 from support.running import BOARDS, ENV
 from support.serving import running_server
 
+from exactmines.questions import QUESTIONS
 from exactmines.service import schemas
 
 SMALL = {"board": ["1??", "???"], "total_mines": 1}
 NEEDED = {"solve": {}, "explain": {"cell": [0, 2]}, "guess": {}, "crosscheck": {"claims": ""}}
-SHAPES = {
-    "solve": schemas.Solution,
-    "explain": schemas.Reason,
-    "guess": schemas.Advice,
-    "crosscheck": schemas.Check,
-    "read": schemas.FileRead,
+SHAPES = {name: schemas.reply_model(name) for name in QUESTIONS} | {
+    "read": schemas.record_model(schemas.FileReadRecord)
 }
+ERROR = schemas.record_model(schemas.ErrorRecord)
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +36,7 @@ def post(client, route, body, status=200, **params):
     content = json.dumps(body) if isinstance(body, dict) else body
     reply = client.post(f"/v1/{route}", content=content, params=params)
     assert reply.status_code == status, reply.text
-    (SHAPES[route] if status == 200 else schemas.Error).model_validate(reply.json(), strict=True)
+    (SHAPES[route] if status == 200 else ERROR).model_validate(reply.json(), strict=True)
     return reply.json()
 
 

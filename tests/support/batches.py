@@ -11,15 +11,15 @@ from pathlib import Path
 
 import pytest
 
-from exactmines.analysis.solve.question import Question
-from exactmines.batch.lines import Asked
+from exactmines.analysis.solve.question import SolveOptions
+from exactmines.batch.lines import BatchRequest
 from exactmines.formats import ReadOptions
 
 from .lattices import lattice
 from .oracles import positions
 from .running import ENV
 
-ASKED = Asked(Question(), ReadOptions())
+ASKED = BatchRequest(SolveOptions(), ReadOptions())
 COMMAND = ["exactmines", "batch", "in.jsonl", "--out", "out.jsonl"]
 OUT, AHEAD = Path("out.jsonl"), Path("out.jsonl.ahead")
 ENDLESS = lattice(101, 101, seed=0)

@@ -9,7 +9,7 @@ from ...core.board import FLAG, HIDDEN, Cell, count_showing
 from ...core.errors import UsageError
 from ...core.files import write_new
 from ...core.index import cell_at, index_of
-from ...core.limits import Deadline
+from ...core.limits import Deadline, Timeout
 from ...core.phrases import counted
 from ...engine.constraints import split
 from ...engine.proofs import Clause, between, exactly, refutation
@@ -30,11 +30,11 @@ class _Section(NamedTuple):
     clauses: list[Clause]
 
 
-def prove(why: Explanation, *, timeout: float | None = None) -> Proof:
+def prove(why: Explanation, *, timeout: Timeout = None) -> Proof:
     """Raises TooHard after `timeout` seconds, or if the formula or the proof would be too large."""
     if why.verdict == "undecided":
         raise UsageError(f"{why.cell} is undecided, so there is nothing to prove")
-    deadline = Deadline(timeout)
+    deadline = Deadline.of(timeout)
     numbers = _numbers(why, deadline)
     sections = list(_sections(why, numbers, deadline))
     clauses = [clause for section in sections for clause in section.clauses]

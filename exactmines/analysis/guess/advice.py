@@ -174,11 +174,7 @@ def best_guess(board: Board, *, every_cell: bool = False, work: int | None = Non
     >>> guess.method, guess.safety, guess.win
     ('perfect', Fraction(7, 9), Fraction(2, 3))
     """
-    return guess_by(Deadline.of(timeout), board, every_cell=every_cell, work=work)
-
-
-def guess_by(deadline: Deadline, board: Board, *, every_cell: bool, work: int | None) -> Guess:
-    """`best_guess`, for a caller who has spent some of the time already."""
+    deadline = Deadline.of(timeout)
     check_board(board)
     work = None if work is None else whole_number(work, "work")
     if board.total_mines is None:
@@ -189,7 +185,7 @@ def guess_by(deadline: Deadline, board: Board, *, every_cell: bool, work: int | 
         cell = min([*cells_showing(board, SAFE), *(limit.partial.safe if limit.partial else ())], default=None)
         if cell is None:
             raise
-        guess = Guess(board, "safe", cell, Fraction(1), stopped=str(limit))
+        guess = Guess(board, "safe", cell, Fraction(1), stopped=str(limit), _limit=limit.limit)
         return replace(guess, text=reason(guess))
     guess = _at_a_glance(odds)
     if work is None:
@@ -198,7 +194,7 @@ def guess_by(deadline: Deadline, board: Board, *, every_cell: bool, work: int | 
         for better in _improvements(guess, odds, every_cell, work, deadline):
             guess = better
     except TooHard as limit:
-        guess = replace(guess, stopped=str(limit))
+        guess = replace(guess, stopped=str(limit), _limit=limit.limit)
     return replace(guess, text=reason(guess))
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Literal
 
 from ...core.board import Board, Cell
+from ...core.errors import Limit
 
 Method = Literal["safe", "perfect", "estimate", "finished"]
 
@@ -55,6 +56,7 @@ class Guess:
     dead: frozenset[Cell] = field(default=frozenset(), repr=False)
     stopped: str | None = None
     text: str = field(default="", repr=False)
+    _limit: Limit = field(default="time", repr=False)  # the kind of limit that `stopped` names
 
     @property
     def complete(self) -> bool:

@@ -1,38 +1,97 @@
-"""A guess in words and a table, the same on a terminal and in a file."""
+"""A guess for people: as text, on a terminal and as a picture. The drawing code is imported only where it is used."""
 
 from collections.abc import Iterator, Set
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from ...core.board import MINE, Cell, redrawn
 from ...core.phrases import aligned, cell_list, percent, printable
 from ...core.records import as_float
-from ...render.shading import WINNING, Shading, shading_lines
+from ...render.shading import WINNING, Shading, blamed, shading_lines
 from ..flags import flag_remarks
-from . import Candidate, Guess
+from .answer import Candidate, Guess
 from .perfect import MOST_LAYOUTS
-from .question import GuessAnswer
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from .question import GuessAnswer
 
 _MOST_FIFTY_FIFTIES = 4
 
 
-def trouble(answer: GuessAnswer) -> str | None:
-    """Why the answer is not whole."""
-    return f"incomplete: {answer.message}" if answer.status == "incomplete" else answer.message
+def guess_text(name: str, answer: "GuessAnswer") -> str | None:
+    if (guess := answer.guess) is None:
+        return None
+    lines = [name, *answer.notes, *_warnings(answer), guess.text, *_guess_remarks(guess, answer.every_cell)]
+    if guess.candidates:
+        lines += ["", *_candidate_table(guess)]
+    if guess.wins:
+        lines += ["", "Probability of winning, by first move:", *shading_lines(_win_shading(guess))]
+    return "\n".join(map(printable, lines))
 
 
-def best_moves(guess: Guess) -> Set[Cell]:
+def guess_view(name: str, answer: "GuessAnswer") -> "RenderableType":
+    from rich.console import Group
+
+    from ...render.terminal import heading, literal
+
+    lines = [literal(remark) for remark in flag_remarks(answer.flags)]
+    if answer.stop is not None:
+        lines.append(literal(answer.trouble, "bold yellow" if answer.status == "incomplete" else "bold red"))
+    if (guess := answer.guess) is not None:
+        lines += [literal(guess.text, "bold"), *map(literal, _guess_remarks(guess, answer.every_cell))]
+        if table := _candidate_table(guess):
+            lines += [literal(""), literal(table[0], "dim"), *map(literal, table[1:])]
+    return Group(*heading(name, answer.board, answer.notes), _board_view(answer), *lines)
+
+
+def guess_svg(answer: "GuessAnswer") -> str:
+    """The heat map of winning if there is one; else the cell to open, or the clues that contradict each other."""
+    from ...render.svg import marked_svg, shading_svg
+
+    guess, conflict, captions = answer.guess, answer.conflict, _warnings(answer)
+    if guess is None:
+        clash = blamed(conflict) if conflict else set()
+        return marked_svg(answer.board, outlined={"part of the contradiction": clash}, captions=captions)
+    captions += [guess.text, *_guess_remarks(guess, answer.every_cell)]
+    if guess.wins:
+        return shading_svg(_win_shading(guess), captions)
+    to_open = {guess.cell} if guess.cell else set()
+    return marked_svg(answer.board, outlined={"the cell to open": to_open}, captions=captions)
+
+
+def _board_view(answer: "GuessAnswer") -> "RenderableType":
+    from ...render.terminal import BoardView, ShadedView, conflict_view
+
+    if answer.conflict is not None:
+        return conflict_view(answer.board, answer.conflict)
+    guess = answer.guess
+    if guess is None or guess.cell is None:
+        return BoardView(answer.board)
+    if guess.wins:
+        return ShadedView(_win_shading(guess))
+    return BoardView(answer.board, highlighted={guess.cell}, meanings={"[ ]": "the cell to open"})
+
+
+def _warnings(answer: "GuessAnswer") -> list[str]:
+    return [*flag_remarks(answer.flags), *filter(None, [answer.trouble])]
+
+
+def _best_moves(guess: Guess) -> Set[Cell]:
     return {cell for cell, win in guess.wins.items() if win == guess.win}
 
 
-def win_shading(guess: Guess) -> Shading:
+def _win_shading(guess: Guess) -> Shading:
     """The heat map of a guess that has `wins`. Only a mine wins no layout at all."""
     board = guess.board
     rows = redrawn(board, {MINE: [cell for cell, win in guess.wins.items() if not win]})
-    wins = [[as_float(guess.wins.get((r, c)) or None) for c in range(board.width)] for r in range(board.height)]
-    return Shading(board, rows, wins, best_moves(guess), WINNING)
+    chances = {cell: as_float(win) for cell, win in guess.wins.items() if win}
+    wins = [[chances.get((r, c)) for c in range(board.width)] for r in range(board.height)]
+    return Shading(board, rows, wins, _best_moves(guess), WINNING)
 
 
-def guess_remarks(guess: Guess, *, every_cell: bool) -> Iterator[str]:
+def _guess_remarks(guess: Guess, every_cell: bool) -> Iterator[str]:
     """What else was proved, and what could not be."""
     if guess.fifty_fifties:
         groups = guess.fifty_fifties
@@ -50,7 +109,7 @@ def guess_remarks(guess: Guess, *, every_cell: bool) -> Iterator[str]:
         yield "There is no heat map: searching every cell needs more --work."
 
 
-def candidate_table(guess: Guess) -> list[str]:
+def _candidate_table(guess: Guess) -> list[str]:
     """A line for each candidate, under a heading. There is a column for winning only if that was proved."""
     if not guess.candidates:
         return []
@@ -66,15 +125,3 @@ def _figures(candidate: Candidate) -> list[str]:
 
 def _clues(candidate: Candidate) -> str:
     return ", ".join(f"{clue}: {percent(chance)}" for clue, chance in candidate.clues.items())
-
-
-def guess_text(name: str, answer: GuessAnswer, *, every_cell: bool) -> str:
-    """The answer for a file or a pipe."""
-    lines = [name, *answer.notes, *flag_remarks(answer.flags), *filter(None, [trouble(answer)])]
-    if (guess := answer.guess) is not None:
-        lines += [guess.text, *guess_remarks(guess, every_cell=every_cell)]
-        if guess.candidates:
-            lines += ["", *candidate_table(guess)]
-        if guess.wins:
-            lines += ["", "Probability of winning, by first move:", *shading_lines(win_shading(guess))]
-    return "\n".join(map(printable, lines))

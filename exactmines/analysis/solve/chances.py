@@ -4,12 +4,15 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from ...core.board import SAFE, Cell, count_showing
 from ...core.phrases import cell_list, counted, digits, joined, percent
 from ...render.shading import RISK, Shading
 from ..odds import Odds
-from .question import Answer
+
+if TYPE_CHECKING:
+    from .question import SolveAnswer
 
 _MOST_DIGITS = 15
 _MOST_RUNS = 6
@@ -18,6 +21,13 @@ _MOST_FRACTIONS = 20
 
 def risk_shading(odds: Odds) -> Shading:
     return Shading(odds.board, odds.board.rows, odds.as_floats(), guesses(odds), RISK)
+
+
+def odds_svg(odds: Odds) -> str:
+    """The heat map of `odds`."""
+    from ...render.svg import shading_svg
+
+    return shading_svg(risk_shading(odds), [model(odds)])
 
 
 def guesses(odds: Odds) -> Set[Cell]:
@@ -41,7 +51,7 @@ def model(odds: Odds) -> str:
     return f"Model: a total of {odds.board.total_mines}; {fit}{alike}."
 
 
-def odds_remarks(answer: Answer, odds: Odds) -> Iterator[str]:
+def odds_remarks(answer: "SolveAnswer", odds: Odds) -> Iterator[str]:
     if best := guesses(odds):
         chance = percent(odds[min(best)], 1)
         yield f"Safest guess{'es' if len(best) > 1 else ''}, at a risk of {chance}: {cell_list(best, 4)}."

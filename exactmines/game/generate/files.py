@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...analysis.solve.plain import answer_text, comment
-from ...analysis.solve.question import Answer, Question
+from ...analysis.solve.question import SolveAnswer, SolveOptions
+from ...analysis.solve.report import answer_text, comment
 from ...core.errors import TooHard
 from ...core.layout import Layout
 from ...core.phrases import cell_list, counted, joined
@@ -86,5 +86,5 @@ def _name(prefix: str, number: int) -> str:
 
 def _solved(name: str, result: Result, level: str, window: int) -> str:
     """What `solve` prints for the board called `name`."""
-    question = Question(level=level, window=window)
-    return answer_text(name, Answer(status="solved", question=question, board=result.board, result=result))
+    options = SolveOptions(level=level, window=window)
+    return answer_text(name, SolveAnswer(board=result.board, options=options, result=result))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...analysis.explain import Explanation
-from ...analysis.explain.report import headline, step_lines, step_record
+from ...analysis.explain.question import step_record
+from ...analysis.explain.report import headline, step_lines
 from ...core.phrases import counted, digits, joined, percent, printable
 from .reviewing import GUESSES, CellFinding, Comparison, Review, ReviewedMove
 

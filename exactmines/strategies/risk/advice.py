@@ -9,7 +9,7 @@ from ...analysis.odds import HALF
 from ...core.board import Board
 from ...core.errors import Contradiction, TooHard, UsageError, status_of
 from ...core.limits import Deadline
-from ...core.records import Record, board_record, stop_record
+from ...core.records import Record, board_record, status_record
 from ...formats import Reading
 from ..catalogue import built_in
 from .forecast import Forecast, Least, checked_risk, forecast, least_samples
@@ -99,7 +99,7 @@ def advise_on(reading: Reading, query: Query) -> BoardAdvice:
         for advice in advise(reading.board, query):
             advices.append(advice)
     except Contradiction as conflict:
-        record |= stop_record(conflict, reading.cautioned(conflict))
+        record |= status_record(conflict, reading.cautioned(conflict))
     except (TooHard, UsageError) as stop:
         status = status_of(stop)
         record.update(status=status, message=f"incomplete: {stop}" if status == "incomplete" else str(stop))
