@@ -64,7 +64,9 @@ def solved_at_each_move(layout: Layout, seed: int, moves: list[object]) -> None:
     while not state.over:
         solve(board := state.view.board())
         move = player(board)
-        state.open_with_zeros(next(hints) if move == "hint" else state.view.index(move), "script")
+        index = next(hints) if move == "hint" else state.view.index(move)
+        state.open(index, "script")
+        state.flood(index)
 
 
 def row(name: str, script: Script, judge: Callable[..., None], games: int) -> list[object]:

@@ -14,7 +14,7 @@ from exactmines import probabilities, sample_layouts
 from exactmines.analysis.guess import policy
 from exactmines.core.limits import Deadline
 from exactmines.game import play_random, random_layout
-from exactmines.game.agent import Agent
+from exactmines.game.deducer import Deducer
 from exactmines.game.runs.summaries import win_interval
 from exactmines.game.state import GameState
 
@@ -39,7 +39,7 @@ def chance_of_winning(seed, size=EXPERT):
     uniformly from those in which it is safe. An endgame that the player solves counts with its exact chance.
     """
     deadline, random, chance = Deadline(), Random(f"never lose {seed}"), 1.0
-    state, agent = resumed(random_layout(**size, seed=seed, clear=[(0, 0)]), [(0, 0)])
+    state, deducer = resumed(random_layout(**size, seed=seed, clear=[(0, 0)]), [(0, 0)])
     while not state.over:
         board = state.view.board()
         odds = probabilities(board)
@@ -47,23 +47,28 @@ def chance_of_winning(seed, size=EXPERT):
             return chance * perfect.wins / perfect.layouts
         cell = policy.choose_move(board, deadline)
         chance *= float(1 - odds[cell])
-        if state.is_mine(index := state.view.index(cell)):
+        if state.is_mine(state.view.index(cell)):
             (layout,) = sample_layouts(board.with_cells({cell: "S"}), 1, seed=random.getrandbits(60))
-            state, agent = resumed(layout, [*map(state.view.cell, state.opened_since(0)), cell])
+            state, deducer = resumed(layout, [*map(state.view.cell, state.opened_since(0)), cell])
         else:
-            agent.open(index, "guess")
-            agent.deduce()
+            open_and_deduce(state, deducer, [cell])
     return chance
 
 
 def resumed(layout, opened):
     """A game on `layout` with these cells open, and then all that can be proved."""
     state = GameState(layout)
-    agent = Agent(state, Deadline())
-    for cell in opened:
-        agent.open(state.view.index(cell), "given")
-    agent.deduce()
-    return state, agent
+    deducer = Deducer(state.view, Deadline())
+    open_and_deduce(state, deducer, opened)
+    return state, deducer
+
+
+def open_and_deduce(state, deducer, safe_cells):
+    for index in map(state.view.index, safe_cells):
+        state.open(index, "given")
+        deducer.note(index)
+    for index, mine, by in deducer.proofs():
+        (state.flag if mine else state.open)(index, by)
 
 
 def both_policies(game, seed):

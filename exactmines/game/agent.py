@@ -1,17 +1,20 @@
 """Our own agent: a player that opens only what it has proved safe, and else takes a hint or guesses."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
 
 from ..core.board import Board, Cell
 from ..core.errors import UsageError
 from ..core.index import index_of, padded
 from ..core.limits import Deadline
 from .deducer import Deducer
-from .player import Outcome, Turn
-from .state import Action, GameState, View, count_hidden_around
+from .player import Player, Turn
+from .state import View, count_hidden_around
 
 Policy = Callable[[Board, Deadline], Cell]
 """Picks the cell to open on a board where none is provably safe."""
+
+_LARGE = 1_000_000  # cells from which setting a game up takes long enough to look at the clock
 
 
 def safest(board: Board, deadline: Deadline) -> Cell:
@@ -40,17 +43,19 @@ def policy_named(name: str) -> Policy:
     return POLICIES[name]
 
 
-class ExactPlayer:
-    """Plays all that can be proved. Then it guesses by `policy`, or without one asks for a hint.
+class ExactPlayer(Player):
+    """Plays all that can be proved. Then, as `when_stuck` says, it guesses by a policy, asks for a hint or stops.
 
     It opens the neighbours of a 0 itself, so it is for games that open one cell a move.
     """
 
-    def __init__(self, deadline: Deadline, policy: Policy | None = None) -> None:
-        self._deadline, self._policy = deadline, policy
+    def __init__(self, deadline: Deadline, when_stuck: Policy | Literal["hint", "stop"]) -> None:
+        self._deadline, self._when_stuck = deadline, when_stuck
         self.guesses = 0
 
     def start(self, view: View) -> None:
+        if len(view.symbols) > _LARGE:
+            self._deadline.check()
         self._deducer, self.guesses = Deducer(view, self._deadline), 0
 
     def move(self, view: View, opened: Sequence[tuple[Cell, int]]) -> Iterator[Turn]:
@@ -59,35 +64,9 @@ class ExactPlayer:
         stride, new = view.stride, tuple.__new__  # spares the calls `Turn(...)` and `view.cell` for every cell
         for index, mine, by in self._deducer.proofs():
             yield new(Turn, ("flag" if mine else "open", divmod(index - stride, stride), by))
-        if self._policy is None:
-            yield Turn("hint")
+        if isinstance(self._when_stuck, str):
+            yield Turn(self._when_stuck)
         else:
-            cell = self._policy(view.board(), self._deadline)
+            cell = self._when_stuck(view.board(), self._deadline)
             self.guesses += 1
             yield Turn("open", cell, "guess")
-
-    def finish(self, outcome: Outcome) -> None:
-        pass
-
-    def close(self) -> None:
-        pass
-
-
-class Agent:
-    """Plays the same proofs straight onto a state, for the makers of layouts, who only ask how far proof gets."""
-
-    def __init__(self, state: GameState, deadline: Deadline) -> None:
-        self._state, self._deducer = state, Deducer(state.view, deadline)
-
-    def open(self, index: int, by: str, action: Action = "open") -> None:
-        self._state.open(index, by, action)
-        if self._state.exploded is None:
-            self._deducer.note(index)
-
-    def deduce(self) -> None:
-        """Play every cell that can be proved, until the game is over or none is left."""
-        state = self._state
-        for index, mine, by in () if state.over else self._deducer.proofs():
-            (state.flag if mine else state.open)(index, by)
-            if not state.unopened:
-                return

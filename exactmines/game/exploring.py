@@ -1,14 +1,19 @@
-"""Playing from one click with the classroom strategies, the cheap ones first, and never a guess."""
+"""Playing from one click with the classroom strategies, the cheap ones first, and never a guess.
+
+The hidden neighbours of each decided cell become *active*. The current rule is tried on one active cell at a time, and
+a cell that it cannot decide goes on to *wait*. When no cell is active, the next dearer rule takes up the waiting cells.
+Any success goes back to the cheapest rule. EndGame looks at the whole board once every rule has failed everywhere.
+"""
 
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import filterfalse, islice
 from typing import Literal, Protocol
 
 from ..analysis.forced_cells import check_level, solve_on, window_forces
-from ..core.board import Board, Cell, cells_showing, whole_number
+from ..core.board import Board, Cell, cells_showing, grid_cell, whole_number
 from ..core.errors import TooHard, UsageError
 from ..core.layout import Layout
 from ..core.limits import Deadline
@@ -16,7 +21,9 @@ from ..core.result import DEFAULT_WINDOW, Result
 from ..engine import backends
 from ..engine.front import SearchContext
 from ..strategies.sampled import Sampled, fill_window, new_sampler, scatter_mines
-from .state import FLAG_BYTE, HIDDEN_BYTE, ZERO_BYTE, GameState, Move, View, first_click
+from .player import Player, Turn
+from .state import FLAG_BYTE, HIDDEN_BYTE, ZERO_BYTE, GameState, Move, View, check_layout
+from .table import Table
 
 ORDERS = ("queue", "stack")
 STRATEGIES = ("zeros", "count", "derive_rule", "endgame")
@@ -29,6 +36,8 @@ them all would make each move cost as much as the frontier is long."""
 
 Rule = Callable[[View, int], bool | None]
 """Whether the hidden cell at an index is a mine, or None if the rule cannot tell."""
+
+_Decision = tuple[int, bool, str]  # a cell's index, whether it is taken for a mine, and the strategy that says so
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,24 +88,28 @@ def explore(
     check_level("window", window)
     if order not in ORDERS:
         raise UsageError(f"unknown order {order!r}: choose from {', '.join(ORDERS)}")
-    state, deadline = GameState(layout), Deadline(timeout)
-    if (start := first_click(layout, start)) is None:
+    check_layout(layout)
+    deadline = Deadline(timeout)
+    start = layout.start if start is None else grid_cell(start, layout.height, layout.width)
+    if start is None:
         raise UsageError("the layout has no first click: give one (start=, --open ROW,COL)")
     reasoner = (
         _Exact(window, deadline)
         if samples is None
         else _Sampling(window, deadline, samples, seed, whole_number(endgame_cells, "number of EndGame cells"))
     )
-    explorer = _Explorer(state, reasoner, order, deadline)
+    table = Table(layout, start, deadline)
     try:
-        explorer.play(state.view.index(start))
+        table.play(_Explorer(reasoner, order, deadline))
     except TooHard as limit:
-        limit.partial = _exploration(state, layout, "incomplete", reasoner.draws)
+        limit.partial = _exploration(table.state, layout, "incomplete", reasoner.draws)
         raise
-    return _exploration(state, layout, "stuck", reasoner.draws)
+    return _exploration(table.state, layout, "stuck", reasoner.draws)
 
 
 class _Reasoner(Protocol):
+    """DeriveRule and EndGame, exact or sampled."""
+
     window: int
     draws: int
     repeatable: bool  # whether DeriveRule always says the same of the same window
@@ -106,33 +119,44 @@ class _Reasoner(Protocol):
     def endgame(self, view: View) -> Result | Sampled | None: ...
 
 
-class _Explorer:
-    """The two lists of waiting cells. A cell is on at most one of them."""
+class _Explorer(Player):
+    """The player of one such game. A cell is active, waiting or neither."""
 
-    def __init__(self, state: GameState, reasoner: _Reasoner, order: str, deadline: Deadline) -> None:
-        self._state, self._reasoner, self._deadline = state, reasoner, deadline
+    def __init__(self, reasoner: _Reasoner, order: str, deadline: Deadline) -> None:
+        self._reasoner, self._deadline = reasoner, deadline
         self._rules: list[Rule] = [_zeros, _count, reasoner.derive_rule]
         self._active: deque[int] = deque()
         self._on_active: set[int] = set()
-        self._next: dict[int, None] = {}
+        self._waiting: dict[int, None] = {}
         # Trying every waiting cell again after each decision would be most of the work. So each rule remembers
         # where it failed, until something nearby is decided.
         self._failed: list[set[int]] = [set() for _ in self._rules]
-        view = state.view
-        reach = min(reasoner.window // 2, max(view.height, view.width))
-        self._nearby = [r * view.stride + c for r in range(-reach, reach + 1) for c in range(-reach, reach + 1)]
         self._oldest_first = order == "queue"
         self._take = partial(deque.popleft if order == "queue" else deque.pop, self._active)
 
-    def play(self, start: int) -> None:
-        self._decide(start, False, "first click")
-        while self._apply_rules() and self._apply_endgame():
-            pass
+    def start(self, view: View) -> None:
+        reach = min(self._reasoner.window // 2, max(view.height, view.width))
+        self._nearby = [r * view.stride + c for r in range(-reach, reach + 1) for c in range(-reach, reach + 1)]
 
-    def _apply_rules(self) -> bool:
-        """Until the dearest rule has failed on every waiting cell. False if the game is over."""
-        view, current = self._state.view, 0
-        while not self._state.over:
+    def move(self, view: View, opened: Sequence[tuple[Cell, int]]) -> Iterator[Turn]:
+        """The whole game, so only the first click has been opened."""
+        self._note(view, view.index(opened[0][0]))
+        for index, mine, by in self._decisions(view):
+            yield Turn("flag" if mine else "open", view.cell(index), by)
+            self._note(view, index)
+        yield Turn("stop")
+
+    def _decisions(self, view: View) -> Iterator[_Decision]:
+        while True:
+            yield from self._by_rules(view)
+            if not (found := self._by_endgame(view)):
+                return
+            yield from found
+
+    def _by_rules(self, view: View) -> Iterator[_Decision]:
+        """Until the dearest rule has failed on every waiting cell."""
+        current = 0
+        while True:
             self._deadline.check()
             if self._active:
                 index = self._take()
@@ -141,11 +165,11 @@ class _Explorer:
                     continue
                 mine = None if index in self._failed[current] else self._rules[current](view, index)
                 if mine is None:
-                    self._next[index] = None
+                    self._waiting[index] = None
                     if self._repeatable(current):
                         self._failed[current].add(index)
                 else:
-                    self._decide(index, mine, STRATEGIES[current])
+                    yield index, mine, STRATEGIES[current]
                     current = 0
             elif current and self._repeatable(current) and self._take_up(current):
                 continue
@@ -153,48 +177,38 @@ class _Explorer:
                 current += 1
                 self._take_up(current)
             else:
-                return True
-        return False
+                return
 
     def _repeatable(self, rule: int) -> bool:
         return STRATEGIES[rule] != "derive_rule" or self._reasoner.repeatable
 
     def _take_up(self, rule: int) -> bool:
         """Activate the next waiting cells on which `rule` has not failed. False if there are none."""
-        waiting = iter(self._next) if self._oldest_first else reversed(self._next)
+        waiting = iter(self._waiting) if self._oldest_first else reversed(self._waiting)
         untried = filterfalse(self._failed[rule].__contains__, waiting)
         batch = list(islice(untried, BATCH if self._repeatable(rule) else None))
         for index in batch if self._oldest_first else reversed(batch):
             self._activate(index)
         return bool(batch)
 
-    def _apply_endgame(self) -> bool:
-        """False if nothing follows."""
-        view = self._state.view
+    def _by_endgame(self, view: View) -> list[_Decision]:
         if (claims := self._reasoner.endgame(view)) is None:
-            return False
-        for mine, cells in (False, claims.safe), (True, claims.mines):
-            for cell in sorted(cells):
-                if not self._state.over:
-                    self._decide(view.index(cell), mine, "endgame")
-        return bool(claims.safe or claims.mines)
+            return []
+        kinds = (False, claims.safe), (True, claims.mines)
+        return [(view.index(cell), mine, "endgame") for mine, cells in kinds for cell in sorted(cells)]
 
-    def _decide(self, index: int, mine: bool, by: str) -> None:
-        view = self._state.view
-        if mine:
-            self._state.flag(index, by)
-        else:
-            self._state.open(index, by)
+    def _note(self, view: View, index: int) -> None:
+        """Take in a cell that has been opened or flagged."""
         changed = [index + step for step in self._nearby]
         for failed in self._failed:
             failed.difference_update(changed)
-        self._next.pop(index, None)
+        self._waiting.pop(index, None)
         for step in view.steps:
             if view.symbols[index + step] == HIDDEN_BYTE and index + step not in self._on_active:
                 self._activate(index + step)
 
     def _activate(self, index: int) -> None:
-        self._next.pop(index, None)
+        self._waiting.pop(index, None)
         self._on_active.add(index)
         self._active.append(index)
 

@@ -1,12 +1,13 @@
 """What the game loop asks of a player, whether that is our agent, a user's function or a program."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple, Protocol, runtime_checkable
+from contextlib import AbstractContextManager, nullcontext
+from typing import Literal, NamedTuple
 
 from ..core.board import Cell
-from .state import View
-
-Outcome = Literal["won", "lost", "stopped", "failed"]
+from ..core.limits import Deadline
+from .state import Outcome, View
 
 
 class Turn(NamedTuple):
@@ -27,38 +28,36 @@ class Failure(NamedTuple):
 class PlayerFailed(Exception):
     """A player broke down or broke a rule. That ends its game, and no other."""
 
-    def __init__(self, message: str, details: str = "") -> None:
-        super().__init__(message)
-        self.details = details
 
+class Player(ABC):
+    """Plays one game after another. It sees a view, which holds no layout, and must leave that as it is.
 
-@runtime_checkable
-class Player(Protocol):
-    """Plays one game after another. It sees a view, which holds no layout, and must leave that as it is."""
+    Only `move` has to be written. The other methods do nothing by default.
+    """
+
+    def contained(self, seed: int, deadline: Deadline) -> AbstractContextManager[None]:
+        """The context that one whole game is played in."""
+        return nullcontext()
 
     def start(self, view: View) -> None:
         """A new game begins, all hidden."""
+        return
 
+    @abstractmethod
     def move(self, view: View, opened: Sequence[tuple[Cell, int]]) -> Iterable[Turn]:
         """One or more turns, given the clues that were `opened` since the last call.
 
         Each turn is played before the next is asked for, so a generator finds its result in the view.
         """
 
+    def failure_details(self) -> str:
+        """What would help its author, now that it has failed: the end of its output, or of a traceback."""
+        return ""
+
     def finish(self, outcome: Outcome) -> None:
         """The game has ended."""
+        return
 
     def close(self) -> None:
         """No more games follow. Whoever made the player calls this."""
-
-
-def as_player(thing: object, *, move_timeout: float | None = None) -> Player:
-    """A Player as it is, or one for a function of the Board or a class in CS50's shape. Raises UsageError for others.
-
-    A function or class that takes more than `move_timeout` seconds over a move fails its game.
-    """
-    if isinstance(thing, Player) and not isinstance(thing, type):
-        return thing
-    from .python_player import adapted  # the adapters are written in this module's terms
-
-    return adapted(thing, move_timeout)
+        return

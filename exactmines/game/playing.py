@@ -1,7 +1,7 @@
 """Whole games, by our own agent or by anybody's."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
@@ -12,13 +12,12 @@ from ..core.errors import TooHard
 from ..core.layout import Layout
 from ..core.limits import Deadline, Timeout
 from .agent import ExactPlayer, Policy, policy_named
-from .player import Failure, Outcome, Player, as_player
-from .python_player import PythonPlayer
+from .player import Failure, Player
+from .python_player import as_player
 from .random_layouts import deal, scatter
-from .referee import Judged
-from .state import GameState, Move
-from .supervision import Risked, Score, Supervised
-from .table import Table
+from .referee import Judged, Risked, Scorecard
+from .state import GameState, Move, Outcome, check_layout, check_start
+from .table import Supervised, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,13 +80,12 @@ def play(
     Raises TooHard, with the game so far as its `partial`, if `timeout` seconds run out at any other time. Raises
     UsageError for a bad argument, or if the layout's first click is a mine.
     """
-    return _play(layout, seed, guess, Deadline.of(timeout), player, policy)
-
-
-def _play(layout: Layout, seed: int, guess: bool, deadline: Deadline, player: object, policy: str | None) -> Game:
-    guess, choose = guess or policy is not None, policy_named("safest" if policy is None else policy)
-    table = Table(layout, whole_number(seed, "seed"), guess, deadline)
-    return _own_game(table, choose) if player is None else _refereed_game(table, as_player(player))
+    deadline, guess = Deadline.of(timeout), guess or policy is not None
+    choose, seed = policy_named("safest" if policy is None else policy), whole_number(seed, "seed")
+    check_layout(layout)
+    start, hint_seed = _first_click(layout, guess), None if guess else seed
+    table = Table(layout, start, deadline, hint_seed=hint_seed, floods=player is not None)
+    return _own_game(table, choose) if player is None else _refereed_game(table, as_player(player), seed)
 
 
 def play_random(
@@ -97,7 +95,7 @@ def play_random(
     mines: int,
     seed: int = 0,
     guess: bool = False,
-    timeout: float | None = None,
+    timeout: Timeout = None,
     start: Cell | None = None,
     opening: bool = False,
     player: object = None,
@@ -109,17 +107,30 @@ def play_random(
     neither of those, the top left corner is safe. Raises as `random_layout` and `play` do. If the time runs out
     while 100,000 mines or more are dealt, there is no game yet, and `partial` is None.
     """
-    deadline = Deadline(timeout)
+    deadline = Deadline.of(timeout)
     if (guess or policy is not None) and start is None and not opening:
         layout = scatter(width, height, mines, Random(whole_number(seed, "seed")), [(0, 0)], deadline)
     else:
         layout = deal(width, height, mines, seed, start, opening, deadline)
-    return _play(layout, seed, guess, deadline, player, policy)
+    return play(layout, seed=seed, guess=guess, timeout=deadline, player=player, policy=policy)
+
+
+def _first_click(layout: Layout, guess: bool) -> Cell | None:
+    """The layout's own. Without one, a game by guessing is given a safe cell, and a game with hints none."""
+    check_start(layout)
+    if layout.start is not None or not guess:
+        return layout.start
+    return next((cell for cell in _corners_first(layout) if cell not in layout.mines), None)
+
+
+def _corners_first(layout: Layout) -> Iterator[Cell]:
+    yield from ((row, col) for row in (0, layout.height - 1) for col in (0, layout.width - 1))
+    yield from ((row, col) for row in range(layout.height) for col in range(layout.width))
 
 
 def _own_game(table: Table, policy: Policy) -> Game:
     """Our agent's moves are proved as they are made, so it needs no referee."""
-    agent, began = ExactPlayer(table.deadline, policy if table.guess else None), perf_counter()
+    agent, began = ExactPlayer(table.deadline, "hint" if table.gives_hints else policy), perf_counter()
 
     def game() -> Game:
         outcome, seconds = table.outcome, perf_counter() - began
@@ -130,9 +141,9 @@ def _own_game(table: Table, policy: Policy) -> Game:
     return game()
 
 
-def _refereed_game(table: Table, player: Player) -> Game:
-    supervised = Supervised(player, table.deadline, hints=not table.guess)
-    score = Score(table.state, table.deadline)
+def _refereed_game(table: Table, player: Player, seed: int) -> Game:
+    supervised = Supervised(player, table.deadline, hints=table.gives_hints)
+    score = Scorecard(table.state, table.deadline)
 
     def game() -> Game:
         verdicts = score.verdicts
@@ -151,15 +162,14 @@ def _refereed_game(table: Table, player: Player) -> Game:
             _risked=tuple(score.risked),
         )
 
-    contained = player.container.game(table.seed, table.deadline) if isinstance(player, PythonPlayer) else nullcontext()
-    with _partial(game), contained:
+    with _partial(game), player.contained(seed, table.deadline):
         table.play(supervised, score.judge)
     return game()
 
 
 @contextmanager
 def _partial(game: Callable[[], Game]) -> Iterator[None]:
-    """Give a time-out the game so far."""
+    """Put the game so far in the `partial` of any TooHard."""
     try:
         yield
     except TooHard as limit:

@@ -1,26 +1,31 @@
-"""The line protocol, from the referee's side. docs/teach/agents.md describes it."""
+"""A player that is a program in any language, and plays by lines on its standard input and output.
+
+docs/teach/agents.md describes the protocol. This is no sandbox: the program can do whatever its user can.
+"""
 
 import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from ..core.board import Cell, grid_cell
+from ..core.board import Cell
 from ..core.errors import UsageError
 from ..core.phrases import printable
 from ..process.failures import CodeFailed
+from ..process.output import Tail
 from ..process.programs import Program
-from .player import PlayerFailed, Turn
-from .state import FLAG_BYTE, HIDDEN_BYTE, View
+from .player import Player, PlayerFailed, Turn
+from .state import Outcome, View
 
 START_SECONDS = 5.0  # the least time that a program gets to start, however short its time for a move
 QUOTED_BYTES = 80
+ERROR_LINES = 20
 
 _ANSWER = re.compile(rb"^[ \t]*(?:(?:open|flag)(?:[ \t]+-?\d{1,100}){2}|hint|stop)[ \t\r]*$", re.MULTILINE)
 
 
-class ProgramPlayer:
-    """A Player that runs `command`, a program and its arguments, with `move_timeout` seconds for each move.
+class ProgramPlayer(Player):
+    """Runs `command`, a program and its arguments, with `move_timeout` seconds for each move.
 
     One process plays game after game. Whatever it does wrong raises PlayerFailed and ends it, and the next game starts
     another. `close` ends the last one. Raises UsageError for a bad argument.
@@ -35,12 +40,13 @@ class ProgramPlayer:
             raise UsageError("on Windows, running an agent's program needs Python 3.12 or later")
         self._command, self._move_timeout = tuple(command), move_timeout
         self._program: Program | None = None
+        self._errors = Tail()  # the standard error of this game's program
 
     def start(self, view: View) -> None:
         """Announce a game, and wait until the program reads it, so that its start is no part of a move's time."""
         announcement = f"game {view.height} {view.width} {view.total}\n"
         with self._ending_on_failure():
-            if self._program is None or not self._carry_on(self._program, announcement):
+            if self._program is None or not self._reuse(self._program, announcement):
                 self._end()
                 self._launch(announcement)
 
@@ -52,9 +58,12 @@ class ProgramPlayer:
             program.send("".join(f"clue {row} {col} {clue}\n" for (row, col), clue in opened) + "move\n")
             if not program.wait(lambda: program.has_line(_ANSWER), self._move_timeout):
                 raise CodeFailed(f"gave no answer in {self._move_timeout:g} s: {_likely_cause(program)}")
-            return [_turn(program.take_line().decode(), view)]
+            return [_turn(program.take_line().decode())]
 
-    def finish(self, outcome: str) -> None:
+    def failure_details(self) -> str:
+        return "\n".join(self._errors.last_lines(ERROR_LINES))
+
+    def finish(self, outcome: Outcome) -> None:
         """Tell the program how the game ended. After a failure its state is not to be trusted, so it is ended."""
         if outcome == "failed":
             self._end()
@@ -66,21 +75,22 @@ class ProgramPlayer:
         self._end(gently=True)
 
     def _launch(self, announcement: str) -> None:
-        self._program = program = Program(self._command)
+        self._errors.clear()
+        self._program = program = Program(self._command, self._errors)
         program.send(announcement)
         seconds = max(START_SECONDS, self._move_timeout)
         if not program.wait(lambda: program.all_read() or program.has_line(_ANSWER), seconds):
             raise CodeFailed(f"did not read its input within {seconds:g} s of starting")
 
-    def _carry_on(self, program: Program, announcement: str) -> bool:
-        """Bring the last game's process to a new game, if it is fit for one. If not, that is no fault of the new game.
+    def _reuse(self, program: Program, announcement: str) -> bool:
+        """Start the new game in the last game's process, and say whether that worked. If not, no game is failed for it.
 
         A program reads again only when it has dealt with what it has. So once it has read the end of the last game,
         and then in a separate read the new one, all its stale answers have arrived, and can be dropped.
         """
         with suppress(CodeFailed):
             if program.wait(program.all_read, self._move_timeout):
-                program.forget_errors()
+                self._errors.clear()
                 program.send(announcement)
                 if program.wait(program.all_read, self._move_timeout):
                     program.forget_output()
@@ -91,12 +101,9 @@ class ProgramPlayer:
     def _ending_on_failure(self) -> Iterator[None]:
         try:
             yield
-        except CodeFailed as broken:
-            program = self._program
+        except CodeFailed as failed:
             self._end()
-            raise PlayerFailed(
-                f"the agent {broken}", "\n".join(program.errors.last_lines(20)) if program else ""
-            ) from None
+            raise PlayerFailed(f"the agent {failed}") from None
         except BaseException:  # such as Ctrl-C
             self._end()
             raise
@@ -107,19 +114,12 @@ class ProgramPlayer:
             program.close(gently=gently)
 
 
-def _turn(answer: str, view: View) -> Turn:
-    """The loop would refuse a bad cell too, but without the program's standard error to show."""
-    action, *numbers = words = answer.split()
+def _turn(answer: str) -> Turn:
+    """The turn for a line that matches `_ANSWER`."""
+    action, *numbers = answer.split()
     if not numbers:
         return Turn("hint" if action == "hint" else "stop")
-    said = f'answered "{" ".join(words)}"'
-    try:
-        cell = grid_cell((int(numbers[0]), int(numbers[1])), view.height, view.width)
-    except UsageError as error:
-        raise CodeFailed(f"{said}, but {error}") from None
-    if view.symbols[view.index(cell)] not in (HIDDEN_BYTE, FLAG_BYTE):
-        raise CodeFailed(f"{said}, but {cell} is already open")
-    return Turn("open" if action == "open" else "flag", cell)
+    return Turn("open" if action == "open" else "flag", (int(numbers[0]), int(numbers[1])))
 
 
 def _likely_cause(program: Program) -> str:

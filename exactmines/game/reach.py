@@ -1,13 +1,16 @@
 """How far a player gets from the first click, without a guess or a hint."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..analysis.forced_cells import solve
 from ..core.board import CLUES, Cell
 from ..core.layout import Layout
 from ..core.limits import Deadline
-from .agent import Agent
-from .state import GameState
+from .agent import ExactPlayer
+from .player import Player, Turn
+from .state import HIDDEN_BYTE, GameState, View
+from .table import Table
 
 
 class Reach(NamedTuple):
@@ -19,36 +22,44 @@ class Reach(NamedTuple):
 
 
 def reach(layout: Layout, start: Cell, level: str, window: int, deadline: Deadline) -> Reach:
-    """What a player opens from the safe cell `start`, who plays all that `level` proves until nothing is left.
-
-    A move never takes a proof away, so the order of the moves does not matter. Raises TooHard at the deadline.
-    """
-    state = GameState(layout)
-    state.open_with_zeros(state.view.index(start), "first click")
-    opening = _open_cells(state)
-    if level == "total":  # the agent gets there too, without solving the whole board again at each step
-        state = GameState(layout)
-        agent = Agent(state, deadline)
-        agent.open(state.view.index(start), "first click")
-        agent.deduce()
-    else:
-        deduce(state, level, window, deadline)
-    opened = _open_cells(state)
+    """The cells that `play_proofs` opens and those that it leaves. Raises TooHard at the deadline."""
+    first = GameState(layout)
+    first.open(first.view.index(start), "first click")
+    first.flood(first.view.index(start))
+    opening, opened = _open_cells(first), _open_cells(play_proofs(layout, start, level, window, deadline))
     cells = frozenset((row, col) for row in range(layout.height) for col in range(layout.width))
     return Reach(opening, opened - opening, cells - opened - layout.mines)
 
 
-def deduce(state: GameState, level: str, window: int, deadline: Deadline) -> None:
-    """Play all that `level` proves, pass after pass."""
-    while not state.over:
-        deadline.check()
-        result = solve(state.view.board(), level=level, window=window, timeout=deadline)
+def play_proofs(layout: Layout, start: Cell, level: str, window: int, deadline: Deadline) -> GameState:
+    """Open the safe cell `start`, and play all that `level` proves until nothing is left.
+
+    A move never takes a proof away, so the order of the moves does not matter. Raises TooHard at the deadline.
+    """
+    if level == "total":  # our agent gets as far, without solving the whole board again at each step
+        table = Table(layout, start, deadline)
+        table.play(ExactPlayer(deadline, "stop"))
+    else:
+        table = Table(layout, start, deadline, floods=True)
+        table.play(_LevelPlayer(level, window, deadline))
+    return table.state
+
+
+class _LevelPlayer(Player):
+    """Plays what one pass of `solve` proves at a level, and stops when that is nothing."""
+
+    def __init__(self, level: str, window: int, deadline: Deadline) -> None:
+        self._level, self._window, self._deadline = level, window, deadline
+
+    def move(self, view: View, opened: Sequence[tuple[Cell, int]]) -> Iterator[Turn]:
+        result = solve(view.board(), level=self._level, window=self._window, timeout=self._deadline)
         if not result.safe and not result.mines:
-            return
+            yield Turn("stop")
         for cell in result.mines:
-            state.flag(state.view.index(cell), level)
+            yield Turn("flag", cell, self._level)
         for cell in result.safe:
-            state.open_with_zeros(state.view.index(cell), level)
+            if view.symbols[view.index(cell)] == HIDDEN_BYTE:  # a 0 may have opened it by now
+                yield Turn("open", cell, self._level)
 
 
 def _open_cells(state: GameState) -> frozenset[Cell]:

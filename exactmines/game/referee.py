@@ -1,10 +1,16 @@
-"""Exact verdicts on a player's moves, each by what was visible when it was made."""
+"""Exact verdicts on a player's moves, each by what was visible when it was made.
 
+The referee does not solve the whole board for each move. What was proved stays proved, so it keeps a view of its own
+with every proof so far, and searches only when that does not settle a verdict. It then solves only the fronts that have
+changed, and the whole board only where the total may matter.
+"""
+
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..analysis.forced_cells import check_level, solve
 from ..core.board import CLUES, Board, Cell, redrawn
@@ -12,9 +18,6 @@ from ..core.limits import Deadline
 from ..core.result import DEFAULT_WINDOW
 from .deducer import Deducer, Proof
 from .state import FLAG_BYTE, HIDDEN_BYTE, SAFE_BYTE, Action, GameState, View
-
-# MERGED verdicts: What the referee says of one move.
-
 
 Verdict = Literal[
     "opening",
@@ -29,6 +32,11 @@ Verdict = Literal[
 ]
 
 FAULTS: tuple[Verdict, ...] = ("needless guess", "needless hint", "wrong flag")
+
+KEPT_FAULTS = 5
+KEPT_GUESSES = 200
+
+_CLUE_BYTES = CLUES.encode()
 
 
 @dataclass
@@ -54,42 +62,9 @@ class Judged:
     @cached_property
     def risk(self) -> Fraction:
         """The exact probability of a mine on `cell` before the move. Raises TooHard past the limit on memory."""
-        return self.risk_within(None)
-
-    def risk_within(self, timeout: float | None) -> Fraction:
-        """`risk`, but raises TooHard after `timeout` seconds."""
         from ..analysis.odds import probabilities
 
-        return probabilities(self.before, timeout=timeout)[self.cell]
-
-
-def reason(judged: Judged, *, timeout: float | None = None) -> str:
-    """Why the missed cell was safe, or what is wrong with a flag. Empty for a move without a fault.
-
-    Raises TooHard after `timeout` seconds.
-    """
-    from ..analysis.explain import explain
-    from ..analysis.explain.report import in_one_paragraph
-
-    if judged.missed is not None:
-        return in_one_paragraph(explain(judged.before, judged.missed, timeout=timeout))
-    if judged.verdict not in ("wrong flag", "unproven flag"):
-        return ""
-    why = explain(judged.before, judged.cell, timeout=timeout)
-    if why.verdict == "safe":
-        return in_one_paragraph(why)
-    truth = "there is none" if judged.verdict == "wrong flag" else "there happens to be one"
-    return f"Nothing proved a mine at {judged.cell}, and {truth}."
-
-
-# MERGED judging: Judging moves without solving the whole board for each.
-#
-# What was proved stays proved, so the referee keeps a view of its own with every proof so far, and searches only when
-# that does not settle a verdict. It then solves only the fronts that have changed, and the whole board only where the
-# total may matter.
-
-
-_CLUE_BYTES = CLUES.encode()
+        return probabilities(self.before)[self.cell]
 
 
 class Referee:
@@ -123,7 +98,7 @@ class Referee:
         return Judged(verdict, cell, mine and action != "flag", missed, self._state, self._followed)
 
     def _verdict(self, action: Action, index: int, mine: bool) -> tuple[Verdict, Cell | None]:
-        # Proofs are sound, so the layout tells which of them is not worth a search.
+        # The layout spares some searches: a mine cannot be proved safe, nor a safe cell a mine.
         if action == "flag":
             return ("wrong flag" if not mine else "flag" if self._is_forced(index) else "unproven flag"), None
         if not self._begun:
@@ -199,13 +174,55 @@ class Referee:
         """A safe cell that a player at this level finds, flagging the mines that they find on the way."""
         board = self._state.clues_after(self._followed)
         while True:
-            result = solve(board, level=self._level, window=self._window, timeout=self._deadline.remaining())
+            result = solve(board, level=self._level, window=self._window, timeout=self._deadline)
             if result.safe or not result.mines:
                 return next(iter(result.safe), None)
             board = Board(redrawn(board, {"F": result.mines}), board.total_mines)
 
 
-# MERGED referee
+class Risked(NamedTuple):
+    """A guess: an unproved `cell` that the player opened after the first `played` moves of `state`."""
+
+    state: GameState
+    played: int
+    cell: Cell
+    needless: bool
+    fatal: bool
 
 
-__all__ = ["FAULTS", "Judged", "Referee", "Verdict", "reason"]
+class Scorecard:
+    """How often the referee gave each verdict, the first faults, and the first moves that risked a mine."""
+
+    def __init__(self, state: GameState, deadline: Deadline) -> None:
+        self._state, self._referee = state, Referee(state, deadline)
+        self.verdicts = Counter[Verdict]()
+        self.faults: list[Judged] = []
+        self.risked: list[Risked] = []
+
+    def judge(self, action: Action, cell: Cell) -> None:
+        judged = self._referee.judge(action, cell)
+        self.verdicts[judged.verdict] += 1
+        if judged.verdict in FAULTS and len(self.faults) < KEPT_FAULTS:
+            self.faults.append(judged)
+        if action == "open" and judged.verdict != "proved" and len(self.risked) < KEPT_GUESSES:
+            needless = judged.verdict == "needless guess"
+            self.risked.append(Risked(self._state, self._state.played, cell, needless, judged.fatal))
+
+
+def reason(judged: Judged, deadline: Deadline) -> str:
+    """Why the missed cell was safe, or what is wrong with a flag. Empty for a move without a fault.
+
+    Raises TooHard at the deadline.
+    """
+    from ..analysis.explain import explain
+    from ..analysis.explain.report import in_one_paragraph
+
+    if judged.missed is not None:
+        return in_one_paragraph(explain(judged.before, judged.missed, timeout=deadline))
+    if judged.verdict not in ("wrong flag", "unproven flag"):
+        return ""
+    why = explain(judged.before, judged.cell, timeout=deadline)
+    if why.verdict == "safe":
+        return in_one_paragraph(why)
+    truth = "there is none" if judged.verdict == "wrong flag" else "there happens to be one"
+    return f"Nothing proved a mine at {judged.cell}, and {truth}."

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, Literal, NamedTuple
 
-from ..core.board import HIDDEN, Board, Cell, grid_cell
+from ..core.board import HIDDEN, Board, Cell
 from ..core.errors import UsageError
 from ..core.index import HasWidth, cell_at, find_all, index_of, neighbour_steps, padded, stride_of
 from ..core.layout import Layout
 
 Action = Literal["open", "flag", "hint"]
+Outcome = Literal["won", "lost", "stopped", "failed"]
 
 HIDDEN_BYTE, FLAG_BYTE, SAFE_BYTE, ZERO_BYTE, MINE_BYTE = b"?FS0*"
 """The symbols as they stand in a view. Only the hidden truth has MINE_BYTE."""
@@ -84,8 +85,6 @@ class GameState:
     """A layout, the view of it so far, and the moves that led there. Opening a 0 opens nothing else."""
 
     def __init__(self, layout: Layout) -> None:
-        if not isinstance(layout, Layout):
-            raise UsageError(f"expected a Layout, not {type(layout).__name__}: see read_layout")
         self.view = view = View(layout.height, layout.width, len(layout.mines))
         self.unopened = layout.height * layout.width - len(layout.mines)  # safe cells only
         self.exploded: Cell | None = None
@@ -95,6 +94,13 @@ class GameState:
     @property
     def over(self) -> bool:
         return not self.unopened or self.exploded is not None
+
+    @property
+    def outcome(self) -> Outcome:
+        """How the game stands if it ends here."""
+        if self.exploded is not None:
+            return "lost"
+        return "stopped" if self.unopened else "won"
 
     @property
     def played(self) -> int:
@@ -138,15 +144,6 @@ class GameState:
             self.view.symbols[index] = self._truth[index]
             self.unopened -= 1
 
-    def open_with_zeros(self, index: int, by: str) -> None:
-        """Open a cell if it is hidden, and as in any real game the neighbours of each 0 that turns up."""
-        symbols, opening = self.view.symbols, [index]
-        for index in opening:  # grows as it is read
-            if symbols[index] == HIDDEN_BYTE:
-                self.open(index, by)
-                if symbols[index] == ZERO_BYTE:
-                    opening += [index + step for step in self.view.steps]
-
     def flood(self, index: int) -> None:
         """If an opened cell shows 0, open its neighbours, wrongly flagged ones too, and so on for each further 0."""
         symbols, opened = self.view.symbols, [index]
@@ -177,18 +174,22 @@ class GameState:
         return tuple([Move(action, self.view.cell(index), by) for action, index, by in self._log])
 
 
+def check_layout(layout: Layout) -> None:
+    if not isinstance(layout, Layout):
+        raise UsageError(f"expected a Layout, not {type(layout).__name__}: see read_layout")
+
+
 def check_start(layout: Layout) -> None:
     if layout.start in layout.mines:
         raise UsageError(f"the layout's first click, {layout.start}, is a mine")
 
 
-def first_click(layout: Layout, start: Cell | None) -> Cell | None:
-    """`start`, checked, or else the click that is stored with the layout."""
-    return layout.start if start is None else grid_cell(start, layout.height, layout.width)
+def count_hidden_around(grid: HasWidth, symbols: bytes | bytearray) -> bytes:
+    return _count_around(grid, symbols.translate(_IS_HIDDEN))
 
 
-def count_around(grid: HasWidth, plane: bytes | bytearray, own: int = 0) -> bytes:
-    """For each index, how many of its neighbours are 1 in `plane`, plus `own` if it is itself.
+def _count_around(grid: HasWidth, plane: bytes | bytearray, own: int = 0) -> bytes:
+    """For each index, how many of its neighbours are 1 in `plane`, plus `own` if it is 1 itself.
 
     All are counted at once, as the bytes of one integer.
     """
@@ -199,14 +200,10 @@ def count_around(grid: HasWidth, plane: bytes | bytearray, own: int = 0) -> byte
     return (block + (own - 1) * ones).to_bytes(len(plane), "little")
 
 
-def count_hidden_around(grid: HasWidth, symbols: bytes | bytearray) -> bytes:
-    return count_around(grid, symbols.translate(_IS_HIDDEN))
-
-
 def _truth(view: View, layout: Layout) -> bytes:
     """What each cell shows once it is opened."""
     field = bytearray(len(view.symbols))
     stride = view.stride
     for row, col in layout.mines:
         field[(row + 1) * stride + col] = 1  # `view.index` without the call, as there may be a million
-    return count_around(view, field, own=9).translate(_CLUE_OR_MINE)
+    return _count_around(view, field, own=9).translate(_CLUE_OR_MINE)

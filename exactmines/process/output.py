@@ -23,6 +23,9 @@ class Tail(io.TextIOBase):
     def add(self, data: bytes) -> None:
         self._kept = (self._kept + data)[-TAIL_BYTES:]
 
+    def clear(self) -> None:
+        self._kept = b""
+
     def last_lines(self, most: int) -> list[str]:
         """They are safe to show on a terminal."""
         lines = self._kept.decode(errors="backslashreplace").expandtabs(4).rstrip().splitlines()

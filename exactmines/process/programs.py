@@ -66,10 +66,10 @@ def split_command(text: str) -> list[str]:
 class Program:
     """A running program. `send` only queues text; all three streams move during `wait`, so none can jam another.
 
-    The end of its standard error is kept in `errors`. Raises CodeFailed if it cannot be started.
+    The end of its standard error goes to `errors`. Raises CodeFailed if it cannot be started.
     """
 
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str], errors: Tail) -> None:
         try:
             self._guarded = _GuardedProcess(command)
         except (OSError, ValueError) as error:
@@ -84,7 +84,7 @@ class Program:
         self._lines = bytearray()  # whole lines of its output that have not been searched
         self._partial = bytearray()  # what follows its last line end
         self._skipped = b""
-        self.errors = Tail()
+        self._errors = errors
 
     def send(self, text: str) -> None:
         self._unsent += text.encode()
@@ -119,9 +119,6 @@ class Program:
         self._lines.clear()
         self._partial.clear()
         self._skipped = b""
-
-    def forget_errors(self) -> None:
-        self.errors = Tail()
 
     def wait(self, done: Callable[[], bool], seconds: float) -> bool:
         """Move data until `done`, and say whether that was in time. Raises CodeFailed, or TooHard after Ctrl-C.
@@ -189,7 +186,7 @@ class Program:
 
     def _read_errors(self) -> int:
         data = _read(self._stderr)
-        self.errors.add(data)
+        self._errors.add(data)
         return len(data)
 
     def _pause(self) -> None:

@@ -14,13 +14,13 @@ import exactmines as em
 from exactmines.analysis import sampling
 from exactmines.core.board import neighbours
 from exactmines.game import generate_layouts, play, random_layout
+from exactmines.game.referee import Risked
 from exactmines.game.runs import peeking
 from exactmines.game.runs.one_game import Settings
 from exactmines.game.runs.peeking import Evidence
 from exactmines.game.runs.planning import Planned, entrant, games_on, random_games
 from exactmines.game.runs.running import play_all
 from exactmines.game.state import GameState
-from exactmines.game.supervision import Risked
 from exactmines.testing import assert_plays
 
 DEALER = """

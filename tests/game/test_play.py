@@ -1,7 +1,6 @@
 import json
 from collections import Counter
 from functools import partial
-from random import Random
 from unittest.mock import patch
 
 import pytest
@@ -14,7 +13,7 @@ from exactmines.engine.constraints import split
 from exactmines.engine.forced import find_forced
 from exactmines.game import agent, deducer, play, play_random, random_layout
 from exactmines.game.runs.summaries import win_interval
-from exactmines.game.state import GameState
+from exactmines.game.table import Table
 
 
 def positions_before(layout, moves):
@@ -63,19 +62,17 @@ def test_the_total_spares_hints():
 
 def test_a_front_that_did_not_change_is_not_solved_again():
     asked = Counter()
-    state = GameState(random_layout(width=50, height=50, mines=550, seed=1))
-    player, hints = agent.Agent(state, Deadline()), state.hints(Random(1))
+    table = Table(random_layout(width=50, height=50, mines=550, seed=1), None, Deadline(), hint_seed=1)
 
     def counting(system, *rest):
         for front in split(system.constraints, Deadline()):
             places = {system.names[v - 1] for _, variables in front for v in variables}
-            asked[frozenset((place, state.view.around(place)) for place in places)] += 1
+            asked[frozenset((place, table.state.view.around(place)) for place in places)] += 1
         find_forced(system, *rest)
 
     with patch.object(deducer, "find_forced", counting):
-        while not state.over:
-            player.open(next(hints), "hint")
-            player.deduce()
+        table.play(agent.ExactPlayer(Deadline(), "hint"))
+    assert table.outcome == "won"
     assert len(asked) > 10
     assert set(asked.values()) == {1}
 

@@ -9,7 +9,8 @@ import pytest
 
 import exactmines as em
 from exactmines.game import play, play_random, random_layout
-from exactmines.game.player import Turn, as_player
+from exactmines.game.player import Player, Turn
+from exactmines.game.python_player import as_player
 
 # The first click shows 1, and so proves the two columns on the right safe.
 LAYOUT = em.Layout(height=2, width=4, mines={(1, 1)}, start=(0, 0))
@@ -147,15 +148,13 @@ def test_what_is_no_player_is_refused(thing, cause):
         play(LAYOUT, player=thing)
 
 
-class Batch:
+class Batch(Player):
     def __init__(self, *cells):
         self.turns = [Turn("open", cell) for cell in cells]
 
     def move(self, view, opened):
         turns, self.turns = self.turns, []
         return turns
-
-    start = finish = close = lambda *_: None
 
 
 def test_a_turn_that_a_zero_overtook_is_skipped_and_no_turn_at_all_fails():

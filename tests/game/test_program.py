@@ -1,4 +1,8 @@
-"""Agents that are programs: the examples, and every way to misbehave."""
+"""Agents that are programs: the Python example, and every way to misbehave.
+
+The referee's clock is a file here, and moves only when an agent calls `spend`. So no test waits for a time limit, and
+none runs into one on a busy machine.
+"""
 
 import os
 import signal
@@ -9,27 +13,39 @@ from contextlib import ExitStack, closing, suppress
 
 import psutil
 import pytest
-from support.java import need_java
-from support.running import ROOT
+from support.agents import AGENTS, games_of
 
-from exactmines import UsageError
-from exactmines.game import play_random
-from exactmines.game import program_player as protocol
-from exactmines.game.player import PlayerFailed, Turn
-from exactmines.game.program_player import ProgramPlayer
+from exactmines import Layout, UsageError
+from exactmines.game import play, table
+from exactmines.game.player import Failure, PlayerFailed, Turn
+from exactmines.game.program_player import START_SECONDS, ProgramPlayer
 from exactmines.game.state import View
+from exactmines.process import programs
 from exactmines.process.programs import split_command
 
-AGENTS = ROOT / "examples" / "agents"
 VIEW = View(3, 4, 2)
-PATIENT = 60
+LAYOUT = Layout(height=3, width=4, mines={(0, 0), (2, 3)}, start=(1, 1))
+MOVE_SECONDS = 1
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells when a program has read its input")
+
+
+PRELUDE = """
+import os, subprocess, sys, time
+def say(*words): print(*words, flush=True)
+def spend(seconds):
+    with open("clock", "ab") as clock: clock.write(bytes(seconds))
+def hang():
+    while True: spend(1); time.sleep(0.01)
+def keep_the_referee_waiting():
+    enough = os.path.getsize("looks") + 10
+    while os.path.getsize("looks") < enough: time.sleep(0.001)
+def start_a_child():
+    return subprocess.Popen([sys.executable, "-c", "import time; time.sleep(999)"])
+"""
 
 
 def script(move="say('stop')", *, first="", over="pass"):
     return f"""
-import os, subprocess, sys, time
-def say(*words): print(*words, flush=True)
 print("a word on stderr", file=sys.stderr, flush=True)
 {first}
 for line in sys.stdin:
@@ -40,30 +56,51 @@ for line in sys.stdin:
 """
 
 
+def command_of(source):
+    return [sys.executable, "-c", PRELUDE + source]
+
+
 @pytest.fixture
-def agent(tmp_path, monkeypatch):
-    """Makes a player of Python source, and starts its first game."""
+def program(tmp_path, monkeypatch):
+    """Makes a player of Python source. The file `clock` has a byte for each second, and `looks` for each look at it."""
     monkeypatch.chdir(tmp_path)
+    (clock := tmp_path / "clock").touch()
     with ExitStack() as stack:
+        looks = stack.enter_context((tmp_path / "looks").open("wb", buffering=0))
 
-        def started(source, seconds=PATIENT):
-            player = stack.enter_context(closing(ProgramPlayer([sys.executable, "-c", source], move_timeout=seconds)))
-            player.start(VIEW)
-            return player
+        def now():
+            looks.write(b".")
+            return clock.stat().st_size
 
-        yield started
+        monkeypatch.setattr(programs, "monotonic", now)
+        monkeypatch.setattr(table, "perf_counter", now)
+        yield lambda source: stack.enter_context(closing(ProgramPlayer(command_of(source), move_timeout=MOVE_SECONDS)))
 
 
-def failure_of(player, opened=(), view=VIEW):
+@pytest.fixture
+def agent(program):
+    """As `program`, and starts the player's first game."""
+
+    def started(source):
+        player = program(source)
+        player.start(VIEW)
+        return player
+
+    return started
+
+
+def failure_of(player, opened=()):
     with pytest.raises(PlayerFailed) as caught:
-        player.move(view, opened)
-    return caught.value
+        player.move(VIEW, opened)
+    return Failure(str(caught.value), player.failure_details())
 
 
 def eventually(condition):
-    end = time.monotonic() + PATIENT
+    """Wait for what another process does. The limit only keeps a broken test from hanging."""
+    end = time.monotonic() + 60
     while not condition():
-        assert time.monotonic() < end
+        if time.monotonic() > end:
+            pytest.fail("it never happened")
         time.sleep(0.02)
 
 
@@ -73,23 +110,10 @@ def is_running(pid):
     return False
 
 
-def games_of(command):
-    with closing(ProgramPlayer(command, move_timeout=PATIENT)) as player:
-        return [play_random(width=12, height=7, mines=16, seed=seed, player=player) for seed in range(10)]
-
-
 def test_the_python_example_wins_without_a_guess_but_with_needless_hints():
     games = games_of([sys.executable, str(AGENTS / "agent.py")])
     assert {(game.outcome, game.guesses) for game in games} == {("won", 0)}
     assert sum(game.needless_hints for game in games) > 0
-
-
-def test_the_java_example_wins_with_fewer_hints():
-    need_java()
-    games = games_of(["java", str(AGENTS / "CspAgent.java")])
-    assert {(game.outcome, game.guesses) for game in games} == {("won", 0)}
-    simpler = games_of([sys.executable, str(AGENTS / "agent.py")])
-    assert sum(game.hints for game in games) < sum(game.hints for game in simpler)
 
 
 def test_one_process_hears_exactly_the_protocol(agent, tmp_path):
@@ -118,17 +142,15 @@ def test_other_lines_are_debug_output(agent, noise):
     [
         ("sys.exit(7)", "ended with exit code 7"),
         ("os.kill(os.getpid(), 9)", "was ended by signal 9"),
-        ("subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)']); os._exit(3)", "exit code 3"),
-        ("os.close(1); time.sleep(99)", "closed its standard output"),
+        ("start_a_child(); os._exit(3)", "exit code 3"),
+        ("os.close(1); hang()", "closed its standard output"),
         ("while True: say('thinking\\n' * 999)", "flooded its standard output"),
         ("while True: os.write(1, b'x' * 9999)", "flooded its standard output"),
-        ("say('open 3 0')", '"open 3 0", but (3, 0) is off the board'),
-        ("say('flag 0 -1')", "(0, -1) is off the board"),
     ],
 )
 def test_a_failure_is_named_with_the_end_of_standard_error(agent, move, message):
     failure = failure_of(agent(script(move)))
-    assert message in str(failure)
+    assert message in failure.message
     assert failure.details == "a word on stderr"
 
 
@@ -136,25 +158,34 @@ def test_a_failure_is_named_with_the_end_of_standard_error(agent, move, message)
 @pytest.mark.parametrize(
     ("move", "cause"),
     [
-        ("time.sleep(99)", "it is slow or stuck, or does not flush its output"),
-        ("os.write(1, b'hint')", 'it printed "hint" without a line end'),
-        ("say('OPEN (1, 2)')", 'its last line, "OPEN (1, 2)", is not open ROW COL, flag ROW COL, hint or stop'),
-        ("os.write(1, b'\\xff\\x1b\\n')", 'its last line, "\\xff\\x1b", is not UTF-8'),
+        ("hang()", "it is slow or stuck, or does not flush its output"),
+        ("os.write(1, b'hint'); hang()", 'it printed "hint" without a line end'),
+        ("say('OPEN (1, 2)'); hang()", 'its last line, "OPEN (1, 2)", is not open ROW COL, flag ROW COL, hint or stop'),
+        ("os.write(1, b'\\xff\\x1b\\n'); hang()", 'its last line, "\\xff\\x1b", is not UTF-8'),
     ],
 )
 def test_a_time_out_names_its_likely_cause(agent, move, cause):
-    assert str(failure_of(agent(script(move), 0.5))) == f"the agent gave no answer in 0.5 s: {cause}"
+    assert failure_of(agent(script(move))).message == f"the agent gave no answer in 1 s: {cause}"
 
 
-def test_an_open_cell_is_refused(agent):
-    view = View(3, 4, 2)
-    view.symbols[view.index((1, 1))] = ord("1")
-    assert "(1, 1) is already open" in str(failure_of(agent(script("say('open 1 1')")), view=view))
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ("open 3 0", "open (3, 0), which is off the board"),
+        ("flag 0 -1", "flag (0, -1), which is off the board"),
+        ("open 1 1", "open (1, 1), which is already open"),
+        ("flag 0 0", "flag (0, 0), which is already flagged"),
+    ],
+)
+def test_an_illegal_move_is_refused_with_the_end_of_standard_error(program, answer, message):
+    failure = play(LAYOUT, player=program(script(f"say({answer!r})"))).failure
+    assert message in failure.message
+    assert failure.details == "a word on stderr"
 
 
 def test_a_flood_of_errors_is_cut_and_made_printable(agent):
     failure = failure_of(agent(script("while True: os.write(2, b'\\x1b\\xff' * 999)")))
-    assert "flooded its standard error" in str(failure)
+    assert "flooded its standard error" in failure.message
     assert failure.details.isprintable()
     assert 0 < len(failure.details) < 20_000
 
@@ -168,8 +199,8 @@ LARGE_OPENING = [((row, col), 0) for row in range(200) for col in range(200)]
 
 
 def test_a_large_opening_does_not_jam_an_agent_that_stops_reading(agent):
-    player = agent("import time; input(); time.sleep(99)", 0.3)
-    assert "does not read its input" in str(failure_of(player, LARGE_OPENING))
+    player = agent("input(); hang()")
+    assert "does not read its input" in failure_of(player, LARGE_OPENING).message
 
 
 def test_a_large_opening_does_not_jam_an_agent_that_echoes_it(agent):
@@ -178,28 +209,29 @@ def test_a_large_opening_does_not_jam_an_agent_that_echoes_it(agent):
 
 
 @linux_only
-def test_an_agent_that_never_reads_fails_at_its_start(agent, monkeypatch):
-    monkeypatch.setattr(protocol, "START_SECONDS", 0.2)
+def test_an_agent_that_never_reads_fails_at_its_start(agent):
     with pytest.raises(PlayerFailed, match="did not read its input"):
-        agent("import time; time.sleep(99)", 0.1)
+        agent("hang()")
+
+
+SLOW_START = f"keep_the_referee_waiting(); spend({START_SECONDS - 1:.0f}); keep_the_referee_waiting()"
 
 
 @linux_only
 def test_a_slow_start_is_no_part_of_the_first_move(agent):
-    assert agent(script(first="time.sleep(1.5)"), 1).move(VIEW, []) == [Turn("stop")]
+    assert agent(script(first=SLOW_START)).move(VIEW, []) == [Turn("stop")]
 
 
 @linux_only
-def test_a_slow_start_is_no_part_of_the_games_time():
-    command = [sys.executable, "-c", script(first="time.sleep(1)")]
-    with closing(ProgramPlayer(command, move_timeout=PATIENT)) as player:
-        assert play_random(width=9, height=9, mines=10, player=player).seconds < 1
+def test_a_slow_start_is_no_part_of_the_games_time(program):
+    game = play(LAYOUT, player=program(script("spend(1); say('stop')", first=SLOW_START)))
+    assert (game.outcome, game.seconds) == ("stopped", 1)
 
 
 @linux_only
-@pytest.mark.parametrize("over", ["time.sleep(0.2); say('open 0 0')", "sys.exit(1)", "time.sleep(99)"])
+@pytest.mark.parametrize("over", ["keep_the_referee_waiting(); say('open 0 0')", "sys.exit(1)", "hang()"])
 def test_nothing_of_one_game_reaches_the_next(agent, over):
-    player = agent(script("say('hint\\nstop')", over=over), 1)
+    player = agent(script("say('hint\\nstop')", over=over))
     for _ in range(2):
         assert player.move(VIEW, []) == [Turn("hint")]
         player.finish("lost")
@@ -215,8 +247,8 @@ def test_a_failed_agent_is_started_again(agent):
 
 
 WITH_A_CHILD = script(
-    "time.sleep(99)",
-    first="child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])\n"
+    "hang()",
+    first="child = start_a_child()\n"
     "with open('new', 'w') as file: print(os.getpid(), child.pid, file=file)\nos.rename('new', 'pids')",
 )
 
@@ -231,7 +263,7 @@ def family(folder):
 @pytest.mark.parametrize("end", [failure_of, ProgramPlayer.close])
 def test_children_end_with_the_agent(agent, tmp_path, end):
     before = set(psutil.Process().children())
-    player = agent(WITH_A_CHILD, 0.2)
+    player = agent(WITH_A_CHILD)
     pids = family(tmp_path)
     end(player)
     eventually(lambda: not any(map(is_running, pids)))
@@ -243,14 +275,17 @@ def test_children_end_with_the_agent(agent, tmp_path, end):
 def test_the_agent_ends_with_the_referee(tmp_path, name):
     """The signal goes to the referee's whole group, as from a terminal, or from a pool to its worker."""
     source = f"""
+import signal
 from exactmines.game import play_random
 from exactmines.game.program_player import ProgramPlayer
-player = ProgramPlayer({[sys.executable, "-c", WITH_A_CHILD]!r}, move_timeout=99)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a test run in the background would pass on "ignore"
+player = ProgramPlayer({command_of(WITH_A_CHILD)!r}, move_timeout=99)
 play_random(width=9, height=9, mines=10, player=player)
 """
     with subprocess.Popen([sys.executable, "-c", source], cwd=tmp_path, start_new_session=True) as referee:
         pids = family(tmp_path)
         os.killpg(referee.pid, getattr(signal, name))
+    assert referee.returncode == -getattr(signal, name)
     eventually(lambda: not any(map(is_running, pids)))
 
 

@@ -83,9 +83,9 @@ def test_a_guess_has_its_risk_and_a_fault_its_reason():
     judged = referee.judge("open", (1, 1))
     assert (judged.verdict, judged.fatal, judged.risk) == ("needless guess", True, Fraction(1, 3))
     (step,) = em.explain(judged.before, judged.missed).steps
-    assert reason(judged) == f"(0, 2) is safe. {step.text}"
-    assert reason(referee.judge("flag", (0, 1))) == "Nothing proved a mine at (0, 1), and there is none."
-    assert reason(referee.judge("open", (0, 3))) == ""
+    assert reason(judged, Deadline()) == f"(0, 2) is safe. {step.text}"
+    assert reason(referee.judge("flag", (0, 1)), Deadline()) == "Nothing proved a mine at (0, 1), and there is none."
+    assert reason(referee.judge("open", (0, 3)), Deadline()) == ""
 
 
 def test_a_large_game_seldom_solves_the_whole_board():

@@ -15,11 +15,9 @@ from ...core.layout import Layout
 from ...core.limits import Deadline
 from ...core.phrases import counted
 from ...core.result import DEFAULT_WINDOW
-from ..agent import Agent
 from ..playing import play
 from ..random_layouts import scatter
-from ..reach import deduce
-from ..state import GameState
+from ..reach import play_proofs
 
 DEALS = 5
 ROUNDS = 400
@@ -77,15 +75,7 @@ def _opening(width: int, height: int, mines: int, random: Random) -> tuple[Cell,
 
 def _stuck_at(layout: Layout, start: Cell, level: str, window: int, deadline: Deadline) -> Board | None:
     """Where `level` needs a guess, or None if it wins. It starts afresh, as a repair may undo an earlier step."""
-    deadline.check()
-    state = GameState(layout)
-    if level == "total":
-        agent = Agent(state, deadline)
-        agent.open(state.view.index(start), "first click")
-        agent.deduce()
-    else:
-        state.open_with_zeros(state.view.index(start), "first click")
-        deduce(state, level, window, deadline)
+    state = play_proofs(layout, start, level, window, deadline)
     return state.view.board() if state.unopened else None
 
 

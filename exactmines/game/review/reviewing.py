@@ -153,7 +153,7 @@ def review(recording: Recording, *, timeout: float | None = None) -> Review:
         for number, (step, judged, shown) in enumerate(played, 1)
     ]
     state, notes = replay.state, list(recording.notes)
-    outcome = "lost" if state.exploded is not None else "stopped" if state.unopened else "won"
+    outcome = state.outcome
     if step := replay.off_board:
         notes.append(f"The review ends at line {step.line}, since {step.cell} is off the board.")
     if recording.outcome not in (None, outcome):

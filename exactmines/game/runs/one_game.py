@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ...core.board import Board
 from ...core.errors import TooHard
+from ...core.limits import Deadline
 from ..player import Player
 from ..playing import Game
-from ..referee import Judged, reason
+from ..referee import Judged, Risked, reason
 from ..state import Move
-from ..supervision import Risked
 from .planning import Planned
 from .summaries import Fault, Played
 
@@ -80,7 +80,7 @@ def _refereed(planned: Planned, game: Game, explain: bool) -> Played:
 
 def _fault(judged: Judged) -> Fault:
     try:
-        why = reason(judged, timeout=REASON_SECONDS)
+        why = reason(judged, Deadline(REASON_SECONDS))
     except TooHard as limit:  # the verdict stands without it
         why = f"No reason was worked out: {limit}."
     return Fault(judged.verdict, judged.cell, judged.fatal, judged.before, judged.missed, why)

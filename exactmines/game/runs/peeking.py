@@ -19,8 +19,8 @@ from random import Random
 from ...core.board import Board
 from ...core.errors import TooHard
 from ...core.limits import Deadline
+from ..referee import Risked
 from ..state import GameState
-from ..supervision import Risked
 from .planning import Planned
 
 THRESHOLD = 1_000_000

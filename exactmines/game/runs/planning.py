@@ -12,9 +12,10 @@ from ...core.board import Cell, grid_cell
 from ...core.errors import UsageError
 from ...core.layout import Layout
 from ...process.programs import split_command
-from ..player import Player, as_player
+from ..player import Player
 from ..playing import Game, play, play_random
 from ..program_player import ProgramPlayer
+from ..python_player import as_player
 from ..state import check_start
 
 USUAL_MINES = {(9, 9): 10, (16, 16): 40, (30, 16): 99}
