@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol, cast
 
 from ..core.errors import BoardError, UsageError
 from .plain import is_plain
-from .reading import FORMATS, Draft, LayoutReading, ReadOptions, Source
+from .reading import FORMATS, Draft, LayoutReading, ReadOptions, Source, quoted
 from .source import check_length, decode, picture_kind
 
 
@@ -131,9 +131,17 @@ def reader_for(content: bytes | str, options: ReadOptions, max_cells: int) -> tu
     family = _first(BINARY, source)
     if family is None:
         source = source._replace(text=decode(content) if isinstance(content, bytes) else content.removeprefix("\ufeff"))
+        _check_not_garbled(source.text)
         family = _first(TEXTUAL, source)
     assert family is not None
     return _imported(family), source
+
+
+def _check_not_garbled(text: str) -> None:
+    """A symbol such as 🚩 turns into letters when it is garbled, and a row of those would be skipped as a title."""
+    if not text.isascii() and (found := re.search(r"Â·|â[^\x00-\x7f]{2}|ð[^\x00-\x7f]{3}", text)):
+        cause = f"{quoted(found[0])} is a garbled symbol, as in a file that mixes encodings: save it all as UTF-8"
+        raise BoardError(cause, line=text.count("\n", 0, found.start()) + 1)
 
 
 def _imported(family: Family) -> Reader:

@@ -82,9 +82,10 @@ def test_a_comment_in_another_code_page_does_no_harm():
     assert read_board(f"# 地雷、安全\n\n{GRID}".encode("shift-jis")).board == Board(ROWS)
 
 
-def test_emoji_rows_under_a_comment_in_a_code_page_are_refused():
-    with pytest.raises(BoardError):
-        read_board(b"# \xe9t\xe9\n" + "1️⃣⬜🚩".encode())
+@pytest.mark.parametrize("rows", ["1️⃣⬜🚩", "🟦,🟦\nF,1\n2,🟦", "🟦\n2\n🟦", "1,⚑", "1·"])
+def test_emoji_rows_under_a_comment_in_a_code_page_are_refused(rows):
+    with pytest.raises(BoardError, match="mixes encodings"):
+        read_board(b"# \xe9t\xe9\n\n" + rows.encode())
 
 
 @pytest.mark.parametrize(
