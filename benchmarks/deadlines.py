@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from exactmines.batch import running as executors
+from exactmines.batch import running
 from exactmines.core import limits
 from exactmines_cli.main import main as command_line
 
@@ -77,7 +77,7 @@ def gaps(command: str, folder: str) -> list[str]:
 
     limits.Deadline.check = recording  # type: ignore[method-assign, assignment]
     limits.monotonic = process_time  # so that a busy machine gets as far as an idle one
-    executors.ProcessPool = InOneProcess  # type: ignore[attr-defined, assignment, misc]
+    running.ProcessPool = InOneProcess  # type: ignore[attr-defined, assignment, misc]
     sys.argv = ["exactmines", *command.split(), "--timeout", str(TIMEOUT)]
     with chdir(folder), Path(os.devnull).open("w") as sink, redirect_stdout(sink), redirect_stderr(sink):
         with suppress(SystemExit):

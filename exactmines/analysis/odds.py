@@ -1,4 +1,4 @@
-"""With what chance is each cell a mine?"""
+"""With what chance is each cell a mine? `probabilities` counts the layouts, and `Odds` is its answer."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from decimal import Decimal
@@ -30,8 +30,14 @@ from ..engine.front import SearchContext
 from .forced_cells import check_board, solve_on
 from .frontier import PROVED_MINE, PROVED_SAFE, UNDECIDED, Frontier
 
-# MERGED odds_mapping: The answer to "with what chance is each cell a mine?".
+Density = Fraction | Decimal | float | str
 
+HALF = Fraction(1, 2)
+
+MAX_DENSITY_DIGITS = 100
+
+SOLVE_FIRST_ABOVE = 400
+"""Up to this many constraints, a sweep is tried at once. It ends within moments, with the answer or without."""
 
 _TINY, _NEARLY_ONE = nextafter(0, 1), nextafter(1, 0)
 
@@ -181,18 +187,6 @@ def _least(chances: Iterable[tuple[int, int]]) -> tuple[int, int]:
 
 def _equal(a: tuple[int, int], b: tuple[int, int]) -> bool:
     return a[0] / a[1] == b[0] / b[1] and a[0] * b[1] == b[0] * a[1]
-
-
-# MERGED odds
-
-
-Density = Fraction | Decimal | float | str
-
-HALF = Fraction(1, 2)
-MAX_DENSITY_DIGITS = 100
-
-SOLVE_FIRST_ABOVE = 400
-"""Up to this many constraints, a sweep is tried at once. It ends within moments, with the answer or without."""
 
 
 def probabilities(

@@ -1,4 +1,7 @@
-"""Workers on a Dask cluster, where any machine may lack exactmines, come late, or fall silent."""
+"""Workers on a Dask cluster, where any machine may lack exactmines, come late, or fall silent.
+
+By itself, Dask would let a run wait for ever without a word, so a `Watch` keeps asking how the cluster is.
+"""
 
 import pickle
 import sys
@@ -18,16 +21,113 @@ from distributed.versions import VersionMismatchWarning
 from .. import __version__
 from ..core.errors import UsageError
 from ..process.protocol import WorkerDied
-from .lines import BatchRequest, Line
+from .lines import BatchRequest, InputLine
 from .running import Returned, answer_chunk
 
-# MERGED watching: Keeping an eye on a Dask cluster, which by itself would let a run wait for ever without a word.
-
-
+CONNECT_SECONDS, CLOSE_SECONDS = 10, 2
 SURVEY_SECONDS = 0.5
 QUIET_SECONDS = 10  # of a scheduler or a worker, before a notice
 LOST_SECONDS = 120  # of the scheduler, before the run ends
 _HERE = {"Dask": version("distributed"), "Python": "{}.{}".format(*sys.version_info)}
+
+
+class ClusterWorkers:
+    """Dask itself hands a dead worker's chunk to another, and gives up only on one that has killed several.
+
+    `notify` is told in words what the run is waiting for.
+    """
+
+    def __init__(self, address: str, notify: Callable[[str], object]) -> None:
+        self._client = _connect(address)
+        self._executor = self._client.get_executor(pure=False)
+        try:
+            self._watch = Watch(self._client, address, notify, CONNECT_SECONDS)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def size(self) -> int:
+        return max(1, self._watch.threads)
+
+    def submit(self, lines: Sequence[InputLine], asked: BatchRequest) -> Future[Returned]:
+        job = _guarded(pickle.dumps(partial(answer_chunk, lines, asked)), __version__)
+        try:
+            future: Future[Returned] = self._executor.submit(job)
+        except Exception:  # Dask has no one error for a client that has lost its scheduler
+            if self._client.status == "running":
+                raise
+            raise _lost() from None
+        return future
+
+    def result(self, future: Future[Returned]) -> Returned:
+        try:
+            outcome: Returned | dict[str, str] = future.result()
+        except KilledWorker:
+            raise WorkerDied from None
+        except CancelledError:
+            raise _lost() from None
+        except Exception as error:
+            raise UsageError(f"the Dask cluster failed with {error!r}: run the same command again to resume") from None
+        if isinstance(outcome, dict):
+            raise _unfit(f"the Dask worker {outcome['worker']}", outcome["fault"], f"exactmines {__version__}")
+        return outcome
+
+    def check(self) -> None:
+        self._watch.check()
+
+    def close(self) -> None:
+        with suppress(OSError):  # which a time-out is
+            self._client.close(CLOSE_SECONDS)
+        self._client.status = "closed"  # or Dask would wait for a silent scheduler again, as Python exits
+
+
+def _connect(address: str) -> Client:
+    warnings.simplefilter("ignore", VersionMismatchWarning)  # a table of all packages; the watch names what matters
+    client: Future[Client] = Future()
+
+    def new_client() -> Client:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+
+    def connect() -> None:
+        try:
+            # Dask asserts that the scheduler's greeting comes alone, which fails if it has news to send just then.
+            with suppress(AssertionError):
+                return client.set_result(new_client())
+            client.set_result(new_client())
+        except Exception as error:
+            client.set_exception(error)
+
+    Thread(target=connect, daemon=True).start()  # Dask's own time limit ends once the connection is accepted
+    try:
+        return client.result(CONNECT_SECONDS + 1)
+    except (OSError, ValueError) as error:
+        raise UsageError(f"no Dask scheduler answers at {address}: {str(error) or 'it timed out'}") from None
+    except Exception as error:
+        raise _unusable(address, error) from None
+
+
+def _guarded(job: bytes, release: str) -> Callable[[], object]:
+    """The job, behind a check of the worker that happens to get it, which may have joined a moment ago.
+
+    A nested function is sent whole and not by name, so a worker without exactmines can run it. It must use no global.
+    """
+
+    def answer_lines() -> object:
+        import pickle
+
+        from distributed import get_worker
+
+        try:
+            found = __import__("exactmines").__version__
+            if found != release:
+                return {"worker": get_worker().address, "fault": f"has exactmines {found}"}
+            work = pickle.loads(job)
+        except Exception as error:
+            return {"worker": get_worker().address, "fault": f"cannot load exactmines ({error})"}
+        return work()
+
+    return answer_lines
 
 
 class Watch:
@@ -46,7 +146,7 @@ class Watch:
         if not self._answered.wait(patience):
             raise UsageError(f"no Dask scheduler answers at {address}: it timed out")
         if self._failure is not None:
-            raise lost() if isinstance(self._failure, OSError) else unusable(address, self._failure)
+            raise _lost() if isinstance(self._failure, OSError) else _unusable(address, self._failure)
         self._check_releases()
 
     @property
@@ -56,7 +156,7 @@ class Watch:
     def check(self) -> None:
         """Raise UsageError if the run cannot go on, and give notice when what it waits for changes."""
         if self._client.status != "running" or self._failure or monotonic() - self._heard > LOST_SECONDS:
-            raise lost()
+            raise _lost()
         self._check_releases()
         if (notice := self._hindrance()) != self._notice:
             self._notice = notice
@@ -81,10 +181,10 @@ class Watch:
         for name, machine in {scheduler: survey, **workers}.items():
             for package, ours in _HERE.items():
                 if machine[package] != ours:
-                    raise unfit(name, f"has {package} {machine[package]}", f"{package} {ours}")
+                    raise _unfit(name, f"has {package} {machine[package]}", f"{package} {ours}")
         if (found := survey["exactmines"]) != __version__:
             fault = f"has exactmines {found}" if found else "cannot import exactmines"
-            raise unfit(scheduler, fault, f"exactmines {__version__}")
+            raise _unfit(scheduler, fault, f"exactmines {__version__}")
 
     def _keep_surveying(self) -> None:
         try:
@@ -123,119 +223,14 @@ def _surveyor() -> Callable[[Any], dict[str, Any]]:
     return survey
 
 
-def unfit(machine: str, fault: str, need: str) -> UsageError:
+def _unfit(machine: str, fault: str, need: str) -> UsageError:
     return UsageError(f"{machine} {fault}: install {need} there, as it is here, and run the same command again")
 
 
-def unusable(address: str, error: Exception) -> UsageError:
+def _unusable(address: str, error: Exception) -> UsageError:
     here = "Dask {Dask} on Python {Python}".format(**_HERE)
     return UsageError(f"cannot work with the Dask scheduler at {address}, which needs {here}, as here: {error!r}")
 
 
-def lost() -> UsageError:
+def _lost() -> UsageError:
     return UsageError("the Dask scheduler was lost: run the same command again to resume")
-
-
-# MERGED cluster
-
-
-CONNECT_SECONDS, CLOSE_SECONDS = 10, 2
-
-
-class ClusterWorkers:
-    """Dask itself hands a dead worker's chunk to another, and gives up only on one that has killed several.
-
-    `notify` is told in words what the run is waiting for.
-    """
-
-    def __init__(self, address: str, notify: Callable[[str], object]) -> None:
-        self._client = _connect(address)
-        self._executor = self._client.get_executor(pure=False)
-        try:
-            self._watch = Watch(self._client, address, notify, CONNECT_SECONDS)
-        except BaseException:
-            self.close()
-            raise
-
-    @property
-    def size(self) -> int:
-        return max(1, self._watch.threads)
-
-    def submit(self, lines: Sequence[Line], asked: BatchRequest) -> Future[Returned]:
-        job = _guarded(pickle.dumps(partial(answer_chunk, lines, asked)), __version__)
-        try:
-            future: Future[Returned] = self._executor.submit(job)
-        except Exception:  # Dask has no one error for a client that has lost its scheduler
-            if self._client.status == "running":
-                raise
-            raise lost() from None
-        return future
-
-    def result(self, future: Future[Returned]) -> Returned:
-        try:
-            outcome: Returned | dict[str, str] = future.result()
-        except KilledWorker:
-            raise WorkerDied from None
-        except CancelledError:
-            raise lost() from None
-        except Exception as error:
-            raise UsageError(f"the Dask cluster failed with {error!r}: run the same command again to resume") from None
-        if isinstance(outcome, dict):
-            raise unfit(f"the Dask worker {outcome['worker']}", outcome["fault"], f"exactmines {__version__}")
-        return outcome
-
-    def check(self) -> None:
-        self._watch.check()
-
-    def close(self) -> None:
-        with suppress(OSError):  # which a time-out is
-            self._client.close(CLOSE_SECONDS)
-        self._client.status = "closed"  # or Dask would wait for a silent scheduler again, as Python exits
-
-
-def _connect(address: str) -> Client:
-    warnings.simplefilter("ignore", VersionMismatchWarning)  # a table of all packages; the watch names what matters
-    client: Future[Client] = Future()
-
-    def new_client() -> Client:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-
-    def connect() -> None:
-        try:
-            # Dask asserts that the scheduler's greeting comes alone, which fails if it has news to send just then.
-            with suppress(AssertionError):
-                return client.set_result(new_client())
-            client.set_result(new_client())
-        except Exception as error:
-            client.set_exception(error)
-
-    Thread(target=connect, daemon=True).start()  # Dask's own time limit ends once the connection is accepted
-    try:
-        return client.result(CONNECT_SECONDS + 1)
-    except (OSError, ValueError) as error:
-        raise UsageError(f"no Dask scheduler answers at {address}: {str(error) or 'it timed out'}") from None
-    except Exception as error:
-        raise unusable(address, error) from None
-
-
-def _guarded(job: bytes, release: str) -> Callable[[], object]:
-    """The job, behind a check of the worker that happens to get it, which may have joined a moment ago.
-
-    A nested function is sent whole and not by name, so a worker without exactmines can run it. It must use no global.
-    """
-
-    def answer_lines() -> object:
-        import pickle
-
-        from distributed import get_worker
-
-        try:
-            found = __import__("exactmines").__version__
-            if found != release:
-                return {"worker": get_worker().address, "fault": f"has exactmines {found}"}
-            work = pickle.loads(job)
-        except Exception as error:
-            return {"worker": get_worker().address, "fault": f"cannot load exactmines ({error})"}
-        return work()
-
-    return answer_lines

@@ -20,7 +20,7 @@ from .tally import BatchTally
 _USUAL_KEYS, _NO_OPTIONS, _NO_KEYS = {"id", "board", "total_mines"}, ReadOptions(), Keys()
 
 
-class Line(NamedTuple):
+class InputLine(NamedTuple):
     """A line that is not blank. `text` is None if it is past the size limit."""
 
     number: int
@@ -59,11 +59,11 @@ class Answered(NamedTuple):
         return self.tally.statuses.total()
 
 
-def given_up(line: Line, keys: Keys, message: str) -> Answered:
+def given_up(line: InputLine, keys: Keys, message: str) -> Answered:
     return answered([_error(line, keys, message)], keys)
 
 
-def opening(line: Line, keys: Keys) -> bytes:
+def opening(line: InputLine, keys: Keys) -> bytes:
     """How every answer to this line begins."""
     return json.dumps({"id": _id_of(line, keys)})[:-1].encode() + b","
 
@@ -75,7 +75,7 @@ def answered(records: list[Record], keys: Keys) -> Answered:
     return Answered("".join([json.dumps(record) + "\n" for record in records]).encode(), tally)
 
 
-def line_record(line: Line, asked: BatchRequest) -> Record:
+def line_record(line: InputLine, asked: BatchRequest) -> Record:
     try:
         value, name = _parsed(line, asked.keys)
         record = _answer(value, asked)
@@ -122,11 +122,11 @@ def _reading(value: Any, options: ReadOptions) -> Reading:
     return (usual and plain_reading(value, MAX_CELLS)) or board_from_json(value, options)
 
 
-def _error(line: Line, keys: Keys, message: str) -> Record:
+def _error(line: InputLine, keys: Keys, message: str) -> Record:
     return {"id": _id_of(line, keys), "line": line.number, "status": "error", "message": message}
 
 
-def _parsed(line: Line, keys: Keys) -> tuple[Any, Any]:
+def _parsed(line: InputLine, keys: Keys) -> tuple[Any, Any]:
     """The line's value, and its id."""
     if line.text is None:
         raise BoardError(f"the line is past the limit of {MAX_BYTES >> 20} MiB")
@@ -143,7 +143,7 @@ def _parsed(line: Line, keys: Keys) -> tuple[Any, Any]:
     return value, name
 
 
-def _id_of(line: Line, keys: Keys) -> Any:
+def _id_of(line: InputLine, keys: Keys) -> Any:
     try:
         return _parsed(line, keys)[1]
     except (BoardError, MemoryError):

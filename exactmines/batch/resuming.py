@@ -7,7 +7,6 @@ that are finished out of turn wait in a file of their own, which saves work but 
 The note has the same keys in versions 1 and 2. Version 1 took every flag as a known mine, with no option to say so.
 """
 
-import errno
 import json
 import os
 from collections import deque
@@ -17,17 +16,21 @@ from pathlib import Path
 from typing import IO, Any, BinaryIO
 
 from ..core.errors import UsageError
-from ..core.files import lock, write_whole
+from ..core.files import lock, naming, write_whole
 from .ahead import Ahead
 from .keys import Keys
-from .lines import Answered, BatchRequest, Line, opening
+from .lines import Answered, BatchRequest, InputLine, opening
 from .tally import BatchTally
 
-# MERGED output: Answers come in any order. Each is saved at once: in the output if it is next, or else until it is.
+VERSION = 2
+_ADVICE = "remove it to start again, or choose another --out"
 
 
 class Output:
-    """`tally` counts all that is saved, and `written` the lines that are in the file."""
+    """Answers come in any order. Each is saved at once: in the file if it is next, and else in `ahead` until it is.
+
+    `tally` counts all that is saved, and `written` the lines that are in the file.
+    """
 
     def __init__(self, file: IO[bytes], ahead: Ahead, tally: BatchTally) -> None:
         self._file, self._ahead = file, ahead
@@ -44,7 +47,7 @@ class Output:
             self._saved_before.append(range(self._saved_before.pop().start if joins else start, start + length))
         self._catch_up()
 
-    def unanswered(self, lines: Iterable[Line]) -> Iterator[tuple[int, Line]]:
+    def unanswered(self, lines: Iterable[InputLine]) -> Iterator[tuple[int, InputLine]]:
         """Of the lines past those that the file held at first, the ones with no saved answer, each with its place."""
         saved = self._saved_before
         for place, line in enumerate(lines, self._resumed_at):
@@ -71,13 +74,6 @@ class Output:
         self.written += length
 
 
-# MERGED resuming
-
-
-VERSION = 2
-_ADVICE = "remove it to start again, or choose another --out"
-
-
 def check_apart(source: BinaryIO, path: Path) -> None:
     """Refuse an output that would be written over the input, under whatever name, before anything is opened."""
     for written in path, _beside(path, "resume"), _beside(path, "ahead"), _beside(path, "ahead-journal"):
@@ -88,7 +84,7 @@ def check_apart(source: BinaryIO, path: Path) -> None:
 
 @contextmanager
 def open_output(
-    path: Path, digest: str, asked: BatchRequest, lines: Iterator[Line]
+    path: Path, digest: str, asked: BatchRequest, lines: Iterator[InputLine]
 ) -> Iterator[tuple[Output, BatchRequest]]:
     """The output, with all that earlier runs have saved, and what they were asked.
 
@@ -97,7 +93,7 @@ def open_output(
     note = _beside(path, "resume")
     path.parent.mkdir(parents=True, exist_ok=True)
     fresh = not path.exists()  # an empty one may be waiting for a slow first line
-    with _naming_failed_writes(path), path.open("a+b") as file:
+    with naming(path, only_if_full=True), path.open("a+b") as file:
         lock(file.fileno(), f"another batch is writing {path}")  # two runs would answer lines twice
         found, expected = _read_note(note), _note(digest, asked)
         if found and found["version"] == 1 and not fresh:
@@ -120,19 +116,8 @@ def _beside(path: Path, suffix: str) -> Path:
     return path.with_name(f"{path.name}.{suffix}")
 
 
-@contextmanager
-def _naming_failed_writes(path: Path) -> Iterator[None]:
-    """Only a write fails for want of room, so such an error is about the output."""
-    try:
-        yield
-    except OSError as error:
-        if error.filename is None and error.errno in (errno.EFBIG, errno.ENOSPC, errno.EDQUOT):
-            error.filename = str(path)
-        raise
-
-
 def _note(digest: str, asked: BatchRequest) -> dict[str, object]:
-    """Only options that are not at their default, so that a later release may add more. The backend changes no answer."""
+    """Only options that are not at their default, so that a release may add more. The backend changes no answer."""
     options = _changed(asked.options) | _changed(asked.read_options) | _changed(asked.coordinates)
     for name, further in asked.further:
         options |= {name: "True"} | _changed(further)
@@ -167,7 +152,7 @@ def _check_note(path: Path, note: Path, found: dict[str, object] | None, expecte
         raise UsageError(f"{path} was begun with different options ({json.dumps(found['options'])}): {_ADVICE}")
 
 
-def _keep_whole_lines(file: BinaryIO, path: Path, lines: Iterator[Line], keys: Keys) -> BatchTally:
+def _keep_whole_lines(file: BinaryIO, path: Path, lines: Iterator[InputLine], keys: Keys) -> BatchTally:
     tally = BatchTally()
     file.seek(0)
     end = 0

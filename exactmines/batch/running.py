@@ -1,4 +1,9 @@
-"""Chunks out to the workers and answers back as they come, with only so many in between."""
+"""Sending lines to the workers and collecting their answers, with a bounded number under way.
+
+Lines go to a worker in chunks, because a round trip costs more than a usual line. No answer of a chunk is saved until
+the worker returns. So the work on a chunk is kept short, however slow its lines turn out to be, and only a line that
+is sent by itself gets its whole time limit.
+"""
 
 import traceback
 from bisect import insort
@@ -12,23 +17,19 @@ from ..core.limits import Deadline
 from ..core.records import Record
 from ..process.executor import ProcessPool
 from ..process.protocol import NoWorker, WorkerDied
-from .lines import Answered, BatchRequest, Line, answered, given_up, line_record
-
-# MERGED chunks: Runs of lines that go to a worker together, because a round trip costs more than a usual line.
-#
-# No answer of a chunk is saved until the worker returns. So the work on a chunk is short, however slow its lines turn
-# out to be, and only a line that is sent by itself gets its whole time limit.
-
+from .lines import Answered, BatchRequest, InputLine, answered, given_up, line_record
 
 CHUNK_LINES, CHUNK_CHARACTERS = 200, 200_000
 CHUNK_SECONDS = 0.5
+UNDER_WAY = 3  # chunks for each worker, so that none waits for its next one
+CHECK_SECONDS = 0.25
 
 
 class Chunk(NamedTuple):
     """`start` is the number of lines before these, not counting blank ones."""
 
     start: int
-    lines: Sequence[Line]
+    lines: Sequence[InputLine]
 
     def cut(self, length: int) -> list["Chunk"]:
         """The first `length` lines and the rest, without a part that is empty."""
@@ -43,9 +44,9 @@ class Returned(NamedTuple):
     seconds: float
 
 
-def chunks(lines: Iterable[tuple[int, Line]]) -> Iterator[Chunk]:
+def chunks(lines: Iterable[tuple[int, InputLine]]) -> Iterator[Chunk]:
     """The largest chunks of lines that follow one another. Each line comes with its place."""
-    chunk: list[Line] = []
+    chunk: list[InputLine] = []
     start = characters = 0
     for place, line in lines:
         length = len(line.text or "")
@@ -61,14 +62,14 @@ def chunks(lines: Iterable[tuple[int, Line]]) -> Iterator[Chunk]:
         yield Chunk(start, chunk)
 
 
-def answer_chunk(lines: Sequence[Line], asked: BatchRequest) -> Returned:
+def answer_chunk(lines: Sequence[InputLine], asked: BatchRequest) -> Returned:
     """A worker's job: one line in full, or as many of several as can be answered in CHUNK_SECONDS."""
     began = monotonic()
     records = [line_record(lines[0], asked)] if len(lines) == 1 else list(_quick_records(lines, asked))
     return Returned(answered(records, asked.keys), monotonic() - began)
 
 
-def _quick_records(lines: Sequence[Line], asked: BatchRequest) -> Iterator[Record]:
+def _quick_records(lines: Sequence[InputLine], asked: BatchRequest) -> Iterator[Record]:
     """Stops at the first record that the lack of time may have changed, so that chunks leave no trace in the output."""
     deadline, timeout = Deadline(CHUNK_SECONDS), asked.timeout
     for line in lines:
@@ -80,15 +81,12 @@ def _quick_records(lines: Sequence[Line], asked: BatchRequest) -> Iterator[Recor
         yield record
 
 
-# MERGED executors: Where chunks of lines are answered: what any workers offer, and those on this machine's cores.
-
-
 class Workers(Protocol):
     @property
     def size(self) -> int:
         """How many chunks can be answered at once. At least 1."""
 
-    def submit(self, lines: Sequence[Line], asked: BatchRequest) -> Future[Returned]: ...
+    def submit(self, lines: Sequence[InputLine], asked: BatchRequest) -> Future[Returned]: ...
 
     def result(self, future: Future[Returned]) -> Returned:
         """Of a future that is done. Raises WorkerDied, after which other chunks can still be submitted."""
@@ -105,7 +103,7 @@ class LocalWorkers:
         self.size = size
         self._pool = ProcessPool(size)
 
-    def submit(self, lines: Sequence[Line], asked: BatchRequest) -> Future[Returned]:
+    def submit(self, lines: Sequence[InputLine], asked: BatchRequest) -> Future[Returned]:
         return self._pool.submit(partial(answer_chunk, lines, asked))
 
     def result(self, future: Future[Returned]) -> Returned:
@@ -124,25 +122,20 @@ class LocalWorkers:
         self._pool.close()
 
 
-# MERGED running
-
-
-UNDER_WAY = 3  # chunks for each worker, so that none waits for its next one
-CHECK_SECONDS = 0.25
-
-
-class Job(NamedTuple):
-    """A chunk that is a `suspect` was with a worker when that died, and one that is `struck` was there by itself."""
+class _Attempt(NamedTuple):
+    """A `suspect` chunk was with a worker when that died. A single line that has killed one is on its `last_try`."""
 
     chunk: Chunk
     suspect: bool = False
-    struck: bool = False
+    last_try: bool = False
 
 
-def answers(lines: Iterable[tuple[int, Line]], asked: BatchRequest, workers: Workers) -> Iterator[tuple[int, Answered]]:
+def answers(
+    lines: Iterable[tuple[int, InputLine]], asked: BatchRequest, workers: Workers
+) -> Iterator[tuple[int, Answered]]:
     """The answers to runs of lines, in any order. A line comes with its place, and a run with that of its first."""
     backlog = Backlog(lines)
-    under_way: dict[Future[Returned], Job] = {}
+    under_way: dict[Future[Returned], _Attempt] = {}
     while True:
         workers.check()
         while job := backlog.take(list(under_way.values()), UNDER_WAY * workers.size):
@@ -158,13 +151,13 @@ def answers(lines: Iterable[tuple[int, Line]], asked: BatchRequest, workers: Wor
 
 
 def _outcome(
-    job: Job, future: Future[Returned], asked: BatchRequest, workers: Workers, backlog: "Backlog"
+    job: _Attempt, future: Future[Returned], asked: BatchRequest, workers: Workers, backlog: "Backlog"
 ) -> Answered | None:
     """What the job has answered. Its other lines go back to the backlog."""
     try:
         returned = workers.result(future)
     except WorkerDied:
-        if job.struck:
+        if job.last_try:
             return given_up(job.chunk.lines[0], asked.keys, "the worker died on this line, perhaps for want of memory")
         backlog.after_death(job)
         return None
@@ -175,13 +168,13 @@ def _outcome(
 class Backlog:
     """The lines that no worker has, earliest first, in chunks that suit the pace of the last ones."""
 
-    def __init__(self, lines: Iterable[tuple[int, Line]]) -> None:
+    def __init__(self, lines: Iterable[tuple[int, InputLine]]) -> None:
         self._unread = chunks(lines)
         self._waiting: list[Chunk] = []
-        self._suspects: list[Job] = []
+        self._suspects: list[_Attempt] = []
         self._size = 1  # so that a short input too keeps all workers busy
 
-    def take(self, under_way: list[Job], most: int) -> Job | None:
+    def take(self, under_way: list[_Attempt], most: int) -> _Attempt | None:
         """The next job, if there is one and there is room for it."""
         # One at a time, or a line that kills its worker would go on taking its neighbours with it.
         if self._suspects and not any(job.suspect for job in under_way):
@@ -196,9 +189,9 @@ class Backlog:
             return None
         first, *rest = chunk.cut(self._size)
         self._waiting[:0] = rest
-        return Job(first)
+        return _Attempt(first)
 
-    def after_return(self, job: Job, returned: Returned) -> None:
+    def after_return(self, job: _Attempt, returned: Returned) -> None:
         """The line at which a worker stopped may be slow, so it goes by itself, and others take those behind it."""
         done = returned.answered.length
         for part in Chunk(job.chunk.start + done, job.chunk.lines[done:]).cut(1):
@@ -206,7 +199,7 @@ class Backlog:
         fitting = int(done * CHUNK_SECONDS / 2 / max(returned.seconds, 1e-6))  # half, so that few chunks run over
         self._size = max(1, min(fitting, 2 * self._size, CHUNK_LINES))
 
-    def after_death(self, job: Job) -> None:
+    def after_death(self, job: _Attempt) -> None:
         """Halve a chunk for as long as it kills its worker. A line by itself gets one more try."""
         length = len(job.chunk.lines)
-        self._suspects[:0] = [Job(part, suspect=True, struck=length == 1) for part in job.chunk.cut(length // 2)]
+        self._suspects[:0] = [_Attempt(part, suspect=True, last_try=length == 1) for part in job.chunk.cut(length // 2)]

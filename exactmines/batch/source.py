@@ -13,7 +13,7 @@ from typing import BinaryIO, cast
 from ..core.errors import BoardError
 from ..core.files import naming
 from ..formats.source import MAX_BYTES, ZERO_BYTES, encoding_of
-from .lines import Line
+from .lines import InputLine
 
 _SAMPLE_BYTES = 4096
 _PACKED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"PAR1")
@@ -40,7 +40,7 @@ class InputFile:
         self.digest = hashlib.file_digest(cast("io.BufferedReader", file), "sha256").hexdigest()
         self.length = sum(1 for _ in self.lines())
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[InputLine]:
         """From the start. Only one such iterator can be in use at a time."""
         self._file.seek(0)
         reader = io.TextIOWrapper(self._file, self._encoding, errors="replace")
@@ -49,11 +49,11 @@ class InputFile:
                 if len(text) > MAX_BYTES:
                     while text and not text.endswith("\n"):
                         text = reader.readline(1 << 20)
-                    yield Line(number, None)
+                    yield InputLine(number, None)
                     continue
                 text = text.lstrip("\ufeff")  # files that were joined each bring their own byte order mark
                 if text and not text.isspace():
-                    yield Line(number, text)
+                    yield InputLine(number, text)
         finally:
             if not reader.closed:
                 reader.detach()  # or it would close the file

@@ -16,14 +16,18 @@ MINE = "M"
 """How files and drawings tell a certain mine from a player's flag. A Board has `F` for both."""
 MAX_CELLS = 4_000_000
 
+DIRECTIONS = (-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)
+"""The steps (down, right) from a cell to its neighbours, in reading order."""
+
 _IS_SYMBOL = bytes(chr(byte) in SYMBOLS for byte in range(256))
 
 
 def neighbours(cell: Cell, height: int, width: int) -> list[Cell]:
     """The cells that touch `cell`, in reading order."""
     row, col = cell
-    cols = range(max(col - 1, 0), min(col + 2, width))
-    return [(r, c) for r in range(max(row - 1, 0), min(row + 2, height)) for c in cols if r != row or c != col]
+    return [
+        (row + down, col + right) for down, right in DIRECTIONS if 0 <= row + down < height and 0 <= col + right < width
+    ]
 
 
 def on_grid(cell: Cell, height: int, width: int) -> bool:

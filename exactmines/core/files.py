@@ -81,12 +81,16 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Make an OSError name `path`. A failed write names no file, and a draft's name would mean nothing."""
+def naming(path: Path, *, only_if_full: bool = False) -> Iterator[None]:
+    """Make an OSError name `path`. A failed write names no file, and a draft's name would mean nothing.
+
+    Around code that also reads or writes other files, `only_if_full` keeps to the errors that such a write gives.
+    """
     try:
         yield
     except OSError as error:
-        if error.errno is None:
+        is_full = error.filename is None and error.errno in (errno.EFBIG, errno.ENOSPC, errno.EDQUOT)
+        if error.errno is None or (only_if_full and not is_full):
             raise
         raise OSError(error.errno, error.strerror, str(path)) from None
 

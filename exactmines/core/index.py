@@ -17,7 +17,7 @@ from itertools import accumulate, count, repeat
 from operator import add
 from typing import Protocol
 
-from .board import Cell
+from .board import DIRECTIONS, Cell
 
 
 class HasWidth(Protocol):
@@ -44,7 +44,7 @@ def cell_at(grid: HasWidth, index: int) -> Cell:
 def neighbour_steps(grid: HasWidth) -> tuple[int, ...]:
     """What to add to an index to reach each neighbour, in reading order."""
     stride = stride_of(grid)
-    return -stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1
+    return tuple([down * stride + right for down, right in DIRECTIONS])
 
 
 def padded(rows: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ..analysis.question import Question
 
 
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     """`module` defines the question as `QUESTION`. Given `in_batch`, which is its help, `batch --NAME` asks it too."""
 
     module: str
@@ -20,10 +20,10 @@ class Entry(NamedTuple):
 
 
 QUESTIONS = {
-    "solve": Entry("analysis.solve.question"),
-    "explain": Entry("analysis.explain.question"),
-    "guess": Entry("analysis.guess.question", in_batch="Add the best cell to open, as `guess` finds it."),
-    "crosscheck": Entry("claims.question"),
+    "solve": Listing("analysis.solve.question"),
+    "explain": Listing("analysis.explain.question"),
+    "guess": Listing("analysis.guess.question", in_batch="Add the best cell to open, as `guess` finds it."),
+    "crosscheck": Listing("claims.question"),
 }
 
 

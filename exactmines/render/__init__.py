@@ -1,1 +1,1 @@
-"""Answers as JSON, text and pictures. What needs rich or matplotlib has its own modules, so the rest loads fast."""
+"""Drawing a board, on a terminal and in SVG. What is said about it is left to each question's own report."""

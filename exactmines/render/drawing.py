@@ -1,9 +1,10 @@
-"""The one drawer of boards in SVG: a window of a board with its rulers, and layers of signs on top.
+"""Boards in SVG: a window of a board with its rulers, and layers of signs on top.
 
     base = ground(board, overview(board, cell), STANDALONE)
     picture(base, {"focus": [cell]}, "The next move").svg
 
-The pen decides whether that stands alone or leans on a page of ours. The unit is one cell, and cell (row, col) has its
+This file has the colours and signs, then the pens, then the drawing itself. A pen decides whether the markup stands
+alone, or is kept short by using the style sheet of one of our pages. The unit is one cell, and cell (row, col) has its
 centre at x = col, y = row. Only numbers, our own names and an escaped label enter the markup.
 """
 
@@ -16,9 +17,6 @@ from html import escape
 from typing import NamedTuple, Protocol
 
 from ..core.board import Board, Cell, on_grid, span_around
-
-# MERGED signs: How a drawn board looks: the colours of its tiles, and every sign that can be stamped on a cell.
-
 
 OPEN, COVERED, FLAG_FILL, MUTED = "#f2f2f2", "#c8ccd2", "#6b7280", "#595959"
 # Blue and black lie off the heat scale for every kind of colour vision.
@@ -79,11 +77,6 @@ SIGNS = {
 """Each fills a box from -10 to 10, and has a shape of its own, so that none needs its colour."""
 
 
-# MERGED pens: The two ways to write a drawing down: compactly for a page of ours, or so that it stands alone.
-#
-# The unit is one cell, and cell (row, col) has its centre at x = col, y = row.
-
-
 class Pen(Hashable, Protocol):
     def style(self, name: str) -> str:
         """The attributes that give an element one of the STYLES."""
@@ -133,9 +126,6 @@ class StandalonePen:
 
 
 PAGE, STANDALONE = PagePen(), StandalonePen()
-
-
-# MERGED drawing
 
 
 MOST_SIDE = 50  # a larger picture is no longer read cell by cell

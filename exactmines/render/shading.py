@@ -1,4 +1,4 @@
-"""Probabilities for people: rounded and abbreviated, but never so that a guess looks certain."""
+"""Heat maps, the same on a terminal, in text and in a picture: their colours and labels, and the cells to mark."""
 
 from collections.abc import Sequence, Set
 from functools import cache
@@ -7,9 +7,6 @@ from typing import NamedTuple
 from ..core.board import MINE, SAFE, Board, Cell
 from ..core.errors import Contradiction
 from ..core.phrases import percent
-
-# MERGED scale: The colours of a heat map, the same on a terminal and in a picture.
-
 
 # From ColorBrewer's YlOrBr. It darkens all the way, so its order survives colour blindness and a grey printer.
 STOPS = ("#fff7bc", "#fec44f", "#ec7014", "#993404", "#662506")
@@ -34,9 +31,6 @@ def ink(background: str) -> str:
     """Black or white, whichever has the higher contrast by WCAG's measure."""
     red, green, blue = (((value / 255 + 0.055) / 1.055) ** 2.4 for value in channels(background))
     return BLACK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 else WHITE
-
-
-# MERGED shading
 
 
 # Drawing more takes seconds, and scrolls the answer out of any terminal's history.

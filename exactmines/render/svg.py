@@ -34,34 +34,6 @@ from .drawing import (
 )
 from .shading import BLACK, RISK, WHITE, Measure, Shading, channels, ink
 
-# MERGED bitmap: A board too large for tiles, as an embedded PNG of one pixel a cell.
-
-
-def bitmap(rows: Iterable[bytes], height: int, width: int, across: int, down: int) -> str:
-    """An SVG image of `across` by `down` pixels. Each of `rows` has three bytes a cell: red, green and blue."""
-    lines = b"".join(b"\0" + row for row in rows)
-    header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)  # eight bits a channel, RGB
-    png = b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", header) + _chunk(b"IDAT", zlib.compress(lines)) + _chunk(b"IEND", b"")
-    return (
-        f'<image width="{across}" height="{down}" preserveAspectRatio="none" image-rendering="pixelated" '
-        f'href="data:image/png;base64,{b64encode(png).decode()}"/>'
-    )
-
-
-def ticks(count: int, length: int, apart: int) -> Iterator[tuple[int, float]]:
-    """Round numbers below `count`, each with its position along `length`, and at least `apart` from the next."""
-    steps = (lead * 10**power for power in range(9) for lead in (1, 2, 5))
-    step = next(step for step in steps if step * length >= apart * count)
-    return ((number, (number + 0.5) * length / count) for number in range(0, count, step))
-
-
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-
-# MERGED svg
-
-
 # Past this, a browser labours over the elements, and nobody reads the labels: each cell becomes a pixel.
 MAX_LABELLED_CELLS = 10_000
 
@@ -212,12 +184,12 @@ def _outlines(figure: _Figure) -> Iterator[tuple[str, str]]:
 
 def _pixelated(figure: _Figure, across: int, down: int) -> Iterator[str]:
     height, width = figure.board.height, figure.board.width
-    for col, x in ticks(width, across, _LETTER * (len(str(width - 1)) + 1)):
+    for col, x in _ticks(width, across, _LETTER * (len(str(width - 1)) + 1)):
         yield _text(x, -7, str(col), MUTED, ' text-anchor="middle"')
-    for row, y in ticks(height, down, _LINE):
+    for row, y in _ticks(height, down, _LINE):
         yield _text(-6, y + 4, str(row), MUTED, ' text-anchor="end"')
     pixel = cache(lambda cell: channels(_fill(cell[0], cell[1], figure.measure)))
-    yield bitmap((b"".join(map(pixel, figure.cells(r))) for r in range(height)), height, width, across, down)
+    yield _bitmap((b"".join(map(pixel, figure.cells(r))) for r in range(height)), height, width, across, down)
 
 
 def _footer(figure: _Figure, room: int, labelled: bool) -> Iterator[str]:
@@ -253,3 +225,26 @@ def _keys(figure: _Figure, labelled: bool) -> Iterator[tuple[str, str]]:
 
 def _swatch(shape: str) -> str:
     return f'<g transform="translate(9 9)" text-anchor="middle">{shape}</g>'
+
+
+# A board that is too large for tiles is an embedded PNG, with one pixel for each cell.
+def _bitmap(rows: Iterable[bytes], height: int, width: int, across: int, down: int) -> str:
+    """An SVG image of `across` by `down` pixels. Each of `rows` has three bytes a cell: red, green and blue."""
+    lines = b"".join(b"\0" + row for row in rows)
+    header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)  # eight bits a channel, RGB
+    png = b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", header) + _chunk(b"IDAT", zlib.compress(lines)) + _chunk(b"IEND", b"")
+    return (
+        f'<image width="{across}" height="{down}" preserveAspectRatio="none" image-rendering="pixelated" '
+        f'href="data:image/png;base64,{b64encode(png).decode()}"/>'
+    )
+
+
+def _ticks(count: int, length: int, apart: int) -> Iterator[tuple[int, float]]:
+    """Round numbers below `count`, each with its position along `length`, and at least `apart` from the next."""
+    steps = (lead * 10**power for power in range(9) for lead in (1, 2, 5))
+    step = next(step for step in steps if step * length >= apart * count)
+    return ((number, (number + 0.5) * length / count) for number in range(0, count, step))
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))

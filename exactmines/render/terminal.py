@@ -1,4 +1,4 @@
-"""A board with rulers, for a terminal. It is plain ASCII, and colour only repeats what the symbols say."""
+"""Boards and heat maps with rulers, for a terminal. They are plain ASCII, and colour only repeats the symbols."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
@@ -21,6 +21,7 @@ STYLES = {
     "M": "bold bright_white on red",
 }
 MEANINGS = {"S": "safe", "M": "mine", "F": "flag", "?": "hidden"}
+_GUESS = "*"
 
 
 class BoardView:
@@ -95,12 +96,6 @@ def heading(name: str, board: Board, notes: Sequence[str]) -> Iterator[Text]:
 
 def conflict_view(board: Board, conflict: Contradiction) -> BoardView:
     return BoardView(board, highlighted=blamed(conflict), meanings={"[ ]": "part of the contradiction"})
-
-
-# MERGED heat: Probabilities on the board, for a terminal. Colour only repeats what the percentages say.
-
-
-_GUESS = "*"
 
 
 def _on(colour: str) -> str:

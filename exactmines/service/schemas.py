@@ -180,7 +180,7 @@ def reply_model(name: str) -> type[BaseModel]:
     return record_model(StatusRecord, BoardReadRecord, *flags, question_named(name).record)
 
 
-class _Reply(BaseModel):
+class _ClosedModel(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
@@ -188,7 +188,7 @@ class _Reply(BaseModel):
 def record_model(*records: type) -> type[BaseModel]:
     """The model for the keys of some TypedDicts, named after the last. The tests hold real replies to these."""
     fields = {name: field for record in records for name, field in _fields(record, record_model)}
-    return _created(records[-1].__name__.removesuffix("Record"), _Reply, fields, doc=records[-1].__doc__)
+    return _created(records[-1].__name__.removesuffix("Record"), _ClosedModel, fields, doc=records[-1].__doc__)
 
 
 def _fields(record: Any, nested: Callable[[type], Any]) -> Iterator[tuple[str, Any]]:

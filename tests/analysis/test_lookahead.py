@@ -6,7 +6,8 @@ from support.oracles import layouts, scattered
 
 import exactmines as em
 from exactmines.analysis.guess import policy
-from exactmines.analysis.guess.lookahead import outcomes, proved, rank_cells, threats, unavoidable
+from exactmines.analysis.guess.fifty_fifty import proved, threats, unavoidable
+from exactmines.analysis.guess.lookahead import outcomes, rank_cells
 from exactmines.analysis.guess.position import indices, position_of
 from exactmines.core.index import index_of
 from exactmines.core.limits import Deadline

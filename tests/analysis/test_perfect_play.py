@@ -15,15 +15,15 @@ import exactmines as em
 from exactmines.analysis.guess import search
 from exactmines.analysis.guess import search as regions
 from exactmines.analysis.guess.perfect import play_perfectly
-from exactmines.analysis.guess.search import Rules
+from exactmines.analysis.guess.search import Shortcuts
 from exactmines.core.limits import Deadline
 
-NO_RULES = Rules(*[False] * len(Rules._fields))
+NO_RULES = Shortcuts(*[False] * len(Shortcuts._fields))
 RULE_SETS = {
     "none": NO_RULES,
-    "all": Rules(),
-    **{f"only {name}": NO_RULES._replace(**{name: True}) for name in Rules._fields},
-    **{f"all but {name}": Rules()._replace(**{name: False}) for name in Rules._fields},
+    "all": Shortcuts(),
+    **{f"only {name}": NO_RULES._replace(**{name: True}) for name in Shortcuts._fields},
+    **{f"all but {name}": Shortcuts()._replace(**{name: False}) for name in Shortcuts._fields},
 }
 
 
@@ -95,10 +95,10 @@ def test_each_rule_keeps_to_the_definition(name):
 
 def test_larger_boards_keep_to_the_definition():
     for board in boards(40, 9):
-        check(board, Rules())
+        check(board, Shortcuts())
 
 
-@pytest.mark.parametrize("rules", [Rules(), NO_RULES._replace(regions=True, memo=True)])
+@pytest.mark.parametrize("rules", [Shortcuts(), NO_RULES._replace(regions=True, memo=True)])
 def test_separate_regions_multiply(rules, monkeypatch):
     factors, found = regions.Regions.factors, []
 

@@ -23,7 +23,6 @@ from support.batches import (
 from support.network import proxy_to
 
 from exactmines.batch import cluster
-from exactmines.batch import cluster as watching
 from exactmines.core.errors import UsageError
 
 # Each is run in a process of the cluster, to make it like a machine that was set up otherwise.
@@ -136,12 +135,12 @@ def test_a_stalled_scheduler_is_a_notice_and_then_an_error(address, monkeypatch)
     notices = [""]
     monkeypatch.setattr(cluster, "CLOSE_SECONDS", 0.1)
     with proxy_to(address) as proxy, closing(cluster.ClusterWorkers(proxy.url, notices.append)) as workers:
-        monkeypatch.setattr(watching, "QUIET_SECONDS", 1)
+        monkeypatch.setattr(cluster, "QUIET_SECONDS", 1)
         for change, notice in (proxy.stall, "does not answer"), (proxy.resume, "has no workers"):
             change()
             until(lambda notice=notice: workers.check() or notice in notices[-1])
         proxy.stall()
-        monkeypatch.setattr(watching, "LOST_SECONDS", 0.5)
+        monkeypatch.setattr(cluster, "LOST_SECONDS", 0.5)
         with pytest.raises(UsageError, match="was lost"):
             until(workers.check)
 

@@ -10,7 +10,7 @@ from support.running import ROOT, run_command
 from exactmines.analysis.solve.question import SolveOptions
 from exactmines.batch import labels
 from exactmines.batch.keys import Keys
-from exactmines.batch.lines import BatchRequest, Line, line_record
+from exactmines.batch.lines import BatchRequest, InputLine, line_record
 from exactmines.core.errors import TooHard
 from exactmines.formats import ReadOptions
 
@@ -26,7 +26,7 @@ def folder(tmp_path, monkeypatch):
 
 def answer(record, level="total", timeout=None, **keys):
     asked = BatchRequest(SolveOptions(level=level), ReadOptions(), Keys(**keys), timeout=timeout)
-    return json.loads(json.dumps(line_record(Line(1, json.dumps(record)), asked)))
+    return json.loads(json.dumps(line_record(InputLine(1, json.dumps(record)), asked)))
 
 
 def counts(record):

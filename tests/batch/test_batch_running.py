@@ -9,9 +9,8 @@ from support.batches import ASKED
 
 from exactmines.analysis.guess.question import GuessOptions
 from exactmines.batch import labels, lines, running
-from exactmines.batch import running as chunks
 from exactmines.batch.keys import Keys
-from exactmines.batch.lines import Line, line_record
+from exactmines.batch.lines import InputLine, line_record
 from exactmines.core import limits
 from exactmines.process.protocol import WorkerDied
 
@@ -27,7 +26,7 @@ class Clock:
 def clock(monkeypatch):
     clock = Clock()
     monkeypatch.setattr(limits, "monotonic", clock)
-    monkeypatch.setattr(chunks, "monotonic", clock)
+    monkeypatch.setattr(running, "monotonic", clock)
     return clock
 
 
@@ -39,7 +38,7 @@ class Scripted:
     def __init__(self, clock, monkeypatch, seconds):
         self.clock, self.seconds = clock, seconds
         self.jobs, self.read, self.most_held = [], 0, 0
-        monkeypatch.setattr(chunks, "line_record", self.record)
+        monkeypatch.setattr(running, "line_record", self.record)
 
     def record(self, line, asked):
         seconds, timeout = self.seconds[line.number], asked.timeout
@@ -51,7 +50,7 @@ class Scripted:
     def submit(self, lines, asked):
         future, began = Future(), self.clock.now
         try:
-            future.set_result(chunks.answer_chunk(lines, asked))
+            future.set_result(running.answer_chunk(lines, asked))
         except WorkerDied as death:
             future.set_exception(death)
         self.jobs.append((len(lines), self.clock.now - began))
@@ -66,7 +65,7 @@ class Scripted:
     def lines(self, places):
         for place in places:
             self.read += 1
-            yield place, Line(place, "{}")
+            yield place, InputLine(place, "{}")
 
     def run(self, timeout=60, places=None):
         """The records by place."""
@@ -89,16 +88,16 @@ def test_chunks_are_short_and_leave_no_trace_in_the_answers(clock, monkeypatch, 
     found = workers.run(timeout, places)
     asked = ASKED._replace(timeout=timeout)
     spent, clock.now = clock.now, 0
-    assert found == {place: workers.record(Line(place, ""), asked) for place in places}
-    assert max((took for length, took in workers.jobs if length > 1), default=0) <= chunks.CHUNK_SECONDS + 1e-6
+    assert found == {place: workers.record(InputLine(place, ""), asked) for place in places}
+    assert max((took for length, took in workers.jobs if length > 1), default=0) <= running.CHUNK_SECONDS + 1e-6
     assert spent < 1.25 * clock.now  # little is begun twice
 
 
 def test_fast_lines_go_in_full_chunks_and_only_so_many_are_held(clock, monkeypatch):
     workers = Scripted(clock, monkeypatch, [0.0003] * 20_000)
     assert len(workers.run()) == 20_000
-    assert len(workers.jobs) < 20_000 / chunks.CHUNK_LINES + 20
-    assert workers.most_held <= (running.UNDER_WAY * workers.size + 1) * chunks.CHUNK_LINES + 1
+    assert len(workers.jobs) < 20_000 / running.CHUNK_LINES + 20
+    assert workers.most_held <= (running.UNDER_WAY * workers.size + 1) * running.CHUNK_LINES + 1
 
 
 def test_a_line_that_kills_its_worker_costs_only_itself(clock, monkeypatch):
@@ -119,7 +118,7 @@ def taking(seconds, clock, function):
 
 def test_a_guess_has_only_what_is_left_of_the_lines_time(clock, monkeypatch):
     monkeypatch.setattr(lines, "ask_solve", taking(6, clock, lines.ask_solve))
-    line = Line(1, '{"board": ["1??", "???"], "total_mines": 2}')
+    line = InputLine(1, '{"board": ["1??", "???"], "total_mines": 2}')
     in_time, late = (
         line_record(line, ASKED._replace(timeout=timeout, further=(("guess", GuessOptions()),))) for timeout in (7, 5)
     )
@@ -133,7 +132,7 @@ def test_claims_are_read_within_the_lines_time(clock, monkeypatch):
     monkeypatch.setattr(
         labels, "read_claims", lambda *a, timeout: given.append(timeout.remaining()) or read_claims(*a, timeout=timeout)
     )
-    line = Line(1, json.dumps({"board": ["1?"], "said": "(0, 1) is a mine\n" * 3000}))
+    line = InputLine(1, json.dumps({"board": ["1?"], "said": "(0, 1) is a mine\n" * 3000}))
     in_time, late = (line_record(line, ASKED._replace(timeout=timeout, keys=Keys(claims="said"))) for timeout in (7, 5))
     assert given == [1, 0]
     assert (in_time["correct"], late["status"], "correct" in late) == (1, "incomplete", False)

@@ -11,12 +11,12 @@ from support.batches import AHEAD, ASKED, COMMAND, OUT, batch, posix, saved, sta
 from support.running import ROOT
 
 from exactmines.analysis.solve.question import SolveOptions
-from exactmines.batch.lines import Line, answered
+from exactmines.batch.lines import InputLine, answered
 from exactmines.batch.resuming import open_output
 from exactmines.batch.running import chunks
 from exactmines.core.errors import UsageError
 
-LINES = [Line(n + 1, json.dumps({"id": n})) for n in range(40)]
+LINES = [InputLine(n + 1, json.dumps({"id": n})) for n in range(40)]
 
 
 @pytest.fixture(autouse=True)

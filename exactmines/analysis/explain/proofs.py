@@ -25,7 +25,7 @@ class Proof(NamedTuple):
     drat: str
 
 
-class _Section(NamedTuple):
+class _FormulaPart(NamedTuple):
     comment: str
     clauses: list[Clause]
 
@@ -68,22 +68,24 @@ def _numbers(why: Explanation, deadline: Deadline) -> dict[int, int]:
     }
 
 
-def _sections(why: Explanation, numbers: dict[int, int], deadline: Deadline) -> Iterator[_Section]:
+def _sections(why: Explanation, numbers: dict[int, int], deadline: Deadline) -> Iterator[_FormulaPart]:
     board = why.board
     for row, col in deadline.paced(sorted(why.clues)):
         mines, indices = clue_constraint(board, (row, col))
         variables = tuple(numbers[index] for index in indices)
         comment = f"the {board.rows[row][col]} at ({row}, {col}), less its flags: exactly {mines} of variables"
-        yield _Section(f"{comment} {' '.join(map(str, variables))}", exactly((mines, variables)))
+        yield _FormulaPart(f"{comment} {' '.join(map(str, variables))}", exactly((mines, variables)))
     if why.uses_total and board.total_mines is not None:
         # Cells under none of the clues are interchangeable. Counting them one by one would only add pigeonholes.
         left, size = board.total_mines - count_showing(board, FLAG), len(numbers)
         others = count_showing(board, HIDDEN) - size
         low, high = max(0, left - others), min(left, size)
         comment = f"the total, less the flags, is {left}, with room for {others} in the hidden cells not named above:"
-        yield _Section(f"{comment} {low} to {high} of the first {counted(size, 'variable')}", between(low, high, size))
+        yield _FormulaPart(
+            f"{comment} {low} to {high} of the first {counted(size, 'variable')}", between(low, high, size)
+        )
     denied = why.verdict == "safe"
-    yield _Section(f"the denial: {why.cell} is {_value(denied)}", [[1 if denied else -1]])
+    yield _FormulaPart(f"the denial: {why.cell} is {_value(denied)}", [[1 if denied else -1]])
 
 
 def _value(mine: bool) -> str:

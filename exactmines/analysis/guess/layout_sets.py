@@ -1,4 +1,9 @@
-"""Every layout that fits a board, numbered, so that a set of layouts is an integer with one bit for each."""
+"""Every layout that fits a board, numbered, so that a set of layouts is an integer with one bit for each.
+
+Two layouts *look alike* if every cell that is safe in both shows the same clue in both, as on the two sides of a 50/50.
+A player makes the same moves in each until one of those moves is a mine, so at most one of the two is won. Grouping
+such layouts is the search's largest saving.
+"""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -7,10 +12,13 @@ from ...core.board import Board, Cell, cells_showing, neighbours
 from ...core.limits import OutOfWork, Work
 from ..odds import Odds
 
-# MERGED lookalikes: Layouts that no play can tell apart, such as the two sides of a 50/50.
-#
-# Two layouts look alike if every cell that is safe in both shows the same clue in both. A player makes the same moves
-# in each until one of those moves is a mine, so at most one of the two is won.
+LayoutSet = int
+
+MOST_BITS = 50_000_000
+"""The limit on layouts times undecided cells, which the tables grow with."""
+
+MOST_STATES, MOST_NEEDS = 200_000, 2_000_000
+"""The limits on listing the layouts: the states that it passes through, and the numbers in those of one step."""
 
 
 class Witness(NamedTuple):
@@ -20,39 +28,6 @@ class Witness(NamedTuple):
     around: int
     agreeing: list[int]
     """For each count of mines around it, the numbers of the layouts in which it has that count or is a mine."""
-
-
-def group_lookalikes(layouts: list[int], witnesses: list[Witness], work: Work) -> list[list[int]]:
-    """`layouts` in groups within which every two look alike. They are made greedily, so may not be the fewest."""
-    groups, left = [], (1 << len(layouts)) - 1
-    while left:
-        group, joining = [], left
-        while joining:
-            work.spend(len(witnesses))
-            number = joining.bit_length() - 1
-            layout, own = layouts[number], 1 << number
-            group.append(layout)
-            left ^= own
-            joining ^= own
-            for bit, around, agreeing in witnesses:
-                if not layout & bit:
-                    joining &= agreeing[(layout & around).bit_count()]
-                    if not joining:
-                        break
-        groups.append(group)
-    return groups
-
-
-# MERGED layout_sets
-
-
-LayoutSet = int
-
-MOST_BITS = 50_000_000
-"""The limit on layouts times undecided cells, which the tables grow with."""
-
-MOST_STATES, MOST_NEEDS = 200_000, 2_000_000
-"""The limits on listing the layouts: the states that it passes through, and the numbers in those of one step."""
 
 
 class Square(NamedTuple):
@@ -76,7 +51,7 @@ class Endgame(NamedTuple):
     """Layouts that look alike have consecutive numbers. These are the highest of each group."""
 
 
-class _Demand(NamedTuple):
+class _Need(NamedTuple):
     mines: int
     cells: list[Cell]
 
@@ -100,16 +75,16 @@ def endgame_of(board: Board, odds: Odds, work: Work) -> Endgame:
             if other not in mines:
                 around[other].append(cell)
     demands = [
-        _Demand(int(rows[r][c]) - len(mines.intersection(neighbours((r, c), height, width))), cells)
+        _Need(int(rows[r][c]) - len(mines.intersection(neighbours((r, c), height, width))), cells)
         for (r, c), cells in around.items()
         if rows[r][c].isdigit()
     ]
     assert board.total_mines is not None
     order = _along_fronts(undecided, demands)
-    layouts = _list_layouts(order, [*demands, _Demand(board.total_mines - len(mines), order)], work)
+    layouts = _list_layouts(order, [*demands, _Need(board.total_mines - len(mines), order)], work)
     unopened = {(r, c): cells for (r, c), cells in around.items() if not rows[r][c].isdigit()}
     bits = {cell: 1 << index for index, cell in enumerate(order)}
-    groups = group_lookalikes(layouts, _witnesses(layouts, bits, unopened), work)
+    groups = _group_lookalikes(layouts, _witnesses(layouts, bits, unopened), work)
     return _numbered(groups, bits, {cell: [] for cell in undecided} | unopened, _links(bits, around))
 
 
@@ -148,7 +123,7 @@ def _numbered(
     return Endgame(squares, everything, int("".join("1".ljust(len(group), "0") for group in reversed(groups)), 2))
 
 
-def _along_fronts(cells: list[Cell], demands: list[_Demand]) -> list[Cell]:
+def _along_fronts(cells: list[Cell], demands: list[_Need]) -> list[Cell]:
     """`cells` in an order that finishes a clue soon after starting it. Those under no clue come last."""
     beside: dict[Cell, list[Cell]] = defaultdict(list)
     for demand in demands:
@@ -163,7 +138,7 @@ def _along_fronts(cells: list[Cell], demands: list[_Demand]) -> list[Cell]:
     return list(order | dict.fromkeys(cells))
 
 
-def _list_layouts(order: list[Cell], demands: list[_Demand], work: Work) -> list[int]:
+def _list_layouts(order: list[Cell], demands: list[_Need], work: Work) -> list[int]:
     """The layouts that meet `demands`. Bit i of each is set if `order[i]` is a mine.
 
     A state is the number of mines that each demand still needs. The states are found cell by cell, and the layouts
@@ -223,3 +198,24 @@ def _by_count(layouts: LayoutSet, mined: list[LayoutSet]) -> list[LayoutSet]:
     for mine in mined:
         counts = [same & ~mine | fewer & mine for same, fewer in zip([*counts, 0], [0, *counts])]
     return counts
+
+
+def _group_lookalikes(layouts: list[int], witnesses: list[Witness], work: Work) -> list[list[int]]:
+    """`layouts` in groups within which every two look alike. They are made greedily, so may not be the fewest."""
+    groups, left = [], (1 << len(layouts)) - 1
+    while left:
+        group, joining = [], left
+        while joining:
+            work.spend(len(witnesses))
+            number = joining.bit_length() - 1
+            layout, own = layouts[number], 1 << number
+            group.append(layout)
+            left ^= own
+            joining ^= own
+            for bit, around, agreeing in witnesses:
+                if not layout & bit:
+                    joining &= agreeing[(layout & around).bit_count()]
+                    if not joining:
+                        break
+        groups.append(group)
+    return groups

@@ -2,94 +2,20 @@
 
 A cell's score is the chance of surviving both it and the move after it, with small corrections: more for a clue that
 frees several cells, more for breaking up a 50/50 that may form, and less for a cell that can show only one clue. Where
-the best few are close, a third move decides. The counts are exact,
-but a score is only good for comparing cells: it is no chance of winning.
+the best few are close, a third move decides. The counts are exact, but a score is only good for comparing cells:
+it is not a probability of winning.
 """
 
 from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from itertools import islice
-from typing import NamedTuple
 
 from ...core.board import Board, Cell
 from ...core.limits import Deadline
 from ...engine.counting.budget import Budget
 from ..odds import count_board
-from .position import Cells, Grid, Position, Rule, TooLarge, indices, position_of
-
-# MERGED fifty_fifty: 50/50s: two sets of cells that can swap their mines without any other cell's clue changing.
-
-
-MOST_MISSING_BY_PAIR, MOST_MISSING_BY_SQUARE = 2, 2
-"""A 50/50 that needs more mines than these around it is too unlikely to be worth a count."""
-
-
-class Threat(NamedTuple):
-    """A 50/50 that may form: in so many `layouts`, all of `walls` are mines, and so is one given half of `cells`."""
-
-    cells: Cells
-    walls: Cells
-    layouts: int
-
-
-def unavoidable(board: Board, deadline: Deadline) -> list[tuple[Cell, ...]]:
-    """The cells of each 50/50 that is proved: a pair, a chain or a square that no later clue can settle.
-
-    None is found on a board that is too large for look-ahead, or has no total. Raises TooHard past the `deadline`.
-    """
-    try:
-        grid, position = position_of(board, deadline)
-        return [tuple(map(grid.cell, indices(cells))) for cells in proved(grid, position)]
-    except TooLarge:
-        return []
-
-
-def proved(grid: Grid, position: Position) -> Iterator[Cells]:
-    """Sets of cells in which one half or the other has the mines, and no cell that could be opened can tell which."""
-    halves = position.mined_in(position.layouts // 2) if position.layouts % 2 == 0 else 0
-    while halves:
-        first = halves & -halves
-        supposed = position.given((first, 0))
-        assert supposed is not None
-        # Between two cells that are each a mine in half the layouts, an implication holds both ways.
-        safe, mines = supposed.mined_in(0) & halves, supposed.mined_in(supposed.layouts) & halves
-        cells = safe | mines
-        halves ^= cells
-        witnesses = grid.spread(cells) & ~(cells | grid.flagged | position.mined_in(position.layouts))
-        if safe.bit_count() == mines.bit_count() and all(
-            (around & safe).bit_count() == (around & mines).bit_count()
-            for around in map(grid.around, indices(witnesses))
-        ):
-            yield cells
-
-
-def threats(grid: Grid, position: Position) -> Iterator[Threat]:
-    """The pairs and squares that a few more mines would turn into 50/50s."""
-    for one, other, walls in _shapes(grid):
-        rules: list[Rule] = [(one | walls, (one | walls).bit_count()), (other, 0)]
-        if formed := position.given(*rules):
-            yield Threat(one | other, walls, formed.layouts)
-
-
-def _shapes(grid: Grid) -> Iterator[tuple[Cells, Cells, Cells]]:
-    """The halves of each pair and square, and the few hidden cells that alone could tell them apart."""
-    hidden, down = grid.hidden, grid.stride
-    near = hidden & grid.spread(grid.spread(grid.opened))
-    for step in 1, down:
-        for index in indices(near & hidden >> step):
-            pair = 1 << index | 1 << index + step
-            walls = (grid.around(index) ^ grid.around(index + step)) & ~(pair | grid.flagged)
-            if walls & hidden == walls and walls.bit_count() <= MOST_MISSING_BY_PAIR:
-                yield 1 << index, 1 << index + step, walls
-    for index in indices(near & hidden >> 1 & hidden >> down & hidden >> down + 1):
-        corners = (0b1001 | 0b1001 << 3 * down) << index >> down + 1
-        walls = corners & grid.inside & ~grid.flagged
-        if walls & hidden == walls and walls.bit_count() <= MOST_MISSING_BY_SQUARE:
-            yield (1 | 2 << down) << index, (2 | 1 << down) << index, walls
-
-
-# MERGED lookahead
-
+from .fifty_fifty import Threat, threats
+from .position import BitGrid, CellBits, Position, TooWide, indices, position_of
 
 SHORE_CELLS, OPEN_SEA_CELLS = 10, 2
 """How many cells of the sea are tried: next to a front, and away from all."""
@@ -121,15 +47,15 @@ def rank_cells(board: Board, deadline: Deadline, *, most: int) -> list[tuple[Cel
     try:
         grid, position = position_of(board, deadline)
         ranked = rank(grid, position, list(threats(grid, position)), most)
-    except TooLarge:
+    except TooWide:
         odds = count_board(board, None, Budget(deadline))
         cells = nsmallest(most, odds.safest, key=lambda cell: sum(map(odds.__contains__, board.neighbours(cell))))
         return [(cell, float(1 - odds[cell])) for cell in cells]
     return [(grid.cell(index), score) for score, index in ranked]
 
 
-def rank(grid: Grid, position: Position, looming: Sequence[Threat], most: int) -> list[tuple[float, int]]:
-    """Up to `most` scores, the best first, each with its cell's index. Raises TooLarge."""
+def rank(grid: BitGrid, position: Position, looming: Sequence[Threat], most: int) -> list[tuple[float, int]]:
+    """Up to `most` scores, the best first, each with its cell's index. Raises TooWide."""
     kept = max(most, FINALISTS)
     ranked: list[tuple[float, int, float]] = []
     for index, tally, bonus in _candidates(grid, position, looming, most):
@@ -150,7 +76,9 @@ def rank(grid: Grid, position: Position, looming: Sequence[Threat], most: int) -
     return scores[:most]
 
 
-def _candidates(grid: Grid, position: Position, looming: Sequence[Threat], most: int) -> list[tuple[int, int, float]]:
+def _candidates(
+    grid: BitGrid, position: Position, looming: Sequence[Threat], most: int
+) -> list[tuple[int, int, float]]:
     """The cells worth a look, the most promising first, each with its tally of mines and the factor on its score."""
     layouts, sea = position.layouts, position.sea
     shore = sea & grid.spread(grid.hidden ^ sea)
@@ -183,7 +111,9 @@ def _threatened(index: int, looming: Sequence[Threat], layouts: int) -> int:
     )
 
 
-def _score(grid: Grid, position: Position, index: int, tally: int, to_beat: float, opened: Cells, moves: int) -> float:
+def _score(
+    grid: BitGrid, position: Position, index: int, tally: int, to_beat: float, opened: CellBits, moves: int
+) -> float:
     """The worth of each clue, weighed by its chance, or 0 once that cannot exceed `to_beat`.
 
     The cell is a mine in `tally` layouts, those in `opened` are supposed open, and `moves` more are looked at.
@@ -203,7 +133,7 @@ def _score(grid: Grid, position: Position, index: int, tally: int, to_beat: floa
     return score
 
 
-def outcomes(grid: Grid, position: Position, index: int, opened: Cells = 0) -> Iterator[Position]:
+def outcomes(grid: BitGrid, position: Position, index: int, opened: CellBits = 0) -> Iterator[Position]:
     """The position after each clue that a cell could show. Likely clues come first, as they tighten a bound most."""
     cell, around = 1 << index, grid.around(index) & grid.hidden & ~opened
     expected = sum([tally * (cells & around).bit_count() for tally, cells in position.tallies]) / position.layouts
@@ -212,7 +142,7 @@ def outcomes(grid: Grid, position: Position, index: int, opened: Cells = 0) -> I
             yield after
 
 
-def _played_on(grid: Grid, position: Position, opened: Cells) -> float:
+def _played_on(grid: BitGrid, position: Position, opened: CellBits) -> float:
     """`_worth` one move deeper: the score of the only safe cell, or of the best among the safest guesses."""
     safe = _telling(grid, position, opened)
     if safe.bit_count() > 1:
@@ -223,7 +153,7 @@ def _played_on(grid: Grid, position: Position, opened: Cells) -> float:
     return best or _worth(grid, position, opened)
 
 
-def _replies(grid: Grid, position: Position) -> Iterator[tuple[int, int]]:
+def _replies(grid: BitGrid, position: Position) -> Iterator[tuple[int, int]]:
     """A guess from each group, the safest first: its cell with the fewest neighbours in the sea, and its tally."""
     sea = position.sea
     for tally, cells in position.tallies:
@@ -232,7 +162,7 @@ def _replies(grid: Grid, position: Position) -> Iterator[tuple[int, int]]:
             yield tally, min(indices(cells), key=lambda index: (grid.around(index) & sea).bit_count())
 
 
-def _worth(grid: Grid, position: Position, opened: Cells) -> float:
+def _worth(grid: BitGrid, position: Position, opened: CellBits) -> float:
     """About the chance of surviving the next move, once the cells in `opened` show their clues."""
     if safe := _telling(grid, position, opened).bit_count():
         return 1 + PLENTY * (1 - 0.5 ** (safe - 1))
@@ -244,7 +174,7 @@ def _worth(grid: Grid, position: Position, opened: Cells) -> float:
     return 1 - (1 - SECOND_BEST) * (best / position.layouts) - SECOND_BEST * (second / position.layouts)
 
 
-def _telling(grid: Grid, position: Position, opened: Cells) -> Cells:
+def _telling(grid: BitGrid, position: Position, opened: CellBits) -> CellBits:
     """The safe cells, but for those `opened`, that have an undecided neighbour. The others would reveal nothing."""
     safe = position.mined_in(0)
     if safe == opened:

@@ -8,7 +8,7 @@ from ...core.errors import TooHard
 from ...core.limits import Deadline, OutOfWork, Work
 from ..odds import Odds
 from .layout_sets import Square, endgame_of
-from .search import ALL_RULES, Rules, Search
+from .search import ALL_SHORTCUTS, EndgameSearch, Shortcuts
 
 DEFAULT_WORK = 50_000_000
 """The steps that a search may take: some tens of seconds. A step is one look at one cell in one set of layouts.
@@ -45,7 +45,7 @@ def play_perfectly(
     work: int = DEFAULT_WORK,
     deadline: Deadline,
     every_cell: bool = False,
-    rules: Rules = ALL_RULES,
+    rules: Shortcuts = ALL_SHORTCUTS,
 ) -> Perfect | None:
     """Solve `board`, which has these `odds`, within `work` steps. With `every_cell`, solve it for each first move.
 
@@ -63,7 +63,7 @@ def play_perfectly(
         endgame = endgame_of(board, odds, steps)
         squares = endgame.squares
         so_far = so_far._replace(dead=frozenset(s.cell for s in squares if s.bit and len(s.clues) == 1))
-        search = Search(endgame, steps, rules)
+        search = EndgameSearch(endgame, steps, rules)
         free = [safest] if odds[safest] == 0 else [s.cell for s in squares if not s.bit and len(s.clues) > 1]
         if free:
             so_far = so_far._replace(cell=free[0])
@@ -81,7 +81,7 @@ def _layout_limit(work: int) -> int:
     return min(max(DEFAULT_LAYOUTS, DEFAULT_LAYOUTS * work // DEFAULT_WORK), MOST_LAYOUTS)
 
 
-def _improved(answer: Perfect, search: Search | None) -> Perfect:
+def _improved(answer: Perfect, search: EndgameSearch | None) -> Perfect:
     """`answer` with the best guess that `search` has found, if there is one."""
     if search is None or search.best is None:
         return answer
@@ -89,7 +89,7 @@ def _improved(answer: Perfect, search: Search | None) -> Perfect:
     return answer._replace(cell=square.cell, wins=wins)
 
 
-def _wins_by_cell(odds: Odds, squares: list[Square], search: Search, best: int) -> dict[Cell, int]:
+def _wins_by_cell(odds: Odds, squares: list[Square], search: EndgameSearch, best: int) -> dict[Cell, int]:
     """A mine wins nothing, and a safe cell gives nothing away."""
     guesses = {square.cell: search.wins_after(square) for square in squares if square.bit}
     return {cell: guesses.get(cell, 0 if odds[cell] else best) for cell in odds}

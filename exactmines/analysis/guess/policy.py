@@ -4,9 +4,10 @@ from ...core.board import CLUES, FLAG, Board, Cell
 from ...core.limits import Deadline
 from ...engine.counting.budget import Budget
 from ..odds import count_board
-from .lookahead import Threat, outcomes, proved, rank, rank_cells, threats
+from .fifty_fifty import Threat, proved, threats
+from .lookahead import outcomes, rank, rank_cells
 from .perfect import DEFAULT_WORK, Perfect, play_perfectly
-from .position import Front, Grid, Position, TooLarge, indices, position_of
+from .position import BitFront, BitGrid, Position, TooWide, indices, position_of
 
 PERFECT_LAYOUTS, PERFECT_WORK = 3000, DEFAULT_WORK // 20
 """A player meets many endgames, so it searches fewer layouts, and for less long, than an analysis does."""
@@ -30,7 +31,7 @@ def choose_move(board: Board, deadline: Deadline) -> Cell:
         looming = list(threats(grid, position))
         index = _no_safer_later(grid, position, looming)
         return grid.cell(rank(grid, position, looming, 1)[0][1] if index is None else index)
-    except TooLarge:
+    except TooWide:
         return rank_cells(board, deadline, most=1)[0][0]
 
 
@@ -40,13 +41,13 @@ def solved(board: Board, deadline: Deadline) -> Perfect | None:
     return play_perfectly(board, odds, work=PERFECT_WORK, deadline=deadline)
 
 
-def _sealed(grid: Grid, front: Front) -> bool:
+def _sealed(grid: BitGrid, front: BitFront) -> bool:
     """Whether a front is a small game of its own: it touches no other hidden cell, and its number of mines is fixed."""
     alone = grid.spread(front.cells) & grid.hidden == front.cells
     return alone and len(front.counts) == 1 and 1 < front.counts[0] <= PERFECT_LAYOUTS
 
 
-def _alone(grid: Grid, front: Front) -> Board:
+def _alone(grid: BitGrid, front: BitFront) -> Board:
     """The board on which every hidden cell outside a sealed front is a flagged mine."""
     outside = grid.hidden ^ front.cells
     mines, symbols = outside | grid.flagged, list(grid.symbols)
@@ -57,7 +58,7 @@ def _alone(grid: Grid, front: Front) -> Board:
     return Board("".join(symbols).split(), mines.bit_count() + front.low)
 
 
-def _no_safer_later(grid: Grid, position: Position, looming: list[Threat]) -> int | None:
+def _no_safer_later(grid: BitGrid, position: Position, looming: list[Threat]) -> int | None:
     """A cell that is a mine only as part of a 50/50. Either it is safe, or the risk has to be run anyway.
 
     A dead cell does not count: a neighbour with a clue to show may settle the same 50/50, and more.

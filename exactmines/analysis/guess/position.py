@@ -1,4 +1,8 @@
-"""A board in the shape that look-ahead needs: exact counts, and a cheap way to ask "what if?"."""
+"""A board in the shape that look-ahead needs: exact counts, and a cheap way to ask "what if?".
+
+Small fronts are counted once and remembered, so that supposing a clue costs only the fronts that it touches. A set of
+cells is an integer here, with a bit at each cell's index (see core/index.py).
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,40 +18,40 @@ from ...engine.counting.groups import Grouped
 from ...engine.counting.polynomials import unpack
 from ...engine.counting.sweep import sweep
 
-# MERGED fronts: Small fronts that are counted once and remembered, so that supposing a clue costs only the fronts that it touches.
-#
-# A set of cells is an integer here, with a bit at each cell's index (see core/index.py).
-
-
-Cells = int
-Rule = tuple[Cells, int]
+CellBits = int
+Rule = tuple[CellBits, int]
 """Some cells, and how many of them are mines."""
 
-Group = tuple[tuple[int, ...], Cells]
+Group = tuple[tuple[int, ...], CellBits]
 """The places of some rules in their front, and the cells that are in just those rules."""
 
 REMEMBERED = 2048
-"""Most fronts outlast a guess, and so do the clues that were tried on them."""
+"""The fronts that are kept. Most are unchanged by a guess, and the same clues are tried on them again."""
 
 
-class TooLarge(Exception):
-    """The position is too large to be counted hundreds of times over."""
+MAX_CELLS = 10_000
+MAX_RULES = 300
+_binomial = lru_cache(4096)(comb)
+
+
+class TooWide(Exception):
+    """The position or a front is too large to be counted hundreds of times over."""
 
 
 @dataclass(eq=False, slots=True)
-class Front:
+class BitFront:
     """`counts[i]` ways to meet the `rules` have `low + i` mines. `mines` has a list like it for each of the `groups`:
     the mines in that group, added up over those ways."""
 
-    cells: Cells
+    cells: CellBits
     rules: tuple[Rule, ...]
     groups: list[Group]
     low: int
     counts: list[int]
-    mines: list[tuple[Cells, int, list[int]]]  # the group's cells, their number, and the list
+    mines: list[tuple[CellBits, int, list[int]]]  # the group's cells, their number, and the list
 
 
-def indices(cells: Cells) -> Iterator[int]:
+def indices(cells: CellBits) -> Iterator[int]:
     """The index of each cell, in reading order."""
     while cells:
         lowest = cells & -cells
@@ -67,8 +71,8 @@ def connected(rules: list[Rule]) -> Iterator[tuple[Rule, ...]]:
 
 
 @lru_cache(REMEMBERED)
-def front_of(rules: tuple[Rule, ...]) -> Front | None:
-    """The front with these rules, or None if they cannot be met. Raises TooLarge."""
+def front_of(rules: tuple[Rule, ...]) -> BitFront | None:
+    """The front with these rules, or None if they cannot be met. Raises TooWide."""
     groups: list[Group] = []
     for place, (cells, _) in enumerate(rules):
         groups = _split(groups, cells, place)
@@ -76,8 +80,8 @@ def front_of(rules: tuple[Rule, ...]) -> Front | None:
 
 
 @lru_cache(REMEMBERED)
-def joined(fronts: tuple[Front, ...], more: tuple[Rule, ...]) -> Front | None:
-    """One front of `fronts` and `more` rules, or None if they cannot be met. Raises TooLarge."""
+def joined(fronts: tuple[BitFront, ...], more: tuple[Rule, ...]) -> BitFront | None:
+    """One front of `fronts` and `more` rules, or None if they cannot be met. Raises TooWide."""
     rules, groups = (fronts[0].rules, fronts[0].groups) if fronts else ((), [])
     for front in fronts[1:]:
         groups = groups + [(tuple([len(rules) + place for place in places]), cells) for places, cells in front.groups]
@@ -87,7 +91,7 @@ def joined(fronts: tuple[Front, ...], more: tuple[Rule, ...]) -> Front | None:
     return _counted(rules + more, groups)
 
 
-def _split(groups: list[Group], cells: Cells, place: int) -> list[Group]:
+def _split(groups: list[Group], cells: CellBits, place: int) -> list[Group]:
     """The groups once `cells` are in a new rule. Cells of no group yet follow the last group that the rule touches."""
     split, last = [], len(groups)
     for group in groups:
@@ -104,7 +108,7 @@ def _split(groups: list[Group], cells: Cells, place: int) -> list[Group]:
     return split
 
 
-def _counted(rules: tuple[Rule, ...], groups: list[Group]) -> Front | None:
+def _counted(rules: tuple[Rule, ...], groups: list[Group]) -> BitFront | None:
     needs, sizes = [need for _, need in rules], [cells.bit_count() for cells, _ in rules]
     if not all(0 <= need <= size for need, size in zip(needs, sizes)):
         return None
@@ -116,21 +120,12 @@ def _counted(rules: tuple[Rule, ...], groups: list[Group]) -> Front | None:
     except Unsatisfiable:
         return None
     if counted is None:
-        raise TooLarge
+        raise TooWide
     mines = [(names[0], len(names), unpack(packed, counted.width)) for names, packed in counted.marginals]
-    return Front(everything, rules, groups, counted.low, counted.counts, mines)
+    return BitFront(everything, rules, groups, counted.low, counted.counts, mines)
 
 
-# MERGED position
-
-
-MAX_CELLS = 10_000
-MAX_RULES = 300
-
-_binomial = lru_cache(4096)(comb)
-
-
-class Grid:
+class BitGrid:
     """Which cells of a board are `hidden`, `flagged`, `opened`, on its `edge` or `corners`, and `inside` it at all."""
 
     def __init__(self, board: Board) -> None:
@@ -142,17 +137,17 @@ class Grid:
         self.edge, self.corners = sides | ends, sides & ends
         self._ring = 0b111 | 0b101 << self.stride | 0b111 << 2 * self.stride
 
-    def _showing(self, symbols: str) -> Cells:
+    def _showing(self, symbols: str) -> CellBits:
         return int(self.symbols.encode().translate(_digits(symbols))[::-1], 2)
 
     def cell(self, index: int) -> Cell:
         return cell_at(self.board, index)
 
-    def around(self, index: int) -> Cells:
+    def around(self, index: int) -> CellBits:
         """The neighbours of a cell."""
         return self._ring << index >> self.stride + 1 & self.inside
 
-    def spread(self, cells: Cells) -> Cells:
+    def spread(self, cells: CellBits) -> CellBits:
         """`cells` and all their neighbours."""
         cells |= cells << 1 | cells >> 1
         return (cells | cells << self.stride | cells >> self.stride) & self.inside
@@ -177,7 +172,7 @@ class Position:
     All of look-ahead's time goes into making positions, so this is where it raises TooHard past the `deadline`.
     """
 
-    def __init__(self, fronts: list[Front], sea: Cells, left: int, deadline: Deadline) -> None:
+    def __init__(self, fronts: list[BitFront], sea: CellBits, left: int, deadline: Deadline) -> None:
         deadline.check()
         self.fronts, self.sea, self.left, self._deadline = fronts, sea, left, deadline
         self._spare = spare = left - sum([front.low for front in fronts])
@@ -191,7 +186,7 @@ class Position:
         self.layouts = weights[0]
 
     def given(self, *rules: Rule) -> "Position | None":
-        """The position in which `rules` hold too, or None if no layout would fit. Raises TooLarge."""
+        """The position in which `rules` hold too, or None if no layout would fit. Raises TooWide."""
         cells = 0
         for more, _ in rules:
             cells |= more
@@ -203,7 +198,7 @@ class Position:
         return position if position.layouts else None
 
     @cached_property
-    def tallies(self) -> list[tuple[int, Cells]]:
+    def tallies(self) -> list[tuple[int, CellBits]]:
         """Groups of cells, the safest first, each with the number of layouts that have a mine on any one given cell."""
         tallies, before = [], [1]
         for front, after in zip(self.fronts, self._weights[-2::-1]):
@@ -216,7 +211,7 @@ class Position:
         tallies.sort()
         return tallies
 
-    def mined_in(self, layouts: int) -> Cells:
+    def mined_in(self, layouts: int) -> CellBits:
         """The cells that are mines in just so many layouts: 0 gives the safe ones."""
         return sum([cells for tally, cells in self.tallies if tally == layouts])
 
@@ -225,14 +220,14 @@ class Position:
         return next(tally for tally, cells in self.tallies if cells >> index & 1)
 
 
-def position_of(board: Board, deadline: Deadline) -> tuple[Grid, Position]:
-    """For a board with a total, which some layout fits. Raises TooLarge, and TooHard past the `deadline`."""
+def position_of(board: Board, deadline: Deadline) -> tuple[BitGrid, Position]:
+    """For a board with a total, which some layout fits. Raises TooWide, and TooHard past the `deadline`."""
     if board.total_mines is None or board.height * board.width > MAX_CELLS:
-        raise TooLarge
-    grid = Grid(board)
+        raise TooWide
+    grid = BitGrid(board)
     rules = grid.rules()
     if len(rules) > MAX_RULES:
-        raise TooLarge
+        raise TooWide
     fronts = [front for front in map(front_of, connected(rules)) if front is not None]
     sea = grid.hidden & ~grid.spread(grid.opened)
     return grid, Position(fronts, sea, board.total_mines - grid.flagged.bit_count(), deadline)

@@ -1,7 +1,7 @@
 """How many of a set of layouts does perfect play win?
 
 By definition, one layout is one win. Otherwise a move divides the layouts in which its cell is safe by the clue that
-it shows, and wins the sum of those parts; the set is worth its best move. `Rules` lists the short cuts.
+it shows, and wins the sum of those parts; the set is worth its best move. `Shortcuts` lists the short cuts.
 """
 
 from collections.abc import Generator
@@ -11,66 +11,7 @@ from typing import NamedTuple
 from ...core.limits import Work
 from .layout_sets import Endgame, LayoutSet, Square
 
-# MERGED regions: Finding the parts of an endgame that are separate games.
-
-
 _MOST_REMEMBERED = 20_000
-
-
-class Regions:
-    """Divides sets of layouts. A region is a set of undecided cells that no link leads out of."""
-
-    def __init__(self, squares: list[Square]) -> None:
-        self._links = {square.bit: square.links for square in squares}
-        self._known: dict[int, list[int]] = {}
-
-    def factors(self, layouts: LayoutSet, squares: list[Square], cells: int) -> list[tuple[LayoutSet, list[Square]]]:
-        """Two games whose product is `layouts`, or none. `cells` are the undecided ones of `squares`.
-
-        Take any one layout. Those that agree with it outside a region are that region's game, and those that agree
-        with it inside are the rest's. Only the total ties the two, so every pair of them makes a layout, and if the
-        pairs are all the layouts then the region's number of mines is fixed.
-        """
-        regions = self._known.get(cells) or self._divided(cells)
-        if len(regions) < 2 or len(squares) != cells.bit_count():  # a safe cell, not yet opened, could see into two
-            return []
-        one, size = 1 << layouts.bit_length() - 1, layouts.bit_count()
-        agreeing = []
-        for region in regions:
-            same = layouts
-            for square in squares:
-                if square.bit & region:
-                    same = same & square.safe if one & square.safe else same & ~square.safe
-            agreeing.append(same)
-        for index, region in enumerate(regions):
-            rest, own = agreeing[index], layouts
-            for same in agreeing[:index] + agreeing[index + 1 :]:
-                own &= same
-            if own.bit_count() * rest.bit_count() == size:
-                return [
-                    (own, [square for square in squares if square.bit & region]),
-                    (rest, [square for square in squares if not square.bit & region]),
-                ]
-        return []
-
-    def _divided(self, cells: int) -> list[int]:
-        regions, left = [], cells
-        while left:
-            before, reached = left, left & -left
-            while reached:
-                bit = reached & -reached
-                left ^= bit
-                reached = (reached | self._links[bit]) & left
-            regions.append(before ^ left)
-        if len(self._known) >= _MOST_REMEMBERED:
-            self._known.clear()
-        self._known[cells] = regions
-        return regions
-
-
-# MERGED search
-
-
 MEMO_BYTES = 128 << 20
 _ENTRY_BYTES = 160  # of one entry of the memo, without the bits of its key
 
@@ -78,7 +19,7 @@ Steps = Generator["Steps", int, int]
 """A call that yields the calls it makes and is sent their results, so that depth costs none of Python's stack."""
 
 
-class Rules(NamedTuple):
+class Shortcuts(NamedTuple):
     """The short cuts, and why each is sound. They are switches so that each can be tested on its own."""
 
     free_cells: bool = True
@@ -106,16 +47,16 @@ class Rules(NamedTuple):
     so their wins multiply."""
 
 
-ALL_RULES = Rules()
+ALL_SHORTCUTS = Shortcuts()
 
 
-class Search:
+class EndgameSearch:
     """Perfect play on the subsets of an endgame's layouts. Any method may raise what `work` raises.
 
     Methods that take a `floor` are exact above it. A result at or below the floor is only an upper bound.
     """
 
-    def __init__(self, endgame: Endgame, work: Work, rules: Rules = ALL_RULES) -> None:
+    def __init__(self, endgame: Endgame, work: Work, rules: Shortcuts = ALL_SHORTCUTS) -> None:
         self._squares, self._work, self._rules = endgame.squares, work, rules
         self._regions = Regions(endgame.squares)
         self._memo: dict[LayoutSet, tuple[int, bool]] = {}  # the wins, and whether they are exact or an upper bound
@@ -236,3 +177,54 @@ def _run(call: Steps) -> int:
         else:
             waiting.append(call)
             call, result = inner, None
+
+
+class Regions:
+    """Divides sets of layouts. A region is a set of undecided cells that no link leads out of."""
+
+    def __init__(self, squares: list[Square]) -> None:
+        self._links = {square.bit: square.links for square in squares}
+        self._known: dict[int, list[int]] = {}
+
+    def factors(self, layouts: LayoutSet, squares: list[Square], cells: int) -> list[tuple[LayoutSet, list[Square]]]:
+        """Two games whose product is `layouts`, or none. `cells` are the undecided ones of `squares`.
+
+        Take any one layout. Those that agree with it outside a region are that region's game, and those that agree
+        with it inside are the rest's. Only the total ties the two, so every pair of them makes a layout, and if the
+        pairs are all the layouts then the region's number of mines is fixed.
+        """
+        regions = self._known.get(cells) or self._divided(cells)
+        if len(regions) < 2 or len(squares) != cells.bit_count():  # a safe cell, not yet opened, could see into two
+            return []
+        one, size = 1 << layouts.bit_length() - 1, layouts.bit_count()
+        agreeing = []
+        for region in regions:
+            same = layouts
+            for square in squares:
+                if square.bit & region:
+                    same = same & square.safe if one & square.safe else same & ~square.safe
+            agreeing.append(same)
+        for index, region in enumerate(regions):
+            rest, own = agreeing[index], layouts
+            for same in agreeing[:index] + agreeing[index + 1 :]:
+                own &= same
+            if own.bit_count() * rest.bit_count() == size:
+                return [
+                    (own, [square for square in squares if square.bit & region]),
+                    (rest, [square for square in squares if not square.bit & region]),
+                ]
+        return []
+
+    def _divided(self, cells: int) -> list[int]:
+        regions, left = [], cells
+        while left:
+            before, reached = left, left & -left
+            while reached:
+                bit = reached & -reached
+                left ^= bit
+                reached = (reached | self._links[bit]) & left
+            regions.append(before ^ left)
+        if len(self._known) >= _MOST_REMEMBERED:
+            self._known.clear()
+        self._known[cells] = regions
+        return regions

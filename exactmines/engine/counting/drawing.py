@@ -4,6 +4,8 @@ A count is a sum of products. To draw from a sum, choose a term in proportion to
 draw from each factor. The chances along the way multiply to 1 over the number of models, and nothing is rejected.
 
 All draws pass through a table together, so a die is made once for all that share it, and then dropped.
+
+`Dice` makes the random choices. It uses whole numbers alone, so no rounding favours a model.
 """
 
 from bisect import bisect_right
@@ -24,10 +26,16 @@ from .sweep import Step, Tables, sweep_tables
 from .tree import Polynomials, inside_values
 from .weights import VARIABLE_BYTES, binomial_ratios, product_tree
 
-# MERGED dice: The two random choices that drawing makes. Both use whole numbers alone, so no rounding favours a model.
-
-
 T = TypeVar("T")
+
+
+K = TypeVar("K", bound=Hashable)
+STATE_BYTES = 120
+"""What a sweep's table keeps for a state, besides the bits of its value."""
+Place = tuple[int, int]
+"""Where a draw is in a table: a state, and the term of its value, which is how many variables are true."""
+GroupSums = Iterator[tuple[list[int], list[int]]]
+"""The variables of each group, and how many of them are true in each draw."""
 
 
 class Dice:
@@ -45,21 +53,6 @@ class Dice:
     def subset(self, items: Sequence[T], size: int) -> list[T]:
         """`size` of the `items`, with every such set equally likely."""
         return self._random.sample(items, size) if size else []
-
-
-# MERGED drawing
-
-
-K = TypeVar("K", bound=Hashable)
-
-STATE_BYTES = 120
-"""What a sweep's table keeps for a state, besides the bits of its value."""
-
-Place = tuple[int, int]
-"""Where a draw is in a table: a state, and the term of its value, which is how many variables are true."""
-
-GroupSums = Iterator[tuple[list[int], list[int]]]
-"""The variables of each group, and how many of them are true in each draw."""
 
 
 def draw_models(
