@@ -6,7 +6,7 @@ import pytest
 
 import exactmines as em
 from exactmines.claims.coordinates import Coordinates
-from exactmines.claims.parsing import Dialect, read_assignments, read_claims, read_moves
+from exactmines.claims.parsing import Dialect, grammar, read_assignments, read_claims, read_moves
 from exactmines.grading.rubric import parse_rubric
 
 BOARD, USUAL = em.Board.from_rows(["1??", "???"], 1), Coordinates()
@@ -66,6 +66,21 @@ def test_right_answers_among_debug_lines_are_read_exactly_or_doubted():
 def test_a_crash(report):
     assert read_claims(f"(0,2) is safe\n{report}", BOARD).crash == (2, report.strip())
     assert read_moves(f"open 0 2\n{report}").crash == read_assignments(f"2=T\n{report}").crash == (2, report.strip())
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["safe: " + "[(" * 5000 + "(1, 2)" + ")]" * 5000, "(1, 2) is safe" + " because (0, 0) is a clue" * 2000],
+    ids=["brackets", "reasons"],
+)
+def test_deep_nesting_is_read(line):
+    assert read_claims(f"safe (0,2)\n{line}", BOARD).claims(USUAL) == RIGHT
+
+
+def test_a_line_with_too_many_tokens_is_not_understood():
+    read = read_claims("safe (0,2)\n" + "(1, 2) is safe. " * (grammar.MOST_TOKENS // 4 + 1), BOARD)
+    assert read.claims(USUAL) == em.Claims(safe=[(0, 2)])
+    assert [(odd.line, odd.names_cell) for odd in read.not_understood] == [(2, True)]
 
 
 def test_zero_counts_are_an_empty_answer_and_other_counts_are_none():

@@ -11,8 +11,7 @@ from support.shots import drawn
 
 from exactmines import Board, TooHard
 from exactmines.claims import question as printed
-from exactmines.claims.parsing import read_assignments, read_claims, read_moves
-from exactmines.claims.parsing.peg import Grammar
+from exactmines.claims.parsing import grammar, read_assignments, read_claims, read_moves
 from exactmines.core import limits
 from exactmines.core.layout import Layout
 from exactmines.core.limits import Deadline
@@ -76,11 +75,11 @@ def test_one_long_line_is_read_with_checks(text):
     assert read_claims(text, Board(["1?"])).safe_pairs == ((0, 1),)
 
 
-def test_the_grammar_ticks_in_each_repetition():
-    ticks = []
-    grammar = Grammar("line = WORD* END", ["WORD"], ["line"], lambda: ticks.append(None))
-    assert grammar.match("line", ["WORD"] * 7) == [("line", 0, 7)]
-    assert len(ticks) == 7
+def test_the_grammar_itself_stops_on_a_long_line():
+    kinds = ("CELL", "IS", "LABEL", "STOP") * 1000
+    assert len(grammar._match("claims", kinds, Deadline())) == 1000
+    with ticking_clock(), pytest.raises(TooHard):
+        grammar._match("claims", kinds, Deadline(3000))
 
 
 @pytest.mark.parametrize(

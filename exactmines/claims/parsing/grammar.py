@@ -1,24 +1,26 @@
-"""What one shape of line says, by the rules of rules.py."""
+"""The grammar of a line, and what a line says by that grammar.
+
+To teach it a word, see words.py. To teach it a form of sentence, add a choice to RULES. A line that the rules do not
+cover up to its end is "not understood", so a missing rule makes a person look at the file, and never costs a mark.
+"""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...core.limits import Deadline
-from .peg import Grammar, Span
 from .tokens import ALL_KINDS, CELL_KINDS, LABEL_KINDS, LONG_LINE, Run, Tokens
 from .transcript import Labels
 from .words import Label, Vocabulary, stronger
 
-# MERGED rules: The grammar of a line. To teach it a word, see words.py; to teach it a form of sentence, add a choice here.
-#
-# A name in capitals is a kind of token. `a / b` takes the first choice that fits, `?`, `*` and `+` repeat, and `&a` and
-# `!a` look ahead. Brackets and filler words never get here, and a run of pairs is one token. A line that the rules do
-# not cover up to END is not understood, so a missing rule costs a review and never a mark.
+MOST_TOKENS = 25_000
+"""A line with more is not understood, since the parser keeps about 5 kB a token. A list of pairs is one token."""
 
+_FEW_TOKENS = 2000  # so many are matched within moments, with no look at the clock
 
+# The notation is that of parsimonious: `a / b` takes the first choice that fits, `?`, `*` and `+` repeat, and `&a` and
+# `!a` look ahead. A name in capitals is a kind of token. Brackets and filler words never get here.
 RULES = """
 claims      = item END / title END / sentence (STOP+ sentence)* STOP* END
 sentence    = opening (supposition / question / tally &end / ground? clause (joint clause)* COMMA? &end / &end)
@@ -74,10 +76,7 @@ end         = STOP / END
 """
 
 
-# MERGED grammar
-
-
-_KEPT = "claim", "move", "item", "heading", "other_title", "count", "tally", "listing"
+_MEANINGFUL_RULES = "claim", "move", "item", "heading", "other_title", "count", "tally", "listing"
 
 # Cells in a notation that is not read.
 _ODD_CELL = re.compile(
@@ -107,6 +106,30 @@ class Parse(NamedTuple):
     labels: Labels | None = None  # of the lists that begin on the line
 
 
+class _Span(NamedTuple):
+    """The tokens from `start` up to `stop`, which `rule` matched."""
+
+    rule: str
+    start: int
+    stop: int
+
+
+class _Token(NamedTuple):
+    type: str  # parsimonious's word for the kind
+
+
+class _TimedToken(NamedTuple):
+    """A token of a long line. Parsimonious has no hook for a time limit, so each look at a token checks it."""
+
+    kind: str
+    deadline: Deadline
+
+    @property
+    def type(self) -> str:
+        self.deadline.check()
+        return self.kind
+
+
 def parse(shape: str, vocabulary: Vocabulary, deadline: Deadline | None = None) -> Parse:
     """Only a long line heeds the `deadline`."""
     return _cached(shape, vocabulary) if len(shape) <= LONG_LINE else _parse(shape, vocabulary, deadline or Deadline())
@@ -118,28 +141,10 @@ def _cached(shape: str, vocabulary: Vocabulary) -> Parse:
     return _parse(shape, vocabulary, Deadline())
 
 
-@cache
-def _grammar() -> Grammar:
-    return Grammar(RULES, ALL_KINDS, _KEPT)
-
-
-@lru_cache(maxsize=4096)
-def _match(rule: str, kinds: tuple[str, ...]) -> list[Span] | None:
-    """Shapes that differ in their words, or in the length of a list, share their kinds of token."""
-    return _grammar().match(rule, kinds)
-
-
-def _match_long(rule: str, kinds: tuple[str, ...], deadline: Deadline) -> list[Span] | None:
-    """Only for very many tokens is it worth building a grammar that looks at the clock."""
-    if len(kinds) <= LONG_LINE:
-        return _grammar().match(rule, kinds)
-    return Grammar(RULES, ALL_KINDS, _KEPT, deadline.paced_stream(repeat(None)).__next__).match(rule, kinds)
-
-
 def _parse(shape: str, vocabulary: Vocabulary, deadline: Deadline) -> Parse:
     tokens = Tokens(shape, vocabulary, deadline)
     kinds = tuple(tokens.kinds)
-    spans = _match(vocabulary.rule, kinds) if len(shape) <= LONG_LINE else _match_long(vocabulary.rule, kinds, deadline)
+    spans = _match(vocabulary.rule, kinds, deadline)
     has_pairs, has_label = "CELL" in kinds or "CELLS" in kinds, any(kind in kinds for kind in LABEL_KINDS)
     if spans is not None and (found := _meaning(tokens, deadline.paced(spans))):
         return found._replace(names_cell=has_pairs, legend=tokens.legend, depth=tokens.depth)
@@ -150,7 +155,53 @@ def _parse(shape: str, vocabulary: Vocabulary, deadline: Deadline) -> Parse:
     return Parse(understood=not (names_cell or has_label), names_cell=names_cell)
 
 
-def _meaning(tokens: Tokens, spans: Iterable[Span]) -> Parse | None:
+def _match(rule: str, kinds: tuple[str, ...], deadline: Deadline) -> list[_Span] | None:
+    """The spans of the meaningful rules, or None if `rule` does not fit these kinds of token."""
+    if len(kinds) > MOST_TOKENS:
+        return None
+    if len(kinds) > _FEW_TOKENS:
+        return _spans(rule, [_TimedToken(kind, deadline) for kind in (*kinds, "END")])
+    return _cached_match(rule, kinds)
+
+
+@lru_cache(maxsize=4096)
+def _cached_match(rule: str, kinds: tuple[str, ...]) -> list[_Span] | None:
+    """Shapes that differ in their words, or in the length of a list, share their kinds of token."""
+    return _spans(rule, [_Token(kind) for kind in (*kinds, "END")])
+
+
+def _spans(rule: str, tokens: Sequence[_Token | _TimedToken]) -> list[_Span] | None:
+    from parsimonious import ParseError
+
+    expression = _grammar()[rule]
+    try:
+        return list(_meaningful_spans(expression.match(tokens)))
+    except ParseError:
+        return None
+
+
+def _meaningful_spans(node: Any) -> Iterator[_Span]:
+    """Inner spans come first. No rule contains itself, so the tree is shallow however long the line is."""
+    for child in node.children:
+        yield from _meaningful_spans(child)
+    if node.expr_name in _MEANINGFUL_RULES:
+        yield _Span(node.expr_name, node.start, node.end)
+
+
+@cache
+def _grammar() -> Any:
+    """END is matched but never consumed, since parsimonious fails if it looks past the last token."""
+    from parsimonious import TokenGrammar
+
+    kinds = "".join(f'{kind} = "{kind}"\n' for kind in ALL_KINDS)
+    return TokenGrammar(f'{RULES}{kinds}END = &"END"', ANY=_any_token)
+
+
+def _any_token(tokens: Sequence[_Token | _TimedToken], at: int) -> int | None:
+    return None if tokens[at].type == "END" else at + 1
+
+
+def _meaning(tokens: Tokens, spans: Iterable[_Span]) -> Parse | None:
     """None if a statement's labels contradict each other, as in "open (1, 1) -> mine"."""
     line, said = Parse(), list[tuple[str, Run | None]]()
     for rule, start, stop in spans:

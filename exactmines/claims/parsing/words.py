@@ -98,7 +98,7 @@ _KINDS = {
         "COUNT",
     ),
 }
-KINDS = {*_KINDS.values(), "WORD", "LABEL", "LABELS"}
+KINDS = {*_KINDS.values(), "WORD", "LABEL", "LABELS"} - {FILLER}
 
 CLAIMS = Vocabulary(
     rule="claims",
