@@ -12,10 +12,10 @@ from starlette.requests import ClientDisconnect
 
 from .. import __version__
 from ..questions import QUESTIONS
-from ..render.static_files import file_endpoint
 from .guard import GUARDED, Guard, response
 from .pool import Pool
 from .settings import Settings
+from .static_files import file_endpoint
 from .wire import JSON, Reply, refusal
 
 STATIC = Path(__file__).parent / "static"

@@ -9,7 +9,7 @@ from pathlib import Path
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from ...render.static_files import file_endpoint
+from ...service.static_files import file_endpoint
 from .connection import HuntConnection, Site
 from .lobby import MAX_CONNECTIONS
 from .store import Store

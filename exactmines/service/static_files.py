@@ -1,4 +1,4 @@
-"""Serving the files of a page. It needs the extra `server`."""
+"""Serving the files of a page: the analysis page, and the hunt."""
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
