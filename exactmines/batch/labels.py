@@ -8,7 +8,7 @@ from typing import Any
 from ..analysis.solve.question import SolveAnswer
 from ..claims.coordinates import Coordinates
 from ..claims.crosscheck import Checker, Claims
-from ..claims.parsing import ClaimsRead, better_fit, read_claims
+from ..claims.parsing import ClaimsRead, better_fit, claims_in_json, read_claims
 from ..claims.parsing.records import is_pair
 from ..claims.question import better_fit_note, listed_claims
 from ..core.board import Board
@@ -45,12 +45,19 @@ def read_labels(record: Any, keys: Keys, board: Board, deadline: Deadline) -> La
 
 
 def _read(value: Any, role: str, board: Board, deadline: Deadline) -> ClaimsRead:
-    pairs = _bare_pairs(value)
-    if pairs is None:
-        return read_claims(_as_text(value, role), board, timeout=deadline)
-    if pairs and role == "claims":
-        raise BoardError("bare pairs do not say what they claim; name it with --key mines= or --key safe=")
-    return listed_claims(board, safe=pairs) if role == "safe" else listed_claims(board, mines=pairs)
+    """Lists of numbers that are not pairs, such as masks, are refused: their meaning could only be guessed."""
+    if (pairs := _bare_pairs(value)) is not None:
+        if pairs and role == "claims":
+            raise BoardError("bare pairs do not say what they claim; name it with --key mines= or --key safe=")
+        return listed_claims(board, safe=pairs) if role == "safe" else listed_claims(board, mines=pairs)
+    if isinstance(value, str) and not _ONLY_NUMBERS.fullmatch(value):
+        return read_claims(value, board, timeout=deadline)
+    if isinstance(value, dict):
+        return claims_in_json(value, board, deadline)
+    if isinstance(value, list) and all(isinstance(item, dict | str) for item in value):
+        return claims_in_json(value if role == "claims" else {role: value}, board, deadline)
+    advice = "; a total is named with --key total=" if type(value) is int else ""
+    raise BoardError(f"claims are pairs of whole numbers, an object or text, not {quoted(json.dumps(value))}{advice}")
 
 
 def _bare_pairs(value: Any) -> tuple[tuple[int, int], ...] | None:
@@ -60,16 +67,6 @@ def _bare_pairs(value: Any) -> tuple[tuple[int, int], ...] | None:
         value = listed[0] if isinstance(listed, list) and len(listed) == 1 else listed
     pairs = [value] if is_pair(value) else value
     return tuple((a, b) for a, b in pairs) if isinstance(pairs, list) and all(map(is_pair, pairs)) else None
-
-
-def _as_text(value: Any, role: str) -> str:
-    """What the reader of claims is given. Other lists of numbers, such as masks, could only be guessed at."""
-    if isinstance(value, str) and not _ONLY_NUMBERS.fullmatch(value):
-        return value
-    if isinstance(value, dict) or (isinstance(value, list) and all(isinstance(item, dict | str) for item in value)):
-        return json.dumps(value if role == "claims" or isinstance(value, dict) else {role: value})
-    advice = "; a total is named with --key total=" if type(value) is int else ""
-    raise BoardError(f"claims are pairs of whole numbers, an object or text, not {quoted(json.dumps(value))}{advice}")
 
 
 def checked_record(

@@ -9,7 +9,8 @@ from support.running import BOARDS
 import exactmines as em
 from exactmines.claims.coordinates import Coordinates
 from exactmines.claims.crosscheck import Checker
-from exactmines.claims.parsing import better_fit, read_claims
+from exactmines.claims.parsing import better_fit, claims_in_json, read_claims
+from exactmines.core.limits import Deadline
 
 BOARD = em.Board.from_rows(["?????", "112?F", "001??"])
 A, B = (2, 5), (3, 14)
@@ -336,3 +337,10 @@ def test_cells_that_cannot_be_read_are_not_taken_for_an_empty_answer(text):
 
 def test_a_far_column_is_no_count_in_thousands():
     assert claimed("safe: 1,200 mines: 3,4") == ({(1, 200)}, {(3, 4)})
+
+
+def test_parsed_json_needs_no_text():
+    value = {"safe": [list(A)], "result": [{"x": 14, "y": 3, "verdict": "mine"}, {"cell": [1, 1], "p": 0.5}]}
+    read = claims_in_json(value, BOARD, Deadline())
+    assert read.claims(USUAL) == em.Claims(safe=[A], mines=[B])
+    assert [odd.text for odd in read.not_understood] == ["result: [1, 1], probably"]

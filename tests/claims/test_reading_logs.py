@@ -29,6 +29,7 @@ def printed(*arguments):
         "Step 1: 2 = true because 3 = false\nforced 10 = false  # 4 = true",
         json.dumps({"answer": [{"val": True, "var": 2}, {"val": False, "var": 10}]}, indent=1),
         json.dumps({"true": [2], "false": [10]}, indent=1),
+        json.dumps({"forced": [{"var": 2, "val": 1}, {"var": "x10", "val": 0}]}),
     ],
 )
 def test_assignments(text):

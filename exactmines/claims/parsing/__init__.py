@@ -5,7 +5,7 @@ A line goes from tokens.py through rules.py and grammar.py to statements.py, and
 """
 
 from .assignments import AssignmentsRead, read_assignments
-from .claims import ClaimsRead, better_fit, read_claims
+from .claims import ClaimsRead, better_fit, claims_in_json, read_claims
 from .dialect import Dialect
 from .moves import MovesRead, read_moves
 from .statements import locate
@@ -19,6 +19,7 @@ __all__ = [
     "MovesRead",
     "NotUnderstood",
     "better_fit",
+    "claims_in_json",
     "locate",
     "read_assignments",
     "read_claims",

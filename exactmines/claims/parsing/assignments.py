@@ -9,8 +9,8 @@ from ...core.limits import Deadline, Timeout
 from ...formats.reading import quoted
 from .dialect import PLAIN, Dialect, apply
 from .endings import Outline
-from .records import about_a_variable, documents, retell
-from .transcript import Ignored, Labels, Line, Printed, Read, Transcript, is_comment
+from .records import about_a_variable, documents, take_apart
+from .transcript import Ignored, Labels, Line, Printed, Read, Transcript, VariableEntry, is_comment
 from .words import CLAIMS, FILLER
 
 STRICT = ("{var} = true", "true"), ("{var} = false", "false")
@@ -35,6 +35,7 @@ _WORKING = re.compile(
     r"(?:\d+ vars\b|\d+ of \{|constraints?\b|(?:unknown|undecided|unassigned|free|remaining)\b[^=]*$|x\d+ \+ )"
     r"|[a-z ]{1,40}[:=] ?[\d.]+ ?(?:m?s)?$|[xv]?\d+ ?(?:[:=]|is) ?(?:unknown|undecided|none|null|\?)$"
 )
+_HARMLESS = FILLER, "SO", "METHOD"  # the kinds of word that may stand beside an assignment
 _FILLERS = {"assign", "assigned", "assigning", "assignment", "assignments", "forcing", "setting", "then"}
 _FILLERS |= {"var", "vars", "variable", "variables", "value", "values"}
 
@@ -72,7 +73,7 @@ def read_assignments(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: Ti
                 status = quoted(str(document.value["status"]))
                 raise BoardError(f"the JSON has no answer: its status is {status}", line=document.first)
             found[at] = document._replace(value=document.value["forced"])
-    retell(transcript, found, about_a_variable)
+    take_apart(transcript, found, about_a_variable)
     lines: dict[tuple[int, bool], Line] = {}
     last_lines, assigning = {}, set()
     for number, text in transcript.deadline.paced(transcript.lines):
@@ -97,10 +98,13 @@ def _variables(assignments: Iterable[tuple[int, bool]], wanted: bool) -> frozens
 
 def _read_line(transcript: Transcript, number: int, text: str) -> list[tuple[int, bool]]:
     """A line assigns only if nothing but filler is left beside its assignments."""
+    entry = transcript.entries.get((number, text))
+    if isinstance(entry, VariableEntry) and all(_kind(word) in _HARMLESS for word in _WORD.findall(entry.keys.lower())):
+        return [(entry.variable, entry.value)]
     line = "" if is_comment(text) else _without_reason(text)
     said, rest = _assignments(line)
     kinds = [_kind(word) for word in _WORD.findall(_COUNT.sub("", rest))]
-    if all(kind in (FILLER, "SO", "METHOD") for kind in kinds) and (said or rest != line):
+    if all(kind in _HARMLESS for kind in kinds) and (said or rest != line):
         transcript.says_nothing |= not said
         if len(said) > 1 and _IN_WORDS.search(line) and _LABEL.match(line):
             transcript.begin_list(number, Labels({"true", "false"}, True))

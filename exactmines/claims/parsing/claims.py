@@ -13,7 +13,7 @@ from ..crosscheck import Checker, Claims
 from .dialect import PLAIN, Dialect, apply
 from .drawings import Drawn, outline, take_drawings
 from .endings import Ending, Outline
-from .records import Document, about_a_cell, documents, is_pair, retell
+from .records import Document, about_a_cell, documents, is_pair, take_apart
 from .statements import Named, Pair, Statement, locate, statements
 from .transcript import Ignored, Labels, Line, Printed, Read, Transcript
 from .words import CLAIMS
@@ -78,14 +78,22 @@ def read_claims(data: bytes | str, board: Board, dialect: Dialect = PLAIN, *, ti
     """Raises BoardError if the file is unreadable, and TooHard if a long one takes more than `timeout` seconds."""
     transcript = Transcript(data, Deadline.of(timeout))
     apply(dialect, transcript, STRICT)
-    found = documents(transcript)
+    return _read(transcript, documents(transcript), board, dialect)
+
+
+def claims_in_json(value: Any, board: Board, deadline: Deadline) -> ClaimsRead:
+    """As `read_claims`, for JSON that has been parsed already."""
+    return _read(Transcript("", deadline), [Document(1, 1, value)], board, PLAIN)
+
+
+def _read(transcript: Transcript, found: list[Document], board: Board, dialect: Dialect) -> ClaimsRead:
     if answers := [document for document in found if _is_answer(document)]:
         drawn = _answer(answers, board)
         transcript.note("The output of exactmines solve is always in row,col from 0.")
         transcript.says_nothing = True
-        retell(transcript, [d._replace(value="") if _is_answer(d) else d for d in found], about_a_cell)
+        take_apart(transcript, [d._replace(value="") if _is_answer(d) else d for d in found], about_a_cell)
     else:
-        retell(transcript, found, about_a_cell)
+        take_apart(transcript, found, about_a_cell)
         drawn = take_drawings(transcript, board)
     said = statements(transcript, CLAIMS, dialect)
     safe, mines = _pairs(said, transcript)

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from .templates import matcher
-from .transcript import Transcript, has_two_numbers, is_comment
+from .tokens import NUMERAL
+from .transcript import CellEntry, Entry, Transcript, VariableEntry, has_two_numbers, is_comment
 
 AXES_CHOICES = ("x=col", "x=row")
 
@@ -25,7 +26,7 @@ PLAIN = Dialect()
 
 
 def apply(dialect: Dialect, transcript: Transcript, usual: Patterns) -> None:
-    """Put a plain sentence in the place of each line that fits a pattern, and blank the noise.
+    """Put an entry in the place of each line that fits a pattern, and blank the noise.
 
     A strict dialect blanks all else as not understood. If it has no patterns, it takes the `usual` ones.
     """
@@ -38,7 +39,7 @@ def apply(dialect: Dialect, transcript: Transcript, usual: Patterns) -> None:
             continue
         match, meaning = next(((m, meaning) for fits, meaning in known if (m := fits.fullmatch(line))), (None, ""))
         if match and meaning:
-            transcript.lines[at] = number, _sentence(meaning, match.groupdict())
+            transcript.lines[at] = transcript.line_for(number, _entry(meaning, match.groupdict()))
         elif match:
             transcript.skip(at)
         elif dialect.strict:
@@ -49,9 +50,16 @@ def apply(dialect: Dialect, transcript: Transcript, usual: Patterns) -> None:
     transcript.text = "\n".join(text for _, text in transcript.lines)
 
 
-def _sentence(meaning: str, fields: dict[str, str]) -> str:
+def _entry(meaning: str, fields: dict[str, str]) -> Entry | str:
+    """What a pattern's `fields` hold. Only a hint has none."""
+    if not fields:
+        return meaning
+    numbers = [int(number) for field in fields.values() for number in NUMERAL.findall(field)]
     if "var" in fields:
-        return f"{fields['var']} = {meaning}"
+        text = f"{fields['var']} = {meaning}"
+        return VariableEntry(text, "", numbers[0], meaning == "true") if numbers[0] >= 0 else text
+    pairs = list(zip(numbers[::2], numbers[1::2]))
     if "cells" in fields:
-        return f"{meaning}: {fields['cells']}"
-    return " ".join([meaning, *(f"{axis} {number}" for axis, number in fields.items())])
+        return CellEntry(f"{meaning}: {fields['cells']}", f"{meaning}:", pairs)
+    text = " ".join([meaning, *(f"{axis} {number}" for axis, number in fields.items())])
+    return CellEntry(text, meaning, pairs, axis=next(iter(fields)))

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from ...core.limits import Deadline
-from .tokens import ALL_KINDS, CELL_KINDS, LABEL_KINDS, LONG_LINE, Run, Tokens
+from .tokens import ALL_KINDS, CELL_KINDS, LABEL_KINDS, LONG_LINE, LineShape, Run, Tokens
 from .transcript import Labels
 from .words import Label, Vocabulary, stronger
 
@@ -130,25 +130,27 @@ class _TimedToken(NamedTuple):
         return self.kind
 
 
-def parse(shape: str, vocabulary: Vocabulary, deadline: Deadline | None = None) -> Parse:
-    """Only a long line heeds the `deadline`."""
-    return _cached(shape, vocabulary) if len(shape) <= LONG_LINE else _parse(shape, vocabulary, deadline or Deadline())
+def parse(shape: LineShape, vocabulary: Vocabulary, deadline: Deadline | None = None) -> Parse:
+    """What a line of this shape says. The `deadline` is checked only if the line is long."""
+    if len(shape.text) + len(shape.verdict) <= LONG_LINE:
+        return _cached(shape, vocabulary)
+    return _parse(shape, vocabulary, deadline or Deadline())
 
 
 @lru_cache(maxsize=4096)
-def _cached(shape: str, vocabulary: Vocabulary) -> Parse:
+def _cached(shape: LineShape, vocabulary: Vocabulary) -> Parse:
     """A program prints few shapes of line, many times over."""
     return _parse(shape, vocabulary, Deadline())
 
 
-def _parse(shape: str, vocabulary: Vocabulary, deadline: Deadline) -> Parse:
+def _parse(shape: LineShape, vocabulary: Vocabulary, deadline: Deadline) -> Parse:
     tokens = Tokens(shape, vocabulary, deadline)
     kinds = tuple(tokens.kinds)
     spans = _match(vocabulary.rule, kinds, deadline)
     has_pairs, has_label = "CELL" in kinds or "CELLS" in kinds, any(kind in kinds for kind in LABEL_KINDS)
     if spans is not None and (found := _meaning(tokens, deadline.paced(spans))):
         return found._replace(names_cell=has_pairs, legend=tokens.legend, depth=tokens.depth)
-    odd = _ODD_CELL.search(shape) or (has_label and ("NUMBERS" in kinds or _ODD_CELL_BY_LABEL.search(shape)))
+    odd = _ODD_CELL.search(shape.text) or (has_label and ("NUMBERS" in kinds or _ODD_CELL_BY_LABEL.search(shape.text)))
     # A hint that goes unread makes a guess of the next move, so it weighs as much as a cell.
     hint = "NOT" not in kinds and any(isinstance(value, Label) and value.meaning == "hint" for value in tokens.values)
     names_cell = bool(has_pairs or odd or hint)

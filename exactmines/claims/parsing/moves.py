@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ...core.errors import BoardError
 from ...core.limits import Deadline, Timeout
 from .dialect import PLAIN, Dialect, apply
-from .records import Document, about_a_cell, documents, is_pair, retell
+from .records import Document, about_a_cell, documents, is_pair, take_apart
 from .statements import Pair, statements
 from .transcript import Ignored, Printed, Read, Transcript
 from .words import MOVES
@@ -59,7 +59,7 @@ def read_moves(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: Timeout 
         moves = _our_moves(games[0])
         transcript.note("Read as the JSON of exactmines: row,col from 0.")
     else:
-        retell(transcript, found, about_a_cell)
+        take_apart(transcript, found, about_a_cell)
         _skip_boards(transcript)
         moves = [
             Logged(number, action, pair)

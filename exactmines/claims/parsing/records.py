@@ -1,4 +1,8 @@
-"""JSON and tables with a header, retold as sentences."""
+"""JSON, and tables with a header, taken apart into entries.
+
+Two whole numbers are a cell, and stay numbers from here to the statement. Any other value may be a sentence or a row
+of a drawing, so it becomes a line of text, behind the keys that lead to it.
+"""
 
 import csv
 import json
@@ -8,22 +12,34 @@ from typing import Any, NamedTuple
 
 from ...core.errors import BoardError
 from .grammar import parse
-from .transcript import Line, Transcript
+from .tokens import LineShape
+from .transcript import CellEntry, Entry, Line, Transcript, VariableEntry
 from .words import AXES, CLAIMS
 
-MOST_BROKEN, DEEPEST, LONGEST_PATH, LONGEST_HEADER = 10, 20, 100, 200
+_MOST_BROKEN = 10  # values that only look like JSON; each costs a pass over the text
+_DEEPEST = 20  # levels of nesting
+_LONGEST_KEYS, _LONGEST_HEADER = 100, 200  # characters
 
 _START = re.compile(r'^[ \t]*+(?=\{\s*+"|\[\s*+\{\s*+"|\[[ \t]*+\n)|\A\s*+(?=\[\s*+[\["])', re.MULTILINE)
 _LINE_END = re.compile(r"[ \t]*+$", re.MULTILINE)
 _HEADER = re.compile(r"[A-Za-z_ \t\"|,;:]++")
+_PAIR = re.compile(r"[(\[]?(-?[0-9]{1,9}), ?(-?[0-9]{1,9})[)\]]?")
+_NUMBERED = re.compile(r"[xv]?([0-9]{1,9})", re.IGNORECASE)
+_CERTAIN = re.compile(r"(?:[01]|100(?=.*%))(?:\.0+)?%?|None|")
+
+# The usual names of a record's fields.
 _CELL = ("cell", "pos", "position", "coord", "coords", "coordinates", "location", "square")
 _VERDICT = ("action", "verdict", "claim", "move", "status", "state", "type", "kind", "label", "result", "value", "val")
 _GRID = ("board", "grid", "rows")
 _VARIABLE = ("var", "variable", "index", "id")
+_VALUE = ("val", "value", "assignment", "truth")
 _CHANCE = ("p", "prob", "probability", "chance", "risk", "confidence")
-_TRUTH = {**dict.fromkeys(["true", "t", "yes", "y", "1"], True), **dict.fromkeys(["false", "f", "no", "n", "0"], False)}
 
-Reteller = Callable[[Mapping[str, Any]], str | None]
+_TRUTH = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": False}
+_YES_OR_NO = _TRUTH | {"yes": True, "y": True, "no": False, "n": False}
+
+RecordReader = Callable[[Mapping[str, Any], str], Entry | str | None]
+"""Takes the fields of an object or a row, and the keys above it. Returns None if they are not the fields it knows."""
 
 
 class Document(NamedTuple):
@@ -45,8 +61,7 @@ def documents(transcript: Transcript) -> list[Document]:
         return found
     line, counted_to, at, broken = 1, 0, 0, 0
     decoder = json.JSONDecoder()
-    # A failure costs a pass over the text, so only a few are put up with.
-    while broken < MOST_BROKEN and (start := _START.search(text, at)):
+    while broken < _MOST_BROKEN and (start := _START.search(text, at)):
         line, counted_to = line + text.count("\n", counted_to, start.end()), start.end()
         try:
             value, at = decoder.raw_decode(text, start.end())
@@ -66,41 +81,63 @@ def is_pair(value: Any) -> bool:
     return isinstance(value, list) and [type(number) for number in value] == [int, int]
 
 
-def retell(transcript: Transcript, found: list[Document], reteller: Reteller) -> None:
-    """Put sentences in the place of the JSON values and of the rows of tables."""
+def take_apart(transcript: Transcript, found: list[Document], read_record: RecordReader) -> None:
+    """Put entries in the place of the JSON values and of the rows of tables."""
     lines, done = list[Line](), 0
     for first, last, value in transcript.deadline.paced(found):
         transcript.note("Read as JSON.")
-        lines += _without_tables(transcript, transcript.lines[done : first - 1], reteller)
-        lines += [
-            (first, sentence) for sentence in transcript.deadline.paced_stream(_flattened(value, "", 0, reteller))
-        ]
+        lines += _without_tables(transcript, transcript.lines[done : first - 1], read_record)
+        entries = transcript.deadline.paced_stream(_flattened(value, "", 0, read_record))
+        lines += [transcript.line_for(first, entry) for entry in entries]
         done = last
-    transcript.lines = lines + list(_without_tables(transcript, transcript.lines[done:], reteller))
+    transcript.lines = lines + list(_without_tables(transcript, transcript.lines[done:], read_record))
 
 
-def about_a_cell(record: Mapping[str, Any]) -> str | None:
-    cell = _named_cell(record) or next((record[key] for key in _CELL if key in record), None)
-    if isinstance(cell, dict):
-        cell = _named_cell({key.lower(): value for key, value in cell.items()}) or cell
+def about_a_cell(record: Mapping[str, Any], keys: str) -> CellEntry | str | None:
+    """The RecordReader for claims and moves."""
+    cell = record if _axes(record) else next((record[key] for key in _CELL if key in record), None)
     verdict = _verdict(record)
     if cell is None:
-        return verdict if verdict.lower() == "hint" and len(record) < 4 else None
-    chances = [str(record[key]) for key in _CHANCE if key in record]
-    doubt = any(not re.fullmatch(r"(?:[01]|100(?=.*%))(?:\.0+)?%?|None|", chance) for chance in chances)
-    return f"{cell}{f': {verdict}' if verdict else ''}{', probably' * doubt}"
+        return keys + verdict if verdict.lower() == "hint" and len(record) < 4 else None
+    written, pair, axis = _cell(cell)
+    uncertain = any(not _CERTAIN.fullmatch(str(record[key])) for key in _CHANCE if key in record)
+    text = keys + written + (f": {verdict}" if verdict else "") + (", probably" if uncertain else "")
+    return CellEntry(text, keys, [pair] if pair else [], axis, verdict, uncertain) if pair or uncertain else text
 
 
-def _named_cell(record: Mapping[str, Any]) -> str | None:
-    """With the record's own names for the axes, since a dialect may say what x is."""
-    axes = {AXES[key]: f"{key} {value}" for key, value in record.items() if key in AXES}
-    return f"{axes['row']} {axes['col']}" if len(axes) == 2 else None
-
-
-def about_a_variable(record: Mapping[str, Any]) -> str | None:
+def about_a_variable(record: Mapping[str, Any], keys: str) -> VariableEntry | str | None:
+    """The RecordReader for assignments."""
     variable = next((record[key] for key in _VARIABLE if key in record), None)
-    value = next((record[key] for key in ("val", "value", "assignment", "truth") if key in record), None)
-    return None if variable is None or value is None else f"{variable} = {value}"
+    value = next((record[key] for key in _VALUE if key in record), None)
+    if variable is None or value is None:
+        return None
+    text = f"{keys}{variable} = {value}"
+    number, truth = _NUMBERED.fullmatch(str(variable)), _TRUTH.get(str(value).lower())
+    return text if number is None or truth is None else VariableEntry(text, keys, int(number[1]), truth)
+
+
+def _cell(value: Any) -> tuple[str, tuple[int, int] | None, str | None]:
+    """A cell as it is quoted, its two numbers if it has them, and the file's name for the first of those.
+
+    The name is kept because a dialect may say that x is the row.
+    """
+    fields = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {}
+    if axes := _axes(fields):
+        row, col = axes
+        return f"{row} {fields[row]} {col} {fields[col]}", _pair(f"{fields[row]},{fields[col]}"), row
+    return str(value), _pair(str(value)), None
+
+
+def _axes(record: Mapping[str, Any]) -> tuple[str, str] | None:
+    """The names of the record's fields for the row and the column, if it has both."""
+    names = {AXES[key]: key for key in record if key in AXES}
+    return (names["row"], names["col"]) if len(names) == 2 else None
+
+
+def _pair(text: str) -> tuple[int, int] | None:
+    """A table's fields are all text, and JSON may quote its numbers too."""
+    found = _PAIR.fullmatch(text)
+    return (int(found[1]), int(found[2])) if found else None
 
 
 def _verdict(record: Mapping[str, Any]) -> str:
@@ -108,7 +145,9 @@ def _verdict(record: Mapping[str, Any]) -> str:
     words = {key: value for key, value in record.items() if isinstance(value, str) and value[:1].isalpha()}
     if named := [words[key] for key in _VERDICT if key in words]:
         return named[0]
-    truths = {meaning: _TRUTH.get(str(value).lower()) for key, value in record.items() if (meaning := _meaning(key))}
+    truths = {
+        meaning: _YES_OR_NO.get(str(value).lower()) for key, value in record.items() if (meaning := _meaning(key))
+    }
     if truths:
         # Beside a field for safe cells, "no mine" may only mean that none was proved.
         return "safe" if truths == {"mine": False} else " ".join(meaning for meaning in truths if truths[meaning])
@@ -116,24 +155,28 @@ def _verdict(record: Mapping[str, Any]) -> str:
 
 
 def _meaning(key: str) -> str | None:
+    """What a field of this name would list, such as "mine" for `is_mine`."""
     key = re.sub(r"^(?:is|has)[_ ]?", "", key)
-    return parse(f"{key}:", CLAIMS).heading if len(key) < LONGEST_PATH and not key.isdigit() else None
+    return parse(LineShape(f"{key}:"), CLAIMS).heading if len(key) < _LONGEST_KEYS and not key.isdigit() else None
 
 
-def _flattened(value: Any, path: str, depth: int, reteller: Reteller) -> Iterator[str]:
-    if depth > DEEPEST or len(path) > LONGEST_PATH:
-        yield f"{path[:LONGEST_PATH]}?"
+def _flattened(value: Any, keys: str, depth: int, read_record: RecordReader) -> Iterator[Entry | str]:
+    """The innermost parts of a JSON value. `keys` lead to it, each with a colon after it."""
+    if depth > _DEEPEST or len(keys) > _LONGEST_KEYS:
+        yield f"{keys[:_LONGEST_KEYS]}?"
     elif isinstance(value, dict) and value:
-        if (sentence := reteller({key.lower(): item for key, item in value.items()})) is not None:
-            yield path + sentence
+        if (entry := read_record({key.lower(): item for key, item in value.items()}, keys)) is not None:
+            yield entry
         else:
             for key, item in value.items():
-                yield from _flattened(item, "" if key in _GRID else f"{path}{key}: ", depth + 1, reteller)
+                yield from _flattened(item, "" if key in _GRID else f"{keys}{key}: ", depth + 1, read_record)
+    elif is_pair(value) and max(map(abs, value)) < 10**9:  # as in text, a longer number is no coordinate
+        yield CellEntry(f"{keys}{value}", keys, [(value[0], value[1])])
     elif isinstance(value, list) and not _is_one_thing(value):
         for item in value:
-            yield from _flattened(item, path, depth + 1, reteller)
+            yield from _flattened(item, keys, depth + 1, read_record)
     else:
-        yield from (path + text for text in (value if isinstance(value, str) else json.dumps(value)).split("\n"))
+        yield from (keys + text for text in (value if isinstance(value, str) else json.dumps(value)).split("\n"))
 
 
 def _is_one_thing(items: list[Any]) -> bool:
@@ -144,11 +187,12 @@ def _is_one_thing(items: list[Any]) -> bool:
     return dict not in kinds and kinds not in ({list}, {str})
 
 
-def _without_tables(transcript: Transcript, lines: list[Line], reteller: Reteller) -> Iterator[Line]:
+def _without_tables(transcript: Transcript, lines: list[Line], read_record: RecordReader) -> Iterator[Line]:
+    """`lines`, with an entry in the place of each row of a table, and without the headers."""
     header: list[str] = []
     delimiter, of_lists, boards = "", False, set[str]()
     for number, text in transcript.deadline.paced(lines):
-        if len(text) < LONGEST_HEADER and _HEADER.fullmatch(text) and (found := _header(text, reteller)):
+        if len(text) < _LONGEST_HEADER and _HEADER.fullmatch(text) and (found := _header(text, read_record)):
             header, delimiter = found
             of_lists = all(map(_meaning, filter(None, header)))
             transcript.note(f"Read as a table with the columns {', '.join(filter(None, header))}.")
@@ -163,18 +207,18 @@ def _without_tables(transcript: Transcript, lines: list[Line], reteller: Retelle
             if of_lists:
                 yield from ((number, f"{name}: {field}") for name, field in zip(header, fields) if field)
             else:
-                yield number, reteller(dict(zip(header, fields))) or text
+                yield transcript.line_for(number, read_record(dict(zip(header, fields)), "") or text)
         else:
             yield number, text
 
 
-def _header(text: str, reteller: Reteller) -> tuple[list[str], str] | None:
+def _header(text: str, read_record: RecordReader) -> tuple[list[str], str] | None:
     """The names and the delimiter, if the columns are those of a record, or each a list such as `safe`."""
     delimiter = next((mark for mark in "\t;,|:" if mark in text), " ")
     names = [name.lower() for name in _fields(text, delimiter)]
     filled = list(filter(None, names))
-    lists = reteller is about_a_cell and delimiter not in " :" and all(map(_meaning, filled))
-    is_record = reteller(dict.fromkeys(filled, "0")) and (delimiter not in " :" or set(filled).isdisjoint(_CELL))
+    lists = read_record is about_a_cell and delimiter not in " :" and all(map(_meaning, filled))
+    is_record = read_record(dict.fromkeys(filled, "0"), "") and (delimiter not in " :" or set(filled).isdisjoint(_CELL))
     return (names, delimiter) if len(filled) > 1 and (lists or is_record) else None
 
 

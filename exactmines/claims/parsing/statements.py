@@ -3,14 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from ...core.board import Cell
 from ..coordinates import Coordinates
 from .dialect import Dialect
 from .grammar import Parse, parse
-from .tokens import NUMERAL, Run
-from .transcript import Labels, Line, Transcript, is_comment
+from .tokens import NUMERAL, LineShape, Run
+from .transcript import CellEntry, Labels, Line, Transcript, is_comment
 from .words import AXES, Vocabulary, with_words
 
 Pair = tuple[int, int]
@@ -81,27 +82,25 @@ class _Reader:
             if self.list and self.list.begun and self.list.depth <= 0 and number not in self.transcript.skipped:
                 self._end_list()
             return
-        plain = _WHOLE_FLOATS.sub(r"\1\2", text) if ".0" in text else text
-        if count := _THOUSANDS.match(plain):
-            plain = count[1] + plain[count.end() :]
-        parsed = parse(NUMERAL.sub("0", plain), self.vocabulary, self.transcript.deadline)
+        entry = self.transcript.entries.get(line)
+        parsed, numbers = self._parse_entry(entry) if isinstance(entry, CellEntry) else self._parse_text(text)
         if ("#" in text or "//" in text) and is_comment(text):  # it may be a heading in Markdown
-            self._begin_list(line, Parse() if parsed.names_cell else parsed, plain)
+            self._begin_list(line, Parse() if parsed.names_cell else parsed, numbers)
             self.transcript.pass_over(*line)
         elif self.list and parsed.items:
-            self._go_on(self.list, line, parsed, plain)
+            self._go_on(self.list, line, parsed, numbers)
         elif self.list and not self.list.begun and not text.strip(" \t-=[{"):  # an underline, or the list's bracket
             self.list.depth += parsed.depth
         else:
             if self.list or parsed.heading is not None:
-                self._begin_list(line, parsed, plain)
+                self._begin_list(line, parsed, numbers)
             self.transcript.says_nothing |= parsed.says_nothing
             if parsed.labels and (parsed.said or parsed.says_nothing):
                 self.transcript.begin_list(number, parsed.labels)
             if parsed.said:
-                self._state(line, parsed.said, plain)
+                self._state(line, parsed.said, numbers)
             else:
-                self._pass_over(line, parsed, plain)
+                self._pass_over(line, parsed, numbers)
 
     def finish(self) -> list[Statement]:
         self._end_list()
@@ -112,38 +111,50 @@ class _Reader:
                 self.transcript.doubt(*line, names_cell=True)
         return self.found
 
-    def _state(self, line: Line, said: Sequence[tuple[str, Run | None]], plain: str) -> None:
-        numbers = NUMERAL.findall(plain)
+    def _parse_text(self, text: str) -> tuple[Parse, list[int]]:
+        """What a line says, and the numbers that its runs of pairs refer to."""
+        plain = _with_plain_numbers(text)
+        return parse(LineShape(NUMERAL.sub("0", plain)), self.vocabulary, self.transcript.deadline), _numbers(plain)
+
+    def _parse_entry(self, entry: CellEntry) -> tuple[Parse, list[int]]:
+        """The same for an entry. Its keys and verdict may be any words, so the grammar says what they mean."""
+        if entry.uncertain:
+            return Parse(understood=False, names_cell=True), []
+        shape = LineShape(NUMERAL.sub("0", entry.keys), len(entry.pairs), entry.axis, NUMERAL.sub("0", entry.verdict))
+        numbers = [*_numbers(entry.keys), *chain.from_iterable(entry.pairs), *_numbers(entry.verdict)]
+        return parse(shape, self.vocabulary, self.transcript.deadline), numbers
+
+    def _state(self, line: Line, said: Sequence[tuple[str, Run | None]], numbers: list[int]) -> None:
         for meaning, run in self.transcript.deadline.paced(said):
             self.found.append(Statement(line, meaning, self._pairs(run, numbers) if run else ()))
 
-    def _pairs(self, run: Run, numbers: list[str]) -> Sequence[Pair]:
+    def _pairs(self, run: Run, numbers: list[int]) -> Sequence[Pair]:
         starts = self.transcript.deadline.paced(range(run.start, run.stop, 2))
-        pairs = [(int(numbers[at]), int(numbers[at + 1])) for at in starts]
+        pairs = [(numbers[at], numbers[at + 1]) for at in starts]
         if run.axis is None:
             return pairs
         x, y = ("row", "column") if self.axes["x"] == "row" else ("column", "row")
         self.transcript.note(f"Where the file names its axes they were followed: x is the {x}, and y the {y}.")
         return [Named(a, b) if self.axes[run.axis] == "row" else Named(b, a) for a, b in pairs]
 
-    def _pass_over(self, line: Line, parsed: Parse, plain: str) -> None:
+    def _pass_over(self, line: Line, parsed: Parse, numbers: list[int]) -> None:
         if not parsed.understood or parsed.items:
             self.transcript.pass_over(*line, understood=False, names_cell=parsed.names_cell)
-        elif parsed.counts and not parsed.names_cell and not any(map(int, NUMERAL.findall(plain))):
+        elif parsed.counts and not parsed.names_cell and not any(numbers):
             self.transcript.says_nothing = True
         elif parsed.names_cell or not parsed.says_nothing:
             self.transcript.pass_over(*line, names_cell=parsed.names_cell)
             self.transcript.promises |= parsed.counts and parsed.heading == "safe"
-            if parsed.tallied and _is_certain(plain, parsed.tallied):
-                self.certain_tallies.append((line, self._pairs(parsed.tallied, NUMERAL.findall(plain))[0]))
+            if parsed.tallied and _is_certain(_with_plain_numbers(line[1]), parsed.tallied):
+                self.certain_tallies.append((line, self._pairs(parsed.tallied, numbers)[0]))
 
-    def _begin_list(self, line: Line, parsed: Parse, plain: str) -> None:
+    def _begin_list(self, line: Line, parsed: Parse, numbers: list[int]) -> None:
         self._end_list()
         if parsed.heading is not None:
-            announced = int(NUMERAL.findall(plain)[-1]) if parsed.counts else None
+            announced = numbers[-1] if parsed.counts else None
             self.list = _List(line, parsed.heading, parsed.legend, parsed.depth, parsed.names_cell, announced)
 
-    def _go_on(self, open_list: _List, line: Line, parsed: Parse, plain: str) -> None:
+    def _go_on(self, open_list: _List, line: Line, parsed: Parse, numbers: list[int]) -> None:
         if open_list.meaning:
             self.transcript.take_back(open_list.heading[0])
             self.transcript.items.add(line[0])
@@ -151,7 +162,7 @@ class _Reader:
             runs = [
                 run._replace(axis=run.axis or open_list.legend) for run in self.transcript.deadline.paced(parsed.items)
             ]
-            self._state(line, [(open_list.meaning, run) for run in runs], plain)
+            self._state(line, [(open_list.meaning, run) for run in runs], numbers)
             open_list.length += sum(run.stop - run.start for run in runs) // 2
         else:
             self.transcript.pass_over(*line, names_cell=True)
@@ -168,8 +179,19 @@ class _Reader:
 
 
 def _is_certain(text: str, cell: Run) -> bool:
-    """Whether a tally of `cell` may mean never or always: 0, 1.0, 100%, or 500 of 500."""
+    """Whether the count or probability that `text` gives for `cell` may mean never or always: 0, 1.0 or 500 of 500."""
     numerals = list(NUMERAL.finditer(text))
     rest = f"{text[: numerals[cell.start].start()]} {text[numerals[cell.stop - 1].end() :]}"
     figures = list(map(float, _FIGURE.findall(rest)))
     return not {0, 1, 100}.isdisjoint(figures) or len(set(figures)) < len(figures)
+
+
+def _with_plain_numbers(text: str) -> str:
+    """`text` with `2.0, 5.0` as `2, 5`, and a count such as `1,200` as `1200`."""
+    plain = _WHOLE_FLOATS.sub(r"\1\2", text) if ".0" in text else text
+    count = _THOUSANDS.match(plain)
+    return count[1] + plain[count.end() :] if count else plain
+
+
+def _numbers(text: str) -> list[int]:
+    return list(map(int, NUMERAL.findall(text)))

@@ -1,4 +1,4 @@
-"""The shape of a line, cut into the tokens that rules.py names. In a shape every number is written 0."""
+"""A line, cut into the tokens that the rules in grammar.py name."""
 
 import re
 from typing import Any, NamedTuple
@@ -79,6 +79,18 @@ _TOKEN = re.compile(
 ALL_KINDS = {*KINDS, *CELL_KINDS, "NUMBER", "NUMBERS", *filter(str.isupper, _TOKEN.groupindex)}
 
 
+class LineShape(NamedTuple):
+    """A line with each number written as 0, so that lines which differ only in their numbers are parsed once.
+
+    In the shape of a CellEntry, `text` has its keys. So many `pairs` follow them, and then its `verdict`.
+    """
+
+    text: str
+    pairs: int = 0
+    axis: str | None = None
+    verdict: str = ""
+
+
 class Run(NamedTuple):
     """Pairs side by side: the indices of their numbers in the line, and the name that it gives each first number."""
 
@@ -90,19 +102,31 @@ class Run(NamedTuple):
 class Tokens:
     """`values` has, for each of `kinds`, its Label, its list of Runs, its word, or None."""
 
-    def __init__(self, shape: str, vocabulary: Vocabulary, deadline: Deadline) -> None:
+    def __init__(self, shape: LineShape, vocabulary: Vocabulary, deadline: Deadline) -> None:
         self.kinds: list[str] = []
         self.values: list[Any] = []
         self.legend: str | None = None  # the first axis of a legend such as `(x, y)`
         self.depth = 0  # brackets opened, less those closed
-        numbers = 0
-        for token in deadline.paced_stream(_TOKEN.finditer(_plain(shape, vocabulary, deadline))):
+        self._numbers = 0  # how many have been passed
+        self._read_text(shape.text, vocabulary, deadline)
+        if shape.pairs:
+            self._add_pairs(self._next_numbers(2 * shape.pairs, shape.axis))
+        if shape.verdict:
+            self._add("COLON")
+            self._read_text(shape.verdict, vocabulary, deadline)
+        self._read_letter(vocabulary)
+
+    def _read_text(self, text: str, vocabulary: Vocabulary, deadline: Deadline) -> None:
+        for token in deadline.paced_stream(_TOKEN.finditer(_plain(text, vocabulary, deadline))):
             if token.lastgroup == "comment":
                 break
-            start, numbers = numbers, numbers + token[0].count("0")
+            run = self._next_numbers(token[0].count("0"))
             if token.lastgroup:
-                self._read(token, Run(start, numbers, self.legend), vocabulary)
-        self._read_letter(vocabulary)
+                self._read(token, run, vocabulary)
+
+    def _next_numbers(self, count: int, axis: str | None = None) -> Run:
+        self._numbers += count
+        return Run(self._numbers - count, self._numbers, axis or self.legend)
 
     def _read(self, token: re.Match[str], run: Run, vocabulary: Vocabulary) -> None:
         kind, text = token.lastgroup or "", token[0]

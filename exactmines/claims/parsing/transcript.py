@@ -155,6 +155,33 @@ class Labels(NamedTuple):
         return Labels({*self.meanings, *other.meanings}, True) if other else self
 
 
+class CellEntry(NamedTuple):
+    """Cells that came as numbers, from JSON, a table or a dialect's pattern. `text` is how the entry is quoted.
+
+    What is said of the cells is in the file's own words: its `keys`, as in "result: safe:", and its `verdict`.
+    `axis` is the file's name for the first number of each pair, if it has one.
+    """
+
+    text: str
+    keys: str
+    pairs: Sequence[tuple[int, int]]
+    axis: str | None = None
+    verdict: str = ""
+    uncertain: bool = False  # a probability beside it is neither 0 nor 1
+
+
+class VariableEntry(NamedTuple):
+    """As a CellEntry, for a variable and its value."""
+
+    text: str
+    keys: str
+    variable: int
+    value: bool
+
+
+Entry = CellEntry | VariableEntry
+
+
 class Doubt(NamedTuple):
     """A line that was not understood. The least is the one that a person should see first."""
 
@@ -171,6 +198,7 @@ class Transcript:
         self.text = plain_text(data)
         self.printed = Printed(self.text)
         self.lines: list[Line] = list(enumerate(self.text.split("\n"), 1))
+        self.entries: dict[Line, Entry] = {}  # the values of those `lines` that only quote an entry
         self.skipped: set[int] = set()  # the numbers of lines that were blanked as noise
         self.says_nothing = False  # as an empty list does, or a board without a mark
         self.promises = False  # it counts safe cells, so it cannot mean that there are none
@@ -182,6 +210,13 @@ class Transcript:
         self._doubts: list[Doubt] = []
         self._crash: Ignored | None = None
         self._comments = 0
+
+    def line_for(self, number: int, content: str | Entry) -> Line:
+        """A line to put among `lines`. An entry's values are kept, so that its text need not be read."""
+        if isinstance(content, str):
+            return number, content
+        self.entries[number, content.text] = content
+        return number, content.text
 
     def note(self, sentence: str) -> None:
         self._notes[sentence] = None
@@ -271,7 +306,7 @@ class Transcript:
 
 
 class Printed:
-    """The file as its author knows it, before any line was retold."""
+    """The file as its author knows it, before JSON, tables and patterns were taken apart."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -280,10 +315,10 @@ class Printed:
     def _lines(self) -> list[str]:
         return self._text.split("\n")
 
-    def quote(self, number: int, retold: str = "") -> Ignored:
-        """A JSON value is numbered by its first line, which may be a mere bracket. Then it is quoted as `retold`."""
+    def quote(self, number: int, entry: str = "") -> Ignored:
+        """A JSON value is numbered by its first line, which may be a mere bracket. Then it is quoted as `entry`."""
         text = self._lines[number - 1]
-        return Ignored(number, _cut(retold if retold and text.strip() in ("{", "[") else text))
+        return Ignored(number, _cut(entry if entry and text.strip() in ("{", "[") else text))
 
 
 def has_two_numbers(text: str) -> bool:
