@@ -6,7 +6,7 @@ from time import perf_counter
 import ms_toollib
 
 from exactmines.game import play_random, random_layout
-from exactmines.game.runs.summaries import Played, add_up, win_interval
+from exactmines.game.runs.summaries import GameSummary, add_up, win_interval
 from exactmines.game.state import HIDDEN_BYTE, ZERO_BYTE, GameState
 
 from .harness import in_fresh_process, table
@@ -42,12 +42,14 @@ def peer(seed: int) -> tuple[bool, int]:
 
 def with_hints() -> list[list[object]]:
     """The two take turns, game by game."""
-    played: dict[str, list[Played]] = {"exactmines": [], "ms-toollib": []}
+    played: dict[str, list[GameSummary]] = {"exactmines": [], "ms-toollib": []}
     for seed in range(GAMES):
         for name, player in ("exactmines", ours), ("ms-toollib", peer):
             start = perf_counter()
             won, hints = player(seed)
-            played[name].append(Played(name, won, hints, 0, perf_counter() - start))
+            played[name].append(
+                GameSummary(name, seed, "won" if won else "lost", hints, seconds=perf_counter() - start)
+            )
     rows = []
     for name, games in played.items():
         totals, worst = add_up(games), 1000 * max(game.seconds for game in games)

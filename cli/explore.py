@@ -13,15 +13,18 @@ from exactmines.core.limits import graceful_interrupt
 from exactmines.core.phrases import counted
 from exactmines.core.result import DEFAULT_WINDOW
 from exactmines.game import Exploration, explore, generate_layouts
-from exactmines.game.explore_report import Run, explore_each, runs_record, runs_table
-from exactmines.game.exploring import ENDGAME_CELLS, ORDERS
-from exactmines.game.report import (
+from exactmines.game.explore_report import (
     EXPLODED,
+    ExploringCost,
     exploration_marks,
     exploration_record,
     exploration_summary,
     exploration_text,
+    explore_each,
+    runs_record,
+    runs_table,
 )
+from exactmines.game.exploring import ENDGAME_CELLS, ORDERS
 
 from .inputs import only_layout_in
 from .options import REPEATS, CellType, SizeType, json_option, seed_option, timeout_option
@@ -102,7 +105,7 @@ def command(
 
 
 def _explore_many(layouts: Iterable[Layout], runs: int, windows: list[int], as_json: bool, **asked: Any) -> None:
-    played: list[dict[int, Run]] = []
+    played: list[dict[int, ExploringCost]] = []
     stop = None
     try:
         with graceful_interrupt(), progress("exploring", runs) as advance:

@@ -11,11 +11,11 @@ from exactmines.core.layout import Layout
 from exactmines.core.limits import graceful_interrupt
 from exactmines.core.phrases import one_of
 from exactmines.game.agent import POLICIES
-from exactmines.game.report import run_record, run_text
-from exactmines.game.runs.one_game import Finished, Settings
-from exactmines.game.runs.planning import DEFAULT_MOVE_TIMEOUT, entrant, games_on, random_games
-from exactmines.game.runs.report import Limits, broken, limits_of
-from exactmines.game.runs.running import Run, play_all
+from exactmines.game.python_player import DEFAULT_MOVE_TIMEOUT
+from exactmines.game.runs.planning import entrant, games_on, random_games
+from exactmines.game.runs.report import run_record, run_text
+from exactmines.game.runs.running import GameOptions, GameRun, play_all
+from exactmines.game.runs.summaries import GameSummary, Limits, broken_limits, limits_of
 
 from .inputs import layouts_in
 from .options import REPEATS, CellType, Density, SizeType, json_option, seed_option, timeout_option
@@ -91,28 +91,28 @@ def command(
     who, limits = entrant(player, agent, move_timeout), limits_of(max_hints, max_ms, min_wins, guess=guess)
     layouts = [named for file in files for named in _named_layouts(file)]  # a bad one should stop us before any game
     planned = games_on(layouts, seeds, start) if files else random_games(size, mines, density, seeds, start, opening)
-    settings = Settings(guess, timeout, keep_moves=list_moves or watching, policy=policy)
+    options = GameOptions(guess, timeout, keep_moves=list_moves or watching, policy=policy)
     with progress("playing", games * max(1, len(layouts)), hidden=watching) as advance, graceful_interrupt():
 
-        def show(game: Finished) -> None:
+        def show(game: GameSummary) -> None:
             if watching and game.board is not None:
                 watch(game.board, game.moves)
             advance(1)
 
-        run = play_all(planned, settings, entrant=who, jobs=jobs, list_moves=list_moves, after_each=show)
+        run = play_all(planned, options, entrant=who, jobs=jobs, list_moves=list_moves, after_each=show)
     _report(run, limits, as_json)
 
 
-def _report(run: Run, limits: Limits, as_json: bool) -> None:
+def _report(run: GameRun, limits: Limits, as_json: bool) -> None:
     """A run that stopped early neither meets its limits nor breaks them."""
     judged = limits != Limits() and run.stopped is None
-    breaches = broken(limits, run.played, knows_layout=run.evidence.knows_layout) if judged else []
+    breaches = broken_limits(limits, run.games, knows_layout=run.evidence.knows_layout) if judged else []
     if as_json:
         print_json(run_record(run) | ({"passed": not breaches, "broken_limits": breaches} if judged else {}))
     else:
         click.echo(run_text(run))
     if run.stopped is not None:
-        complain(run.stopped)
+        complain(str(run.stopped))
         sys.exit(EXIT_CODES["incomplete"])
     for breach in breaches:
         complain(breach)

@@ -6,22 +6,28 @@ from collections.abc import Callable, Iterable
 from .claims.crosscheck import Claiming, ClaimingSafes
 from .claims.report import findings_text
 from .claims.strategy_runs import open_strategy, plan_runs, run_plan
-from .core.board import Board
+from .core.board import Board, Cell, whole_number
 from .core.errors import BoardError, UsageError, choices_of
+from .core.layout import Layout
 from .core.phrases import counted, one_of
-from .formats import Reading, load_bytes, read_boards
-from .game.runs.asserting import assert_plays
+from .formats import Reading, load_bytes, read_boards, read_layout
+from .game.python_player import DEFAULT_MOVE_TIMEOUT
+from .game.runs.planning import entrant, games_on, random_games
+from .game.runs.report import run_text
+from .game.runs.running import GameOptions, play_all
+from .game.runs.summaries import Limits, broken_limits, limits_of
 
 __all__ = ["assert_plays", "assert_sound"]
 
 _MOST_BOARDS = 3
 
-_Source = Board | str | os.PathLike[str]
+_BoardSource = Board | str | os.PathLike[str]
+_LayoutSource = Layout | str | os.PathLike[str]
 
 
 def assert_sound(
     strategy: Callable[..., Claiming | ClaimingSafes] | type | str,
-    boards: Iterable[_Source] | _Source,
+    boards: Iterable[_BoardSource] | _BoardSource,
     *,
     runs: int = 1,
     complete_at: str | None = None,
@@ -58,7 +64,7 @@ def assert_sound(
             timeout=timeout,
             complete=complete_at is not None,
         )
-        named = _named(boards)
+        named = [each for name, source in _listed(boards, "boards") for each in _boards_in(source, name)]
         if not named:
             raise AssertionError("no boards were given, so nothing was checked")
         failed = []
@@ -79,16 +85,90 @@ def assert_sound(
         raise AssertionError("\n\n".join([headline, *reports])) from cause
 
 
-def _named(boards: Iterable[_Source] | _Source) -> list[tuple[str, Board]]:
-    sources = [boards] if isinstance(boards, str | os.PathLike) or not isinstance(boards, Iterable) else boards
-    return [named for index, source in enumerate(sources) for named in _loaded(source, index)]
+def assert_plays(
+    player: object = None,
+    layouts: Iterable[_LayoutSource] | _LayoutSource | None = None,
+    *,
+    agent: str | None = None,
+    width: int | None = None,
+    height: int | None = None,
+    mines: int | None = None,
+    games: int = 1,
+    seed: int = 0,
+    start: Cell | None = None,
+    opening: bool = False,
+    guess: bool = False,
+    max_hints: float | None = None,
+    max_ms: float | None = None,
+    min_wins: float | None = None,
+    move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+    timeout: float | None = 60,
+) -> None:
+    """Referee whole games as `exactmines play` does, and fail if they break a limit. This is no sandbox.
+
+    `player` is a function from a Board to a move, a class in CS50's shape, or "module:name". In its place, `agent` is
+    the command of a program. It plays `games` games, with seeds from `seed` up, on each of `layouts` (Layouts or
+    paths), or else on random ones of `width` by `height` cells with `mines` mines. The other arguments are the
+    command's options. With none of the limits `max_hints`, `max_ms` and `min_wins`, every game must be won.
+    A player whose guesses show that it knows the layout meets no limit.
+
+    Returns None if the limits are met. Raises AssertionError with the report if not, or if there is no game; BoardError
+    for an unreadable file, TooHard if the referee passes `timeout` seconds in a game, and UsageError for an argument
+    that makes no sense.
+    """
+    __tracebackhide__ = True  # pytest then points at the caller's line
+    if (who := entrant(player, agent, move_timeout)) is None:
+        raise UsageError("give a player or an agent")
+    limits = limits_of(max_hints, max_ms, min_wins, guess=guess)
+    if limits == Limits():
+        limits = limits_of(None, None, 1, guess=guess)
+    seeds = range(whole_number(seed, "seed"), seed + whole_number(games, "number of games"))
+    if layouts is None:
+        planned = random_games(_size(width, height), mines, None, seeds, start, opening)
+    elif opening or (width, height, mines) != (None, None, None):
+        raise UsageError("width, height, mines and opening are for random games, so they do not go with layouts")
+    else:
+        planned = games_on([_layout_in(source, name) for name, source in _listed(layouts, "layouts")], seeds, start)
+    run = play_all(planned, GameOptions(guess, timeout), entrant=who)
+    if run.stopped is not None:
+        raise run.stopped
+    if not run.games:
+        raise AssertionError("no game was played, so nothing was checked")
+    if breaches := broken_limits(limits, run.games, knows_layout=run.evidence.knows_layout):
+        raise AssertionError("\n".join([*breaches, "", run_text(run)]))
 
 
-def _loaded(source: _Source, index: int) -> list[tuple[str, Board]]:
-    if isinstance(source, Board):
-        return [(f"boards[{index}]", source)]
+def _size(width: int | None, height: int | None) -> tuple[int, int] | None:
+    if width is None and height is None:
+        return None
+    if width is None or height is None:
+        raise UsageError("give both width and height, or neither")
+    return whole_number(width, "width"), whole_number(height, "height")
+
+
+def _listed(given: object, argument: str) -> list[tuple[str, object]]:
+    """The items of an `argument` that takes one or several, each with a name such as `boards[0]`."""
+    items = [given] if isinstance(given, str | os.PathLike) or not isinstance(given, Iterable) else given
+    return [(f"{argument}[{index}]", item) for index, item in enumerate(items)]
+
+
+def _layout_in(source: object, name: str) -> tuple[str, Layout]:
+    if isinstance(source, Layout):
+        return name, source
     if not isinstance(source, str | os.PathLike):
-        raise UsageError(f"boards[{index}] must be a Board or a path, not {type(source).__name__}")
+        raise UsageError(f"{name} must be a Layout or a path, not {type(source).__name__}")
+    try:
+        return os.fspath(source), read_layout(source)
+    except BoardError as error:
+        error.add_note(f"in {os.fspath(source)}")
+        raise
+
+
+def _boards_in(source: object, name: str) -> list[tuple[str, Board]]:
+    if isinstance(source, Board):
+        return [(name, source)]
+    if not isinstance(source, str | os.PathLike):
+        raise UsageError(f"{name} must be a Board or a path, not {type(source).__name__}")
     file = os.fspath(source)
     try:
         boards = [reading.board for reading in read_boards(load_bytes(file))]

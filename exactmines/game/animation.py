@@ -10,8 +10,8 @@ from rich.text import Text
 from ..core.board import FLAG, HIDDEN, Board
 from ..core.limits import interrupted
 from ..render.terminal import BoardView
-from . import Move
-from .report import EXPLODED
+from .explore_report import EXPLODED
+from .state import Move
 
 FRAME_SECONDS = 0.06
 MOST_FRAMES = 250

@@ -1,4 +1,4 @@
-"""What exploring costs over many whole games, window by window."""
+"""Exploring as JSON and as text: one game, or what many games cost with each size of window."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,16 +6,20 @@ from statistics import fmean
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from ..core.board import HIDDEN, Cell, count_showing
 from ..core.errors import TooHard
 from ..core.layout import Layout
 from ..core.limits import Deadline
-from ..core.phrases import aligned
-from .exploring import explore
+from ..core.phrases import aligned, cell_list, counted
+from ..core.records import Record, board_record, sorted_pairs
+from .exploring import Exploration, explore
+from .state import move_records
 
+EXPLODED = "X"
 OUTCOMES = ("solved", "stuck", "exploded", "incomplete")
 
 
-class Run(NamedTuple):
+class ExploringCost(NamedTuple):
     """What is kept of one game."""
 
     outcome: str
@@ -24,31 +28,66 @@ class Run(NamedTuple):
     seconds: float
 
 
+def exploration_record(game: Exploration) -> Record:
+    return {
+        "status": game.outcome,
+        **board_record(game.board),
+        "moves_by_strategy": game.moves_by_strategy,
+        "wrong_flags": sorted_pairs(game.wrong_flags),
+        "moves": move_records(game.moves),
+    }
+
+
+def exploration_marks(game: Exploration) -> dict[str, list[Cell]]:
+    return {EXPLODED: [game.moves[-1].cell]} if game.outcome == "exploded" else {}
+
+
+def exploration_summary(game: Exploration) -> list[str]:
+    last, hidden = game.moves[-1], counted(count_showing(game.board, HIDDEN), "cell")
+    headline = {
+        "solved": "solved: every safe cell is open",
+        "stuck": f"stuck: nothing more follows, with {hidden} hidden",
+        "exploded": f"exploded: {last.by} opened the mine at {last.cell}",
+        "incomplete": f"incomplete: stopped with {hidden} hidden",
+    }[game.outcome]
+    by_strategy = ", ".join(f"{name} {made}" for name, made in game.moves_by_strategy.items())
+    lines = [headline, f"moves after the first click: {by_strategy}"]
+    return [*lines, f"wrong flags: {cell_list(game.wrong_flags)}"] if game.wrong_flags else lines
+
+
+def exploration_text(game: Exploration) -> str:
+    """The last position as a board file, with the words in comments."""
+    lines = [f"# {line}" for line in exploration_summary(game)]
+    return "\n".join([*lines, str(game.board)])
+
+
 def explore_each(
     layouts: Iterable[Layout], windows: Sequence[int], *, seed: int, **options: Any
-) -> Iterator[dict[int, Run]]:
+) -> Iterator[dict[int, ExploringCost]]:
     """For each layout, its game with each window. The seeds count up from `seed`, and `options` are `explore`'s.
 
     A game that passes its time limit is "incomplete", and the next one starts. Ctrl-C raises TooHard.
     """
     for number, layout in enumerate(layouts):
         if not number:  # or the first game would be charged for loading the solver and NumPy
-            _run(Layout(height=1, width=3, mines=frozenset([(0, 1)]), start=(0, 0)), samples=options.get("samples"))
-        runs = {window: _run(layout, window=window, seed=seed + number, **options) for window in windows}
-        Deadline().check()
+            _measured(
+                Layout(height=1, width=3, mines=frozenset([(0, 1)]), start=(0, 0)), samples=options.get("samples")
+            )
+        runs = {window: _measured(layout, window=window, seed=seed + number, **options) for window in windows}
+        Deadline().check()  # for Ctrl-C, which `_measured` takes for a time-out
         yield runs
 
 
-def _run(layout: Layout, **options: Any) -> Run:
+def _measured(layout: Layout, **options: Any) -> ExploringCost:
     began = perf_counter()
     try:
         game = explore(layout, **options)
     except TooHard as limit:
         game = limit.partial
-    return Run(game.outcome, len(game.wrong_flags), game.draws, perf_counter() - began)
+    return ExploringCost(game.outcome, len(game.wrong_flags), game.draws, perf_counter() - began)
 
 
-def runs_record(window: int, runs: Sequence[Run]) -> dict[str, Any]:
+def runs_record(window: int, runs: Sequence[ExploringCost]) -> Record:
     """The JSON object for one window's games, of which there is at least one."""
     ended = Counter(run.outcome for run in runs)
     return {
@@ -61,7 +100,7 @@ def runs_record(window: int, runs: Sequence[Run]) -> dict[str, Any]:
     }
 
 
-def runs_table(records: Sequence[dict[str, Any]]) -> str:
+def runs_table(records: Sequence[Record]) -> str:
     rows = [["window", *OUTCOMES, "wrong flags/game", "draws/game", "ms/game"]]
     for record in records:
         means = f"{record['mean_wrong_flags']:.3g}", f"{record['mean_draws']:,.0f}", f"{record['mean_ms']:,.1f}"

@@ -1,6 +1,6 @@
 """A game in progress. It alone knows the mines, and shows a player one opened cell at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, Literal, NamedTuple
 
@@ -8,6 +8,7 @@ from ..core.board import HIDDEN, Board, Cell
 from ..core.errors import UsageError
 from ..core.index import HasWidth, cell_at, find_all, index_of, neighbour_steps, padded, stride_of
 from ..core.layout import Layout
+from ..core.records import Record
 
 Action = Literal["open", "flag", "hint"]
 Outcome = Literal["won", "lost", "stopped", "failed"]
@@ -172,6 +173,10 @@ class GameState:
 
     def moves(self) -> tuple[Move, ...]:
         return tuple([Move(action, self.view.cell(index), by) for action, index, by in self._log])
+
+
+def move_records(moves: Iterable[Move]) -> list[Record]:
+    return [{"action": move.action, "cell": list(move.cell), "by": move.by} for move in moves]
 
 
 def check_layout(layout: Layout) -> None:

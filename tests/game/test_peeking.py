@@ -16,10 +16,9 @@ from exactmines.core.board import neighbours
 from exactmines.game import generate_layouts, play, random_layout
 from exactmines.game.referee import Risked
 from exactmines.game.runs import peeking
-from exactmines.game.runs.one_game import Settings
 from exactmines.game.runs.peeking import Evidence
 from exactmines.game.runs.planning import Planned, entrant, games_on, random_games
-from exactmines.game.runs.running import play_all
+from exactmines.game.runs.running import GameOptions, play_all
 from exactmines.game.state import GameState
 from exactmines.testing import assert_plays
 
@@ -62,7 +61,7 @@ def losing_some(board, mines, game):
 
 
 def evidence_of(player, games, guess=False):
-    return play_all(games, Settings(guess), entrant=entrant(player, None, 10)).evidence
+    return play_all(games, GameOptions(guess), entrant=entrant(player, None, 10)).evidence
 
 
 def test_dealing_again_from_the_seed_meets_no_limit_with_any_jobs(tmp_path):
@@ -186,6 +185,6 @@ def test_needless_guesses_give_away_a_player_who_knows_the_files():
 def test_a_risk_that_needs_too_much_memory_is_left_out(monkeypatch):
     monkeypatch.setattr(peeking, "MEMORY", 0)
     games = random_games((6, 6), 9, None, range(5), None, True)
-    run = play_all(games, Settings(True), entrant=entrant(lambda board: max(board.hidden), None, 10))
+    run = play_all(games, GameOptions(True), entrant=entrant(lambda board: max(board.hidden), None, 10))
     assert run.stopped is None
-    assert run.evidence.guesses < sum(game.guesses for game in run.played)
+    assert run.evidence.guesses < sum(game.guesses for game in run.games)

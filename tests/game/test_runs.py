@@ -12,8 +12,7 @@ from support.running import run_command
 
 import exactmines as em
 from exactmines.game import random_layout
-from exactmines.game.runs.report import broken, limits_of
-from exactmines.game.runs.summaries import Played, mean_interval
+from exactmines.game.runs.summaries import GameSummary, broken_limits, limits_of, mean_interval
 from exactmines.testing import assert_plays
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
@@ -141,23 +140,23 @@ def test_each_worker_keeps_one_program_and_leaves_none(tmp_path):
 
 
 def game(outcome, hints=0):
-    return Played("", outcome == "won", hints, 0, 0.001, 0, outcome)
+    return GameSummary("", 0, outcome, hints, seconds=0.001)
 
 
 @pytest.mark.parametrize("outcome", ["stopped", "failed"])
 @pytest.mark.parametrize("limit", [(5, None, None), (None, 1000, None), (None, None, 0.6)])
 def test_a_game_cut_short_never_helps(outcome, limit):
     limits = limits_of(*limit, guess=False)
-    assert not broken(limits, [game("won", 5), game("won", 5)])
-    assert broken(limits, [game("won", 5), game(outcome)])
+    assert not broken_limits(limits, [game("won", 5), game("won", 5)])
+    assert broken_limits(limits, [game("won", 5), game(outcome)])
 
 
 def test_limits_are_exact():
     games = [game("won", 1)] * 7 + [game("won")] * 93
     assert limits_of("1/3", 0.07, 0, guess=False) == (Fraction(1, 3), Fraction(7, 100), 0)
-    assert not broken(limits_of(0.07, None, None, guess=False), games)
-    assert broken(limits_of(0.069, None, None, guess=False), games)
-    assert broken(limits_of(9, None, None, guess=False), [*games, game("lost")])
+    assert not broken_limits(limits_of(0.07, None, None, guess=False), games)
+    assert broken_limits(limits_of(0.069, None, None, guess=False), games)
+    assert broken_limits(limits_of(9, None, None, guess=False), [*games, game("lost")])
 
 
 @pytest.mark.parametrize("bad", ["nan", "inf", -1, "many", "1/0", "1e999999999", 90, True])

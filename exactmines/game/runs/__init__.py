@@ -1,12 +1,8 @@
 """Many games in a row, by our agent or by somebody's.
 
-planning.py    which games: on given layouts, or on random ones
-entrants.py    who plays: a user's Python code, or a program
-one_game.py    a game, and what is kept of it
-parallel.py    games in worker processes
-running.py     the run as a whole
+planning.py    which games are played, and by whom
+running.py     playing them, here or in worker processes
+summaries.py   what is kept of each game, what they add up to, and the limits that they must meet
 peeking.py     whether a player knows the layouts
-limits.py      what a run must reach to pass
-verdict.py     the report on somebody's agent
-asserting.py   all this as a test's assertion
+report.py      a run as JSON and as text
 """

@@ -68,13 +68,14 @@ class Evidence:
                 return
             board, deadline = state.clues_after(move.played), Deadline(timeout)
             try:
-                risk = probabilities(board, timeout=timeout, memory=MEMORY)[move.cell]
+                risk = probabilities(board, timeout=deadline, memory=MEMORY)[move.cell]
                 if planned.dealt and hints[corrected:]:
                     correction = _hint_correction(board, zeros, hints[corrected:], random, deadline)
                     self._bets = {factor: _rounded_down(bet * correction) for factor, bet in self._bets.items()}
                     corrected = len(hints)
-            except TooHard:
-                deadline.check()
+            except TooHard as stop:
+                if stop.limit in ("time", "interrupt"):  # past a limit on memory or work, the guess is just left out
+                    raise
             else:
                 self.add_guess(risk, move.fatal)
 

@@ -1,4 +1,4 @@
-"""Which games to play: on given layouts, or on random ones."""
+"""Which games a run plays, on given layouts or on random ones, and who plays them. All of it can go to a worker."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -7,10 +7,10 @@ from functools import partial
 from math import floor
 from typing import NamedTuple
 
-from ...claims.user_code import load_strategy
 from ...core.board import Cell, grid_cell
 from ...core.errors import UsageError
 from ...core.layout import Layout
+from ...process.loading import is_code_name, load_code
 from ...process.programs import split_command
 from ..player import Player
 from ..playing import Game, play, play_random
@@ -35,21 +35,22 @@ class Planned(NamedTuple):
     repeat: bool = False
 
 
+class Entrant(NamedTuple):
+    """Somebody's agent. `make` gives the Player that plays game after game.
+
+    One that is `isolated` always plays in a worker, where it can print, crash or be killed without harm to the run.
+    """
+
+    make: Callable[[], Player]
+    isolated: bool = False
+
+
 def games_on(
     layouts: Iterable[tuple[str, Layout]], seeds: Sequence[int], start: Cell | None = None
 ) -> Iterator[Planned]:
     """A game with each seed on each named layout. Raises UsageError at once if a first click cannot be made."""
     started = [(name, _starting_at(start, name, layout)) for name, layout in layouts]
     return _each_game(started, seeds)
-
-
-def _each_game(layouts: Iterable[tuple[str, Layout]], seeds: Sequence[int]) -> Iterator[Planned]:
-    seen: set[frozenset[Cell]] = set()
-    for name, layout in layouts:
-        for seed in seeds:
-            title = name if len(seeds) == 1 else f"{name}, seed {seed}"
-            yield Planned(title, seed, partial(play, layout, seed=seed), repeat=layout.mines in seen)
-            seen.add(layout.mines)
 
 
 def random_games(
@@ -70,6 +71,30 @@ def random_games(
     return (Planned(f"seed {seed}", seed, partial(deal_and_play, seed=seed), dealt=True) for seed in seeds)
 
 
+def entrant(player: object, agent: str | None, move_timeout: float) -> Entrant | None:
+    """The Python `player` or its "module:name", or the program that the command `agent` starts, or None for neither."""
+    if not move_timeout > 0:
+        raise UsageError(f"the time limit of a move must be more than 0 seconds, not {move_timeout}")
+    if player is not None and agent is not None:
+        raise UsageError("give a player or an agent, not both")
+    if agent is not None:
+        return Entrant(partial(ProgramPlayer, split_command(agent), move_timeout=move_timeout))
+    if player is None:
+        return None
+    if isinstance(player, str) and not is_code_name(player):
+        raise UsageError(f"a player is module:name or file.py:name, such as agent.py:choose, not {player!r}")
+    return Entrant(partial(_loaded, player, move_timeout), isolated=isinstance(player, str))
+
+
+def _each_game(layouts: Iterable[tuple[str, Layout]], seeds: Sequence[int]) -> Iterator[Planned]:
+    seen: set[frozenset[Cell]] = set()
+    for name, layout in layouts:
+        for seed in seeds:
+            title = name if len(seeds) == 1 else f"{name}, seed {seed}"
+            yield Planned(title, seed, partial(play, layout, seed=seed), repeat=layout.mines in seen)
+            seen.add(layout.mines)
+
+
 def _starting_at(start: Cell | None, name: str, layout: Layout) -> Layout:
     try:
         if start is not None:
@@ -87,37 +112,5 @@ def _mines_for(width: int, height: int, density: Fraction | None) -> int:
     return floor((density or USUAL_DENSITY) * width * height + Fraction(1, 2))
 
 
-# MERGED entrants: Who plays, in a form that can be sent to a worker process.
-
-
-DEFAULT_MOVE_TIMEOUT = 10
-
-
-class Entrant(NamedTuple):
-    """Somebody's agent. `make` gives the Player that plays game after game.
-
-    One that is `isolated` always plays in a worker, where it can print, crash or be killed without harm to the run.
-    """
-
-    make: Callable[[], Player]
-    move_timeout: float
-    isolated: bool = False
-
-
-def entrant(player: object, agent: str | None, move_timeout: float) -> Entrant | None:
-    """The Python `player` or its "module:name", or the program that the command `agent` starts, or None for neither."""
-    if not move_timeout > 0:
-        raise UsageError(f"the time limit of a move must be more than 0 seconds, not {move_timeout}")
-    if player is not None and agent is not None:
-        raise UsageError("give a player or an agent, not both")
-    if agent is not None:
-        return Entrant(partial(ProgramPlayer, split_command(agent), move_timeout=move_timeout), move_timeout)
-    if player is None:
-        return None
-    if isinstance(player, str) and not all(player.rpartition(":")):
-        raise UsageError(f"a player is module:name or file.py:name, such as agent.py:choose, not {player!r}")
-    return Entrant(partial(_loaded, player, move_timeout), move_timeout, isolated=isinstance(player, str))
-
-
 def _loaded(player: object, move_timeout: float) -> Player:
-    return as_player(load_strategy(player) if isinstance(player, str) else player, move_timeout=move_timeout)
+    return as_player(load_code(player) if isinstance(player, str) else player, move_timeout=move_timeout)
