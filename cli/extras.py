@@ -13,7 +13,7 @@ def needs_extra(extra: str, feature: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         if (error.name or "").startswith("exactmines"):
-            raise  # our own fault, which no extra would mend
+            raise  # one of our own modules is missing, so installing an extra would not help
         raise UsageError(
             f"{feature} needs {error.name}, which comes with the extra '{extra}': "
             f"run pip install '.[{extra}]' in the exactmines source folder"

@@ -80,7 +80,7 @@ def _play(hunt: Hunt, as_json: bool) -> None:
             return hunt.give_up()
         try:
             made = hunt.click(_cell(line)) if line else None
-        except UsageError as error:  # a slip of the finger costs no click
+        except UsageError as error:  # a mistyped line costs no click
             complain(str(error))
         else:
             if made is None:

@@ -32,7 +32,7 @@ def boards_in(file: str, options: ReadOptions) -> list[Reading]:
 
 
 def only_board_in(file: str, options: ReadOptions, taker: str) -> Reading:
-    """`taker` is the command or option that has no use for a second board."""
+    """`taker` is the command or option that takes only one board, for the message if there are more."""
     first, *others = boards_in(file, options)
     if others:
         raise BoardError(f"{taker} takes one board, but the file holds {1 + len(others)}; give it a file of its own")

@@ -13,16 +13,14 @@ import click
 
 from exactmines import __version__
 from exactmines.core.errors import ExactMinesError, status_of
+from exactmines.questions import QUESTIONS
 
 from .output import EXIT_CODES, complain, print_json, tolerate_any_encoding, with_flags
 
 # Each name is a module of this package that defines `command`. It is imported only when it is run.
 COMMANDS = [
-    "solve",
-    "guess",
-    "explain",
+    *QUESTIONS,
     "explore",
-    "crosscheck",
     "samples",
     "csp",
     "play",

@@ -104,7 +104,7 @@ def _contents(value: Any) -> str:
 
 
 def _total(value: Any, path: str) -> int | None:
-    """Tables often turn a whole number into a float or a string."""
+    """The number of mines in `value`. Tables often turn a whole number into a float or a string, so those count."""
     text = str(value).strip().removesuffix(".0")
     if value is not None and not (text.isascii() and text.isdigit() and len(text) < 100):
         raise BoardError(f"the key {quoted(path)} must hold the number of mines, not {quoted(str(value))}")

@@ -21,8 +21,8 @@ class Listing(NamedTuple):
 
 QUESTIONS = {
     "solve": Listing("analysis.solve.question"),
-    "explain": Listing("analysis.explain.question"),
     "guess": Listing("analysis.guess.question", in_batch="Add the best cell to open, as `guess` finds it."),
+    "explain": Listing("analysis.explain.question"),
     "crosscheck": Listing("claims.question"),
 }
 

@@ -1,4 +1,4 @@
-"""The clues that force a cell: as few and as near as can be had cheaply, and never one to spare.
+"""The clues that force a cell: as few and as near as can be had cheaply, and none that is not needed.
 
 A reason is a set of clues that cannot hold together with the *denial*, which gives the cell its other value.
 One or two clues are found by arithmetic, and more by shrinking a set that is known to do.
@@ -37,7 +37,7 @@ class Reason(NamedTuple):
 
 
 class _Demand(NamedTuple):
-    """A clue once the denial holds: `mines` of `cells`."""
+    """What a clue demands once the cell is supposed to have its other value: `mines` of `cells`."""
 
     clue: Cell
     mines: int
@@ -90,7 +90,7 @@ def _demands(clues: Iterable[Clue], denial: Constraint) -> list[_Demand]:
 
 
 def _pair(board: Board, cell: Cell, denial: Constraint, radius: int, deadline: Deadline) -> frozenset[Cell] | None:
-    """Two clues within `radius` that rule out the denial, the nearest there are."""
+    """Two clues within `radius` that rule out the cell's other value, the nearest there are."""
     touching = _demands(clues_around(board, cell, deadline, radius=1), denial)
     for other in _demands(clues_around(board, cell, deadline, radius), denial):
         for first in touching:

@@ -29,7 +29,7 @@ WORK_WHEN_SAFE = DEFAULT_WORK // 25  # nobody should wait long to hear that a ce
 TOTAL_NEEDED = "the best guess depends on the total of mines, and this board has none"
 
 
-_LONG = 10_000  # bits
+_LONG = 10_000  # a count of more bits than this is too long to be cancelled by Fraction
 
 
 def best_guess(board: Board, *, every_cell: bool = False, work: int | None = None, timeout: Timeout = None) -> Guess:
@@ -81,7 +81,7 @@ def _at_a_glance(odds: Odds) -> Guess:
 
 
 def _improvements(guess: Guess, odds: Odds, every_cell: bool, work: int, deadline: Deadline) -> Iterator[Guess]:
-    """Ever fuller answers, the most wanted part first, so that a limit costs only what comes after it."""
+    """Yields fuller and fuller answers. The most useful part comes first, so that a limit loses only the later ones."""
     large = odds.board.height * odds.board.width > MOST_CELLS_TO_COMPARE
     if (safest := guess.cell) is None or (large and guess.method == "safe" and not every_cell):
         return
@@ -106,7 +106,7 @@ def _improvements(guess: Guess, odds: Odds, every_cell: bool, work: int, deadlin
 
 
 def _searches(odds: Odds, every_cell: bool, work: int, deadline: Deadline) -> Iterator[Perfect]:
-    """The best move first, which is not lost if there is too little work or time for every cell."""
+    """Searches for the best move and then for every cell's wins, so that a limit on the second keeps the first."""
     for for_all in [False, True] if every_cell else [False]:
         found = play_perfectly(odds.board, odds, work=work, deadline=deadline, every_cell=for_all) if work else None
         if found is None:
