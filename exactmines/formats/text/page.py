@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from ..grid import plain, split_lines
 from ..reading import MAX_BOARDS, TooLarge, too_many_cells
+from ..statements import is_statement
 from ..symbols import Alphabet
 from .rulers import counts_up, labels_in
 from .shapes import are_names
-from .statements import is_statement
 
 ROW = "r"
 BLANK_LINE = "_"

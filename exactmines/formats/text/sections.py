@@ -8,13 +8,13 @@ from ...core.errors import BoardError, Choice
 from ...core.phrases import first_few
 from ..grid import BLANK
 from ..reading import HOW_TO_WRITE, MAX_BOARDS, Count, Source, quoted, too_many_boards
+from ..statements import Statements
 from ..symbols import ZERO, Alphabet
 from .page import BLANK_LINE, BORDER, COMMENT, FENCE, INNER_BORDER, ROW, SPACING, STATEMENT, TITLE, Page
 from .rulers import has_both_rulers, is_ruler_line
 from .shapes import Look
 from .sifting import may_touch_zeros
 from .sizes import numbers_in
-from .statements import Statements
 
 SEVERAL, ONE = Choice("They are several boards", "split", True), Choice("They are one board", "split", False)
 _SAMPLE = 20

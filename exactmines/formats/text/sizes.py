@@ -9,10 +9,10 @@ from ...core.board import CLUES, Cell
 from ...core.errors import BoardError
 from ..grid import BLANK, Grid
 from ..reading import Count, check_cells
+from ..statements import Statements
 from .cutting import Cut, cut, trimmed, without_edges
 from .rulers import CELLS, RULER, counts_up, labels_in, without_rulers
 from .shapes import Look
-from .statements import Statements
 
 
 class Rows(NamedTuple):

@@ -23,8 +23,8 @@ from ..reading import (
     too_many_boards,
     too_many_cells,
 )
+from ..statements import Statements
 from ..symbols import read_mines
-from ..text.statements import Statements
 from .fields import STAR, Line, check_lines, from_symbols, solved, statements_of
 
 _NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight")

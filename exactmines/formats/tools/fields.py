@@ -7,7 +7,7 @@ from ...core.board import neighbours
 from ...core.errors import BoardError
 from ..grid import Grid, check_rectangle
 from ..reading import TooLarge, check_cells, quoted
-from ..text.statements import Statements
+from ..statements import Statements
 
 STAR = "*"
 

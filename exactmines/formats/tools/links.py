@@ -10,8 +10,8 @@ from ...core.errors import BoardError
 from ...core.layout import Layout
 from ..grid import split_lines
 from ..reading import MAX_BOARDS, Draft, LayoutReading, Source, board_error, layout_error, too_many_boards
+from ..statements import Statements
 from ..symbols import read_mines
-from ..text.statements import Statements
 from . import pttacg, puzzlink, tatham
 from .fields import MAX_LINES, Line, check_lines, is_prose, statements_of
 

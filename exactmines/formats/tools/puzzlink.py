@@ -7,7 +7,7 @@ from ...core.board import CLUES, FLAG, HIDDEN, SAFE
 from ...core.errors import BoardError
 from ..grid import split_lines
 from ..reading import Draft, LayoutReading, Source, board_error, how_read, quoted
-from ..text.statements import Statements
+from ..statements import Statements
 from .fields import check_size, in_rows
 
 # A clue whose number is withheld is still no mine.

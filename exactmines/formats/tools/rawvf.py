@@ -11,8 +11,8 @@ from ...core.errors import BoardError
 from ...core.layout import Layout
 from ..grid import Grid, split_lines
 from ..reading import Draft, LayoutReading, Source, check_cells, layout_error, quoted
+from ..statements import Statements
 from ..symbols import read_mines
-from ..text.statements import Statements
 from .fields import from_symbols
 
 _BUTTON = re.compile(r"\s*+(-?[0-9]{1,9}(?:[.,]-?[0-9]{1,9})?)\s++([lrm][cr]|sc)\b")

@@ -11,9 +11,9 @@ from ...core.errors import BoardError
 from ...core.phrases import first_few
 from ..grid import Grid, plain, split_lines
 from ..reading import Draft, LayoutReading, Source, check_cells, layout_error, quoted, too_many_cells
+from ..statements import Statements
 from ..symbols import Alphabet, read_mines, read_position
 from ..text.cutting import cut
-from ..text.statements import Statements
 from ..totals import count_kind
 from .fields import from_symbols
 

@@ -3,11 +3,11 @@
 import re
 from itertools import pairwise
 
-from ...core.board import MAX_CELLS, Cell
-from ...core.errors import BoardError
-from ..grid import plain
-from ..reading import Count, check_cells, quoted
-from ..totals import FILLER_WORDS, LEFT_WORDS, MINE_WORDS, count_kind
+from ..core.board import MAX_CELLS, Cell
+from ..core.errors import BoardError
+from .grid import plain
+from .reading import Count, check_cells, quoted
+from .totals import FILLER_WORDS, LEFT_WORDS, MINE_WORDS, count_kind
 
 _SIDES = {"rows": "rows", "height": "rows", "columns": "columns", "cols": "columns", "width": "columns"}
 _NUMBER_WORDS = {"one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twenty", "forty"}
