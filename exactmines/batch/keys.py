@@ -9,7 +9,7 @@ from ..core.phrases import first_few
 from ..formats import Reading, ReadOptions, TooLarge, board_from_json
 from ..formats.arrays import load
 from ..formats.reading import quoted
-from ..formats.totals import count_kind
+from ..formats.statements import count_kind
 
 
 class Keys(NamedTuple):

@@ -37,7 +37,7 @@ def _draft(text: str) -> Draft | None:
         return None
     comments, statement, total, body = found.groups()
     rows, lines = body.removesuffix("\n").split("\n"), comments.count("\n")
-    may_state_total = statement is None and any(map(str.isdigit, comments))
+    may_state_total = statement is None and re.search(r"(?i)\d|min|bomb", comments)
     if may_state_total or len(set(map(len, rows))) > 1 or _may_have_header(rows):
         return None
     notes = [how_read("plain text", "? hidden")]

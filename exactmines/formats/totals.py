@@ -1,4 +1,7 @@
-"""The number of mines: what a file states, and what the user says instead. A stated total is used, or is an error."""
+"""The last step of every reader: one total, from the file's counts and what the user says instead.
+
+A total that the file states is used or is an error, unless the user overrides it.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,18 +11,7 @@ from ..core.errors import BoardError, Choice
 from ..core.index import cells_in
 from .reading import Count, Draft, Reading, ReadOptions, quoted
 
-MINE_WORDS = {"mines", "mine", "bombs", "bomb", "minen", "minas", "bombes", "bombas", "nmines", "minecount", "nummines"}
-LEFT_WORDS = {"left", "remaining", "unflagged", "remain"}
-FILLER_WORDS = {"total", "count", "number", "num", "no", "nr", "nb", "n", "of", "in", "all", "amount"}
 _NO_TOTAL = Choice("Use no total", "no_total", True)
-
-
-def count_kind(key: str) -> str | None:
-    """What a key counts: "total" for `Mines` or `numBombs`, "left" for `mines left`, None for others."""
-    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\w", key.replace("_", " "))}
-    if not (words & MINE_WORDS or words == {"total"}) or words - MINE_WORDS - LEFT_WORDS - FILLER_WORDS:
-        return None
-    return "left" if words & LEFT_WORDS else "total"
 
 
 def with_total(draft: Draft, options: ReadOptions) -> Reading:
@@ -27,7 +19,7 @@ def with_total(draft: Draft, options: ReadOptions) -> Reading:
     flags = sum(map("".join(draft.rows).count, (FLAG, MINE)))
     notes = list(draft.notes)
     if options.mines is None and options.mines_left is None and not options.no_total:
-        total = stated_total(draft.counts, flags)
+        total = _stated_total(draft.counts, flags)
         if any(count.left for count in draft.counts):
             notes.append(f"the total is {total}: the mines left and {flags} flagged")
     else:
@@ -43,7 +35,7 @@ def _total(count: Count, flags: int) -> int | None:
     return None if count.number is None else count.number + flags * count.left
 
 
-def stated_total(counts: Sequence[Count], flags: int) -> int | None:
+def _stated_total(counts: Sequence[Count], flags: int) -> int | None:
     """The one total on which all of a file's statements agree."""
     readable = [count for count in counts if count.number is not None]
     total = _total(readable[0], flags) if readable else None

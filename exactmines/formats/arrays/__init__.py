@@ -10,12 +10,12 @@ from typing import Any
 
 from ...core.errors import BoardError
 from ..reading import Count, Draft, IsLayout, LayoutReading, ReadOptions, Source, TooLarge, quoted
+from ..statements import COMMENT_MARKS, NumberedLine, Statements, is_statement
 from .cells import LISTS, board_from_array
 from .document import Literal, literals_in
 from .literals import load, plain_reading
-from .records import BOARD_KEYS, LAYOUT_KEYS, OWN_KEYS, is_cell_list
-from .remarks import COMMENT_MARKS, Facts, Remark, may_be_cells, words_of
-from .values import boards_in, check_layout, layouts_in, with_facts
+from .records import BOARD_KEYS, LAYOUT_KEYS, OWN_KEYS, is_cell_list, words_of
+from .values import boards_in, layouts_in
 
 __all__ = ["board_from_array", "boards", "layouts", "load", "plain_reading", "read_value"]
 
@@ -30,15 +30,15 @@ def boards(source: Source) -> Iterator[Draft]:
         return
     drafts: list[Draft] = []
     left_out: list[tuple[int, IsLayout]] = []
-    for literal, facts in found:
+    for literal, stated in found:
         try:
-            read = [with_facts(draft, facts) for draft in boards_in(_value(literal), source, literal.kind)]
+            read = [stated.apply(draft, literal.line) for draft in boards_in(_value(literal), source, literal.kind)]
         except IsLayout as error:
-            if not literal.name or facts.all_counts():
+            if not literal.name or stated.possible_totals():
                 raise
             left_out.append((literal.line, error))
         else:
-            _check_no_row_beside(literal, read[0].rows, facts)
+            _check_no_row_beside(literal, read[0].rows, stated)
             drafts += read
     if not drafts:
         raise left_out[0][1]
@@ -50,11 +50,11 @@ def layouts(source: Source) -> Iterator[LayoutReading]:
     found = _arrays(source)
     if not found:
         yield from import_module("..text", __package__).layouts(source)
-    for literal, facts in found:
+    for literal, stated in found:
         for layout in layouts_in(_value(literal), source):
-            check_layout(layout, facts)
-            _check_no_row_beside(literal, list(layout.rows), facts)
-            yield LayoutReading(layout, facts.notes)
+            reading = stated.apply_to_layout(layout, literal.line)
+            _check_no_row_beside(literal, list(layout.rows), stated)
+            yield reading
 
 
 def read_value(value: Any, options: ReadOptions, max_cells: int) -> Draft:
@@ -66,12 +66,12 @@ def read_value(value: Any, options: ReadOptions, max_cells: int) -> Draft:
     return first
 
 
-def _check_no_row_beside(literal: Literal, rows: list[str], facts: Facts) -> None:
+def _check_no_row_beside(literal: Literal, rows: list[str], stated: Statements) -> None:
     """As in a plain grid, a line that holds most of a row is never skipped. Code and its comments are no rows."""
     lines = [
-        remark
-        for remark in facts.skipped
-        if not remark.text.startswith(COMMENT_MARKS) and not re.match(r"[\w. ]++=|[\w.]++\(", remark.text)
+        (line, text)
+        for line, text in stated.skipped
+        if not text.startswith(COMMENT_MARKS) and not re.match(r"[\w. ]++=|[\w.]++\(", text)
     ]
     if not lines or "=" in literal.name or isinstance(literal.value, dict):
         return
@@ -90,27 +90,28 @@ def _value(literal: Literal) -> Any:
     return "\n" * (literal.line - 1) + literal.value if isinstance(literal.value, str) else literal.value
 
 
-def _arrays(source: Source) -> list[tuple[Literal, Facts]]:
+def _arrays(source: Source) -> list[tuple[Literal, Statements]]:
     """The literals that hold cells, each with what is said of it; none if the board is a plain grid beside them."""
     literals, below = literals_in(source)
     if sum(literal.line for literal in literals if isinstance(literal.value, str)) > _MOST_PADDING:
         raise TooLarge("the file holds too many strings; `exactmines batch` takes any number of boards")
     kept = [literal for literal in literals if not _is_aside(literal)]
-    gaps: list[list[Remark]] = [[]]
+    gaps: list[list[NumberedLine]] = [[]]
     for literal in literals:
         gaps[-1] += literal.above
         if _is_aside(literal) and kept:
-            gaps[-1].append(Remark(literal.line, _aside_text(literal)))
+            gaps[-1].append((literal.line, _aside_text(literal)))
         else:
             gaps.append([])
     gaps[-1] += below
-    stray = next((remark for gap in gaps for remark in gap if may_be_cells(remark.text)), None)
+    stray = next(((line, text) for gap in gaps for line, text in gap if _may_be_cells(text)), None)
     if not literals or (stray and not kept):
         return []
     if stray:
-        cause = f"{quoted(stray.text)} stands outside the list, and may be cells; move it in, or put # before it"
-        raise BoardError(cause, line=stray.line)
-    return list(zip(kept or literals, _facts(gaps), strict=True))
+        line, text = stray
+        cause = f"{quoted(text)} stands outside the list, and may be cells; move it in, or put # before it"
+        raise BoardError(cause, line=line)
+    return list(zip(kept or literals, _statements_by_literal(gaps), strict=True))
 
 
 def _is_aside(literal: Literal) -> bool:
@@ -127,16 +128,25 @@ def _aside_text(literal: Literal) -> str:
     return f"{literal.name.strip()} {literal.value[:100] if is_flat else '...'}"
 
 
-def _facts(gaps: list[list[Remark]]) -> list[Facts]:
+def _may_be_cells(text: str) -> bool:
+    """Whether a line that is in no array could be a row, and so may not be skipped."""
+    if text.startswith(COMMENT_MARKS) or re.fullmatch(r"""[\s{});"']*+|={3,}|-{3,}|\*/|[0-9]{4}-[0-9: T-]{5,}""", text):
+        return False
+    if re.match(r"[A-Za-z_]\w*+\s*+=", text) or is_statement(text):
+        return False
+    return "??" in text or not any(set(word.lower()) - set("fhumxsebo") for word in re.findall(r"[^\W\d_]{2,}", text))
+
+
+def _statements_by_literal(gaps: list[list[NumberedLine]]) -> list[Statements]:
     """Share out the lines around the literals. Totals stand above each literal, or below each, or are in doubt."""
-    above = [Facts(gap) for gap in (*gaps[:-2], gaps[-2] + gaps[-1])]
-    if len(above) == 1 or not any(facts.all_counts() for facts in above):
+    above = [Statements(gap) for gap in (*gaps[:-2], gaps[-2] + gaps[-1])]
+    totals = [count for stated in above for count in stated.possible_totals()]
+    if len(above) == 1 or not totals:
         return above
-    below = [Facts(gap) for gap in (gaps[0] + gaps[1], *gaps[2:])]
-    for shares, spare in ((above, gaps[-1]), (below, gaps[0])):
-        if all(facts.all_counts() for facts in shares) and not Facts(spare).all_counts():
+    below = [Statements(gap) for gap in (gaps[0] + gaps[1], *gaps[2:])]
+    for shares, other_end in (above, gaps[-1]), (below, gaps[0]):
+        if all(stated.possible_totals() for stated in shares) and not Statements(other_end).possible_totals():
             return shares
-    first = next(count for facts in above for count in facts.all_counts())
-    for facts in above:
-        facts.counts = [Count(None, f"{first.text}, for which board?", first.line)]
+    for stated in above:
+        stated.counts = [Count(None, f"{totals[0].text}, for which board?", totals[0].line)]
     return above

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from ...core.errors import BoardError, Choice
 from ..grid import plain, split_lines
 from ..reading import MAX_BOARDS, Source, TooLarge, quoted, too_many_boards
+from ..statements import COMMENT_MARKS, NumberedLine, count_kind
 from .cells import are_packed_boards, spelling
 from .literals import ADVICE, Parser, load, unescaped
-from .remarks import COMMENT_MARKS, Remark, key_kind
 
 _MOST_LINES = 10 * MAX_BOARDS
 _START = re.compile(
@@ -32,10 +32,10 @@ class Literal(NamedTuple):
     kind: str
     line: int = 1
     name: str = ""
-    above: tuple[Remark, ...] = ()
+    above: tuple[NumberedLine, ...] = ()
 
 
-def literals_in(source: Source) -> tuple[list[Literal], list[Remark]]:
+def literals_in(source: Source) -> tuple[list[Literal], list[NumberedLine]]:
     """The literals of a text, and the lines below the last."""
     text = source.text
     if text.lstrip()[:1] in ("[", "{"):
@@ -56,10 +56,10 @@ class _Scanner:
         self._at, self._line = 0, 1
         self._last_line = 0  # where the last literal ends
         self._literals: list[Literal] = []
-        self._remarks: list[Remark] = []
+        self._remarks: list[NumberedLine] = []
         self._rows: list[Any] | None = None  # the last literal, if it is rows that stand a line each
 
-    def scan(self) -> tuple[list[Literal], list[Remark]]:
+    def scan(self) -> tuple[list[Literal], list[NumberedLine]]:
         for _ in range(_MOST_LINES):
             self._move(self._end_of(_SPACE, self._at))
             if self._at == len(self._text):
@@ -91,12 +91,12 @@ class _Scanner:
         if start is None:
             line = self._rest_of_line(self._at)
             if not re.fullmatch(r"```\w*+\s*+", line):
-                self._remarks.append(Remark(self._line, plain(line).strip()))
+                self._remarks.append((self._line, plain(line).strip()))
             self._move(self._at + len(line))
             return
         name = start["name"] or ""
-        if re.search(r"[0-9]", name) and any(map(key_kind, re.findall(r"\w+", name))):
-            self._remarks.append(Remark(self._line, name.strip(" :=")))  # as in `With 10 mines: [[`
+        if re.search(r"[0-9]", name) and any(map(count_kind, re.findall(r"\w+", name))):
+            self._remarks.append((self._line, name.strip(" :=")))  # as in `With 10 mines: [[`
         self._move(start.end())
         self._finish_line(self._string(start["quote"], name) if start["quote"] else self._lists(name))
 
@@ -138,10 +138,13 @@ class _Scanner:
 
     def _check_no_row_is_cut_off(self, row: list[Any], name: str) -> None:
         """Words beside one of the rows that stand a line each must not make two boards of them."""
-        has_words = name or not all(remark.text.startswith(COMMENT_MARKS) for remark in self._remarks)
+        has_words = name or not self._has_only_comments()
         if has_words and self._rows and self._line == self._last_line + 1 and abs(len(row) - len(self._rows[-1])) < 2:
             cause = "words stand between this row and the one above; remove them, or part two boards by a blank line"
             raise BoardError(cause, line=self._line)
+
+    def _has_only_comments(self) -> bool:
+        return all(text.startswith(COMMENT_MARKS) for _, text in self._remarks)
 
     def _are_rows(self, lists: list[Any], name: str) -> bool:
         """Whether flat lists are rows of cells. One that stands alone and holds words holds a board's rows."""
@@ -154,14 +157,14 @@ class _Scanner:
         inner = []
         for at, comment in comments:
             self._move(at)
-            inner.append(Remark(self._line, comment.strip()))
+            inner.append((self._line, comment.strip()))
         if inner:
             self._literals[-1] = self._literals[-1]._replace(above=(*self._literals[-1].above, *inner))
 
     def _add_rows(self, rows: list[Any], name: str) -> None:
         """Rows that stand a line each. Those that only blank lines or remarks at their ends part may be one board."""
         above, split = self._rows, self._source.options.split
-        if above and not name and all(remark.text.startswith(COMMENT_MARKS) for remark in self._remarks):
+        if above and not name and self._has_only_comments():
             if split is False or (split is None and len(rows) == 1 and len(above[-1]) == len(rows[0])):
                 above += rows
                 return

@@ -1,5 +1,6 @@
 """Records: which key of an object holds the cells, and what the others say about them."""
 
+import re
 from typing import Any
 
 from ...core.board import FLAG, MINE
@@ -7,9 +8,8 @@ from ...core.errors import BoardError
 from ...core.layout import Layout
 from ..grid import BLANK
 from ..reading import Count, check_cells
-from ..totals import MINE_WORDS, stated_total
+from ..statements import MINE_WORDS, SIDE_NAMES, Statements, check_mines, count_kind
 from .cells import LISTS, spelling
-from .remarks import HEIGHTS, WIDTHS, Facts, key_kind, words_of
 
 OWN_KEYS = {"board", "rows"}
 BOARD_KEYS = {
@@ -25,6 +25,11 @@ _LAST_KEYS = {"mask", "data"}  # KORGym's `mask` is what the player sees; beside
 _SETTINGS = {"config", "settings", "meta", "metadata", "info", "params", "options"}
 _ABOUT_A_TOTAL = {"total", "count", "num", "number", "n", "hidden", "left", "remaining", "find", "initial"}
 _ABOUT_A_PART = {"found", "flagged", "forced", "known", "correct", "missed", "wrong", "claimed", "hit", "min", "max"}
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a key or a variable's name, such as `playerBoard` or `num_mines`, in lower case."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+", name[:1000])]
 
 
 def _name(key: object) -> str:
@@ -83,26 +88,27 @@ def is_cell_list(value: Any) -> bool:
     return isinstance(value, LISTS) and all(map(_is_cell, value))
 
 
-def facts_of(record: dict[Any, Any]) -> Facts:
-    facts = Facts()
+def statements_in(record: dict[Any, Any]) -> Statements:
+    """What the keys beside the cells say of the total and the size."""
+    stated = Statements()
     members = list(record.items())
     for key, value in record.items():
         if isinstance(value, dict) and _name(key) in _SETTINGS:  # a size there may be a window's
-            members += [(inner, member) for inner, member in value.items() if _name(inner) not in HEIGHTS + WIDTHS]
+            members += [(inner, member) for inner, member in value.items() if _name(inner) not in SIDE_NAMES]
     for key, value in members:
         name, words = str(key).strip(), set(words_of(str(key)))
-        if name.lower() in HEIGHTS + WIDTHS and type(value) is int:
-            facts.sides.append((name.lower(), min(abs(value), 10**18), None))
+        if name.lower() in SIDE_NAMES and type(value) is int:
+            stated.sides.append((SIDE_NAMES[name.lower()], min(abs(value), 10**18), None))
         elif value is None or (words <= MINE_WORDS and isinstance(value, LISTS)):  # an answer lists its mines
             continue
-        elif kind := key_kind(name[:200]):
+        elif kind := count_kind(name[:200]):
             text = spelling(value)
             whole = text.isascii() and text.removeprefix("-").isdigit() and len(text) < 100
             said = f"{name}: {text}".rstrip(BLANK)
-            facts.counts.append(Count(int(text) if whole else None, said, left=kind == "left"))
+            stated.counts.append(Count(int(text) if whole else None, said, left=kind == "left"))
         elif type(value) is int and words & MINE_WORDS and words & _ABOUT_A_TOTAL and not words & _ABOUT_A_PART:
-            facts.doubts.append(Count(None, f"{name}: {spelling(value)}"))
-    return facts
+            stated.hints.append(Count(None, f"{name}: {spelling(value)}"))
+    return stated
 
 
 def with_known_mines(rows: list[str], record: dict[Any, Any]) -> list[str]:
@@ -129,18 +135,17 @@ def start_of(record: dict[Any, Any]) -> tuple[int, int] | None:
 
 def listed_layout(record: dict[Any, Any], max_cells: int) -> Layout | None:
     """The layout of a record that gives a size, and its mines as pairs (row, col)."""
-    facts, mines = facts_of(record), record.get("mines")
-    height, width = facts.side(HEIGHTS), facts.side(WIDTHS)
+    stated, mines = statements_in(record), record.get("mines")
+    height, width = stated.length_of("rows"), stated.length_of("columns")
     if height is None or width is None or mines is None or not is_cell_list(mines):
         return None
     check_cells(height, width, max_cells)
-    facts.check_size(height, width)
+    stated.check_size(height, width)
     cells = frozenset((row, col) for row, col in mines)
     if len(cells) != len(mines):
         raise BoardError("the layout lists a mine twice")
-    if (total := stated_total(facts.counts, 0)) not in (None, len(cells)):
-        raise BoardError(f"the file says {total} mines, but the layout has {len(cells)}")
     layout = Layout(height=height, width=width, mines=cells, start=start_of(record))
+    check_mines(layout, stated.counts)
     if cells != {(col, row) for row, col in cells} and all(col < height and row < width for row, col in cells):
         raise BoardError("the mines fit both as (row, col) and as (x, y); write the layout as rows of * and . instead")
     return layout

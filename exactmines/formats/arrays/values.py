@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -23,20 +24,18 @@ from ..reading import (
 )
 from ..symbols import Alphabet, read_mines, read_position
 from ..tools.fields import STAR, solved
-from ..totals import stated_total
 from .cells import LISTS, are_packed_boards, grid_of
 from .records import (
     FLAG_KEYS,
     OWN_KEYS,
     REVEALED_KEYS,
     candidates,
-    facts_of,
     listed_layout,
     marked_cells,
     start_of,
+    statements_in,
     with_known_mines,
 )
-from .remarks import Facts
 
 _OWN_ROWS = re.compile(f"[{SYMBOLS}]*+")
 _DEEPEST = 6
@@ -75,19 +74,6 @@ def layouts_in(value: Any, source: Source, depth: int = 0) -> Iterator[Layout]:
         yield layout
 
 
-def with_facts(draft: Draft, facts: Facts) -> Draft:
-    facts.check_size(len(draft.rows), len(draft.rows[0]))
-    return draft._replace(counts=facts.all_counts(draft.counts), notes=[*draft.notes, *facts.notes])
-
-
-def check_layout(layout: Layout, facts: Facts) -> None:
-    """The cells give the count, so a remark that cannot be read does no harm."""
-    facts.check_size(layout.height, layout.width)
-    counts = [count for count in facts.counts if count.number is not None and not count.left]
-    if (total := stated_total(counts, 0)) not in (None, len(layout.mines)):
-        raise BoardError(f"the file says {total} mines, but the layout has {len(layout.mines)}", line=counts[0].line)
-
-
 def _deeper(depth: int) -> int:
     if depth > _DEEPEST:
         raise BoardError("this JSON or list is nested too deeply")
@@ -100,7 +86,7 @@ def _embedded(text: str, source: Source) -> tuple[Reader, Source]:
 
 def _record_boards(record: dict[Any, Any], source: Source, kind: str, depth: int) -> list[Draft]:
     if revealed := marked_cells(record, REVEALED_KEYS):
-        return [with_facts(_revealed_part(record, revealed, source, kind, depth), facts_of(record))]
+        return [statements_in(record).apply(_revealed_part(record, revealed, source, kind, depth))]
     members = candidates(record, layout=False)
     if not members:
         raise layout_error() if listed_layout(record, source.max_cells) else _no_cells()
@@ -109,8 +95,8 @@ def _record_boards(record: dict[Any, Any], source: Source, kind: str, depth: int
     ]
     if any([draft.rows for draft in other] != [draft.rows for draft in found] for other in others):
         raise _differing(members)
-    facts = facts_of(record)
-    return [with_facts(draft._replace(rows=with_known_mines(draft.rows, record)), facts) for draft in found]
+    stated = statements_in(record)
+    return [stated.apply(draft._replace(rows=with_known_mines(draft.rows, record))) for draft in found]
 
 
 def _revealed_part(record: dict[Any, Any], revealed: list[list[bool]], source: Source, kind: str, depth: int) -> Draft:
@@ -149,12 +135,9 @@ def _record_layouts(record: dict[Any, Any], source: Source, depth: int) -> Itera
     found, *others = [list(layouts_in(value, source, depth)) for value in members.values()]
     if any(other != found for other in others):
         raise _differing(members)
-    facts = facts_of(record)
+    stated = statements_in(record)
     for layout in found:
-        check_layout(layout, facts)
-        yield Layout(
-            height=layout.height, width=layout.width, mines=layout.mines, start=layout.start or start_of(record)
-        )
+        yield stated.apply_to_layout(replace(layout, start=layout.start or start_of(record))).layout
 
 
 def _no_cells() -> BoardError:

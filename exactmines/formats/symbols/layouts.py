@@ -1,13 +1,12 @@
 """Grids that show where the mines are: masks of two symbols, and solved boards."""
 
 import re
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...core.board import CLUES, FLAG, HIDDEN, MINE, Cell
+from ...core.board import CLUES, FLAG, HIDDEN, MINE
 from ...core.errors import BoardError, Choice
 from ..grid import BLANK, Grid
-from ..reading import Count, board_error, layout_error
+from ..reading import board_error, layout_error
 from .alphabet import ALWAYS_HIDDEN, ZERO, Alphabet, Roles, named
 from .rules import Rules
 
@@ -50,8 +49,8 @@ def _as_a_board(roles: Roles, alphabet: Alphabet) -> list[Choice]:
     return [alphabet.choice(dict.fromkeys(others, role)) for role in (HIDDEN, MINE) if others]
 
 
-def read_mines(grid: Grid, *, counts: Sequence[Count] = (), start: Cell | None = None) -> "Layout":
-    """The layout that a grid shows. It must have as many mines as the file states."""
+def read_mines(grid: Grid) -> "Layout":
+    """The layout that a grid shows."""
     from ...core.layout import Layout
 
     rules = Rules(grid)
@@ -60,11 +59,7 @@ def read_mines(grid: Grid, *, counts: Sequence[Count] = (), start: Cell | None =
         raise _no_layout(rules)
     marks = "".join(rules.rows(roles))
     mines = frozenset(divmod(found.start(), grid.width) for found in re.finditer(MINE, marks))
-    # The grid itself gives the count, so a title that cannot be read does no harm.
-    counts = [count for count in counts if count.number is not None]
-    if wrong := next((count for count in counts if count.number != len(mines)), None):
-        raise BoardError(f"the file says {wrong.number} mines, but the layout has {len(mines)}", line=wrong.line)
-    return Layout(height=grid.height, width=grid.width, mines=mines, start=start)
+    return Layout(height=grid.height, width=grid.width, mines=mines)
 
 
 def _word(symbol: str) -> str:

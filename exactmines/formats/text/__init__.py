@@ -17,7 +17,7 @@ from ...core.board import MINE
 from ..grid import BLANK, Grid
 from ..reading import Draft, LayoutReading, Source, check_cells, layout_error
 from ..symbols import Alphabet, read_mines
-from .blanks import Setting, layout_cells, read_cells, read_legend
+from .blanks import Setting, layout_cells, read_cells
 from .cutting import Cut, read_within_borders, trimmed, without_edges
 from .page import read_page
 from .sections import Section, find_sections
@@ -33,13 +33,11 @@ def boards(source: Source) -> Iterator[Draft]:
             raise layout_error()
         is_lost = _is_lost_game(section, cut.grid)
         own = Alphabet(source.options.symbols, dialect={"?": MINE}) if is_lost else alphabet
-        setting = Setting(own, section.open_ends, source.options.split, read_legend(stated.skipped))
+        setting = Setting(own, section.open_ends, source.options.split, section.legend)
         draft = _read_board(cut, setting)
         if section.is_one_of_several and "".join(draft.rows).strip("0").isdigit():
             raise cut.grid.fault("these rows have nothing but numbers, so they are not one more board; remove them", 0)
-        stated.check_size(len(draft.rows), len(draft.rows[0]), section.numbers[0])
-        notes = [*draft.notes, *notes, *section.notes, *stated.notes]
-        yield draft._replace(counts=[*draft.counts, *stated.counts], notes=notes)
+        yield stated.apply(draft._replace(notes=[*draft.notes, *notes, *section.notes]), section.numbers[0])
 
 
 def layouts(source: Source) -> Iterator[LayoutReading]:
@@ -48,9 +46,9 @@ def layouts(source: Source) -> Iterator[LayoutReading]:
         bare, edges = (grid, "") if cut.is_sized else without_edges(grid)
         if edges and len(set("".join(bare.rows))) > 1:
             grid, notes = bare, [*notes, edges]  # two symbols are all that a mask has
-        stated.check_size(grid.height, grid.width, section.numbers[0])
-        layout = read_mines(grid, counts=stated.counts, start=stated.start)
-        yield LayoutReading(layout, [*notes, *section.notes, *stated.notes])
+        stated.check_size(grid.height, grid.width)  # a wrong size explains more than the error that it would lead to
+        layout, stated_notes = stated.apply_to_layout(read_mines(grid), section.numbers[0])
+        yield LayoutReading(layout, [*notes, *section.notes, *stated_notes])
 
 
 def _grids(source: Source, alphabet: Alphabet) -> Iterator[tuple[Section, Cut, list[str]]]:

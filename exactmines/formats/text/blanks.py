@@ -1,7 +1,10 @@
-"""Blanks in a grid: which are cells, and which are only its margins."""
+"""The last step for a text: from a grid that may have blanks to a board or a layout.
+
+A blank can be a 0, a hidden cell or a mere margin, and an editor may have stripped some. The game's rules decide
+where they can, and otherwise the error offers the choices. A legend in a title is checked against the result.
+"""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...core.board import CLUES, FLAG, HIDDEN, MINE
@@ -12,10 +15,9 @@ from ..symbols import BORDER, ZERO, Alphabet, Roles, read_roles
 from ..symbols.alphabet import named
 from .cutting import Cut, Margins, cropped, trimmed
 
-# MERGED legends: What a title says that symbols mean, as in `* = hidden`. It settles nothing, but a reading must not contradict it.
-
-
-_ENTRY = re.compile(
+_KINDS = {",": "CSV", ";": "CSV", "\t": "tab-separated text"}
+_SIDES = ("above", "below", "to the left of", "to the right of")
+_LEGEND_ENTRY = re.compile(
     r"""(?ix) (?<![^\s(,;]) ['"`]? ([^\s\d'"`]) ['"`]? \ *+ (?:=|:|-\ |is\ |means\ |marks\ |for\ ) \ *+ (?:an?\ )?
     (?: (hidden|covered|unknown|unopened|unrevealed|closed) (?!\ (?:mine|bomb)) | (flag) | (?:mine|bomb)\b )"""
 )
@@ -24,30 +26,8 @@ Legend = dict[str, tuple[str, int]]
 """For each symbol, its role and the line that says so."""
 
 
-def read_legend(lines: Iterable[tuple[int, str]]) -> Legend:
-    found = ((entry, number) for number, line in lines for entry in _ENTRY.finditer(line[:1000]))
-    return {entry[1]: (HIDDEN if entry[2] else FLAG if entry[3] else MINE, number) for entry, number in found}
-
-
-def check_legend(legend: Legend, roles: Roles, alphabet: Alphabet) -> None:
-    for symbol, (role, line) in legend.items():
-        # A flag that the legend calls a mine is safe to read as a flag. A known mine that it calls a flag is not.
-        agrees = roles.get(symbol, role) == role or (roles[symbol], role) == (FLAG, MINE)
-        if not agrees and symbol not in alphabet.given:
-            cause = f"this line gives {named(symbol)} another meaning than it would have by itself"
-            choices = [alphabet.choice({symbol: meaning}) for meaning in (role, roles[symbol])]
-            raise BoardError(cause, line=line, choices=choices)
-
-
-# MERGED blanks
-
-
-_KINDS = {",": "CSV", ";": "CSV", "\t": "tab-separated text"}
-_SIDES = ("above", "below", "to the left of", "to the right of")
-
-
 class Setting(NamedTuple):
-    """What surrounds a grid: whether a blank line stands above and below it, and the user's word on it."""
+    """What helps to read a grid's cells. `open_ends` says whether a blank line stands above it, and below it."""
 
     alphabet: Alphabet
     open_ends: tuple[bool, bool]
@@ -56,8 +36,14 @@ class Setting(NamedTuple):
 
     def read(self, grid: Grid, kind: str) -> tuple[Draft, Roles]:
         draft, roles = read_roles(grid, self.alphabet, kind=kind)
-        check_legend(self.legend, roles, self.alphabet)
+        _check_legend(self.legend, roles, self.alphabet)
         return draft, roles
+
+
+def read_legend(number: int, line: str) -> Legend:
+    """What a line such as `* = hidden, ! = flag` says. It settles nothing, but a reading must not contradict it."""
+    entries = _LEGEND_ENTRY.finditer(line[:1000])
+    return {entry[1]: (HIDDEN if entry[2] else FLAG if entry[3] else MINE, number) for entry in entries}
 
 
 def read_cells(cut: Cut, setting: Setting) -> Draft:
@@ -92,8 +78,31 @@ def read_cells(cut: Cut, setting: Setting) -> Draft:
     return draft
 
 
+def layout_cells(cut: Cut) -> Grid:
+    """The grid of a layout. A blank is a safe cell only in a box, since nothing else would show the layout's size."""
+    core, _ = trimmed(cut.grid)
+    symbols = set("".join(core.rows))
+    if BLANK not in "".join(cut.grid.rows) or (BLANK not in symbols and len(symbols) > 1):
+        return core
+    if cut.is_boxed:
+        return cut.grid
+    if symbols <= {".", "-", "0", "_"}:
+        return core
+    raise cut.grid.fault_at("blanks do not show how large the layout is; write . for a cell without a mine", BLANK)
+
+
+def _check_legend(legend: Legend, roles: Roles, alphabet: Alphabet) -> None:
+    for symbol, (role, line) in legend.items():
+        # A flag that the legend calls a mine is safe to read as a flag. A known mine that it calls a flag is not.
+        agrees = roles.get(symbol, role) == role or (roles[symbol], role) == (FLAG, MINE)
+        if not agrees and symbol not in alphabet.given:
+            cause = f"this line gives {named(symbol)} another meaning than it would have by itself"
+            choices = [alphabet.choice({symbol: meaning}) for meaning in (role, roles[symbol])]
+            raise BoardError(cause, line=line, choices=choices)
+
+
 def _zeros_around(cut: Cut, margins: Margins, rows: list[str], roles: Roles, setting: Setting) -> Margins:
-    """The margins that are 0s. One beside a covered cell is not, and one that may be either is an error."""
+    """How much of each blank margin is 0s. A 0 never touches a covered cell, and a margin in doubt is an error."""
     is_zero = roles.get(BLANK) == ZERO
     # A grid with no 0 at all might have them all in its margin, unless it is in our own symbols.
     if setting.alphabet.has_margins or (not is_zero and (ZERO in roles.values() or HIDDEN in roles)):
@@ -142,16 +151,3 @@ def _closed_up(grid: Grid, setting: Setting) -> Grid:
         zeros = [setting.alphabet.choice({BLANK: ZERO})] if set(CLUES + BLANK).issuperset(beside) else []
         raise grid.fault(cause, 0, columns[0], [*zeros, Choice("It is one board", "split", False)])
     return grid._replace(rows="\n".join(grid.rows).replace(BLANK, "").split("\n"))
-
-
-def layout_cells(cut: Cut) -> Grid:
-    """The grid of a layout. A blank is a safe cell only in a box, since nothing else would show the layout's size."""
-    core, _ = trimmed(cut.grid)
-    symbols = set("".join(core.rows))
-    if BLANK not in "".join(cut.grid.rows) or (BLANK not in symbols and len(symbols) > 1):
-        return core
-    if cut.is_boxed:
-        return cut.grid
-    if symbols <= {".", "-", "0", "_"}:
-        return core
-    raise cut.grid.fault_at("blanks do not show how large the layout is; write . for a cell without a mine", BLANK)

@@ -10,6 +10,7 @@ from ..grid import BLANK
 from ..reading import HOW_TO_WRITE, MAX_BOARDS, Count, Source, quoted, too_many_boards
 from ..statements import Statements
 from ..symbols import ZERO, Alphabet
+from .blanks import Legend, read_legend
 from .page import BLANK_LINE, BORDER, COMMENT, FENCE, INNER_BORDER, ROW, SPACING, STATEMENT, TITLE, Page
 from .rulers import has_both_rulers, is_ruler_line
 from .shapes import Look
@@ -33,6 +34,7 @@ class Section(NamedTuple):
     lines: list[str]
     numbers: "range | list[int]"
     statements: Statements
+    legend: Legend
     notes: list[str]
     open_ends: tuple[bool, bool]
     is_one_of_several: bool
@@ -186,21 +188,26 @@ def _first_of_lower(gap: str, has_lead: bool, has_tail: bool, line: int) -> int:
 
 
 def _section(page: Page, span: Block, owned: Block, max_cells: int) -> Section:
-    statements, kinds = Statements(max_cells), page.kinds[owned.start : owned.end]
+    statements, kinds = Statements(max_cells=max_cells), page.kinds[owned.start : owned.end]
+    legend: Legend = {}
     for found in re.finditer(f"[{TITLE}{COMMENT}{STATEMENT}]", kinds):
         number = owned.start + found.start() + 1
         line = page.lines[number - 1]
         if found[0] == STATEMENT:
-            statements.take(number, line.replace("💣", "mines "))
+            statements.take(number, line)
+        elif found[0] == COMMENT:
+            statements.skip(number, line, with_note=False)  # the comments share one note
+            legend |= read_legend(number, line.lstrip("# "))
         else:
-            (statements.comment if found[0] == COMMENT else statements.skip)(number, line)
+            statements.skip(number, line)
+            legend |= read_legend(number, line)
     left_out = {"comment": COMMENT, "border": BORDER + INNER_BORDER + FENCE}
     notes = [note for name, marks in left_out.items() if (note := _skipped(name, marks, kinds, owned.start + 1))]
     if remarked := [str(index + 1) for index in page.remarks if span.start <= index < span.end]:
         notes.append(f"skipped the remark after the row on line {first_few(remarked, 4)}")
     beyond = page.kinds[max(span.start - 1, 0) : span.start], page.kinds[span.end : span.end + 1]
     open_ends = beyond[0] == BLANK_LINE, beyond[1] == BLANK_LINE
-    return Section(*page.rows_in(*span), statements, notes, open_ends, owned != (0, len(page.kinds)))
+    return Section(*page.rows_in(*span), statements, legend, notes, open_ends, owned != (0, len(page.kinds)))
 
 
 def _skipped(name: str, marks: str, kinds: str, first_line: int) -> str:

@@ -62,7 +62,7 @@ def find_grid(rows: Rows, statements: Statements) -> tuple[Cut, list[str]]:
     if size and (found := _under_header(size, rows, statements)):
         return found
     if rows.header is not False and _is_total(rows):
-        statements.bare_number(numbers_in(rows.lines[0])[0], rows.lines[0].strip(' \t,;"'), rows.numbers[0])
+        statements.add_unlabelled(numbers_in(rows.lines[0])[0], rows.lines[0].strip(' \t,;"'), rows.numbers[0])
         rows = rows.below(1)
     if len({side for side, _, _ in statements.sides}) == 2 and rows.header is None:
         for sized, notes in _readings(rows):

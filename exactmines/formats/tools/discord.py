@@ -23,9 +23,9 @@ from ..reading import (
     too_many_boards,
     too_many_cells,
 )
-from ..statements import Statements
+from ..statements import NumberedLine, Statements
 from ..symbols import read_mines
-from .fields import STAR, Line, check_lines, from_symbols, solved, statements_of
+from .fields import STAR, check_lines, from_symbols, solved, statements_of
 
 _NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _MEANINGS = {f":{name}:": clue for name, clue in zip(_NAMES, CLUES)} | {clue: clue for clue in CLUES}
@@ -56,14 +56,13 @@ def boards(source: Source) -> Iterator[Draft]:
             for cells, row in zip(truth, rows)
         ]
         mines = "".join(truth).count(STAR)
-        notes = [how_read("Discord spoilers", "which are hidden cells and give the total"), *said.notes]
-        yield Draft(seen, [Count(mines, f"{mines} mines in the grid"), *said.counts], notes)
+        notes = [how_read("Discord spoilers", "which are hidden cells and give the total")]
+        yield said.apply(Draft(seen, [Count(mines, f"{mines} mines in the grid")], notes))
 
 
 def layouts(source: Source) -> Iterator[LayoutReading]:
     for _, truth, said in _games(source):
-        layout = read_mines(from_symbols(Grid(truth), CLUES), counts=said.counts, start=said.start)
-        yield LayoutReading(layout, said.notes)
+        yield said.apply_to_layout(read_mines(from_symbols(Grid(truth), CLUES)))
 
 
 def _games(source: Source) -> Iterator[tuple[list[_Row], list[str], Statements]]:
@@ -78,11 +77,11 @@ def _games(source: Source) -> Iterator[tuple[list[_Row], list[str], Statements]]
         yield rows, truth, said
 
 
-def _blocks(source: Source) -> tuple[list[list[_Row]], list[list[Line]], list[Line]]:
+def _blocks(source: Source) -> tuple[list[list[_Row]], list[list[NumberedLine]], list[NumberedLine]]:
     """The runs of rows, the other lines above each, and those below the last."""
     blocks: list[list[_Row]] = []
-    above: list[list[Line]] = []
-    pending: list[Line] = []
+    above: list[list[NumberedLine]] = []
+    pending: list[NumberedLine] = []
     cells = 0
     if source.text.count("||") > 2 * source.max_cells:
         raise too_many_cells(source.max_cells)

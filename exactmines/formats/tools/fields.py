@@ -1,13 +1,12 @@
 """Minefields as rows of `*` and `.`, which is what most of these formats come down to."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from ...core.board import neighbours
 from ...core.errors import BoardError
 from ..grid import Grid, check_rectangle
 from ..reading import TooLarge, check_cells, quoted
-from ..statements import Statements
+from ..statements import NumberedLine, Statements
 
 STAR = "*"
 
@@ -58,7 +57,6 @@ def solved(rows: Sequence[str]) -> list[str]:
 # MERGED remarks: The lines around the boards of a message: titles, totals and chat.
 
 
-Line = tuple[int, str]
 MAX_LINES = 100_000
 
 
@@ -69,23 +67,12 @@ def check_lines(lines: list[str]) -> list[str]:
     return lines
 
 
-def is_prose(line: str) -> bool:
-    """Whether a line has a word that no row of cells would spell, or is a Markdown fence."""
-    return line.startswith("```") or any(
-        not set(word[0].lower()) <= set("befhmosux") for word in re.finditer(r"[^\W\d_]{2,}", line)
-    )
-
-
-def statements_of(above: list[list[Line]], below: list[Line]) -> list[Statements]:
+def statements_of(above: list[list[NumberedLine]], below: list[NumberedLine]) -> list[Statements]:
     """What is said of each board, from the lines `above` each and those `below` the last."""
-    if len(above) > 1 and (counts := _read(below).counts):
+    if len(above) > 1 and (counts := _read(below).possible_totals()):
         raise BoardError("cannot tell whose total this is: put each above its board", line=counts[0].line)
     return [*map(_read, above[:-1]), _read(above[-1] + below)]
 
 
-def _read(lines: Iterable[Line]) -> Statements:
-    statements = Statements()
-    for number, line in lines:
-        if not line.startswith("```") and not statements.take(number, line):
-            statements.skip(number, line)
-    return statements
+def _read(lines: Iterable[NumberedLine]) -> Statements:
+    return Statements((number, line) for number, line in lines if not line.startswith("```"))

@@ -3,17 +3,15 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import NamedTuple
 
 from ...core.errors import BoardError
-from ...core.layout import Layout
 from ..grid import split_lines
 from ..reading import MAX_BOARDS, Draft, LayoutReading, Source, board_error, layout_error, too_many_boards
-from ..statements import Statements
+from ..statements import NumberedLine, Statements, is_statement
 from ..symbols import read_mines
 from . import pttacg, puzzlink, tatham
-from .fields import MAX_LINES, Line, check_lines, is_prose, statements_of
+from .fields import MAX_LINES, check_lines, statements_of
 
 _WORD = re.compile(r"""[^\s<>()\[\]"'`]+""")
 _LINK = re.compile(
@@ -36,7 +34,7 @@ def holds_only_links(text: str) -> bool:
     for line in map(str.strip, split_lines(text)[:MAX_LINES]):
         if _split(0, line)[0]:
             found = True
-        elif line and not is_prose(line):
+        elif line and not _is_remark(line):
             return False
     return found
 
@@ -48,26 +46,30 @@ def boards(source: Source) -> Iterator[Draft]:
                 _layout(link, said, source.max_cells)  # a damaged one should not be sent on to `explore`
                 raise layout_error()
             draft = puzzlink.read_link(link.text, source.max_cells)
-        said.check_size(len(draft.rows), len(draft.rows[0]))
-        yield Draft(draft.rows, said.counts, draft.notes + said.notes)
+        yield said.apply(draft)
 
 
 def layouts(source: Source) -> Iterator[LayoutReading]:
     for link, said in _links(source.text):
         with _at(link):
-            layout = _layout(link, said, source.max_cells)
-        yield LayoutReading(layout, said.notes)
+            reading = _layout(link, said, source.max_cells)
+        yield reading
 
 
-def _layout(link: _Link, said: Statements, max_cells: int) -> Layout:
+def _is_remark(line: str) -> bool:
+    """Whether a line is no row of cells: it has a word that no row would spell, or speaks of the total or the size."""
+    words = (word[0].lower() for word in re.finditer(r"[^\W\d_]{2,}", line))
+    if line.startswith("```") or any(not set(word) <= set("befhmosux") for word in words):
+        return True
+    return is_statement(line) or bool(Statements([(0, line)]).hints)
+
+
+def _layout(link: _Link, said: Statements, max_cells: int) -> LayoutReading:
     if link.kind == "puzzlink":
         raise board_error()
     if link.kind == "tatham":
-        layout = tatham.read_id(link.text, max_cells, said.counts)
-    else:
-        layout = read_mines(pttacg.read_link(link.text, max_cells), counts=said.counts)
-    said.check_size(layout.height, layout.width)
-    return layout if said.start is None else replace(layout, start=said.start)
+        return said.apply_to_layout(tatham.read_id(link.text, max_cells))
+    return said.apply_to_layout(read_mines(pttacg.read_link(link.text, max_cells)))
 
 
 @contextmanager
@@ -82,8 +84,8 @@ def _at(link: _Link) -> Iterator[None]:
 
 def _links(text: str) -> Iterator[tuple[_Link, Statements]]:
     links: list[_Link] = []
-    above: list[list[Line]] = []
-    pending: list[Line] = []
+    above: list[list[NumberedLine]] = []
+    pending: list[NumberedLine] = []
     for number, line in enumerate(check_lines(split_lines(text)), 1):
         found, rest = _split(number, line)
         if any(map(str.isalnum, rest)):

@@ -69,10 +69,8 @@ def _puzzle(lines: list[tuple[int, str]], max_cells: int) -> Draft:
     for number, line in body[2 * height :]:
         if re.fullmatch(r"[-.#+0-9 ]+", line):
             raise BoardError(f"more rows than the {height} of clues and {height} of marks", line=number)
-        if not statements.take(number, line):
-            statements.skip(number, line)
-    statements.check_size(height, width)
-    return Draft(rows, statements.counts, [how_read("a pzprv3 puzzle"), *statements.notes])
+        statements.read(number, line)
+    return statements.apply(Draft(rows, [], [how_read("a pzprv3 puzzle")]))
 
 
 def _row(number: int, line: str, width: int, meanings: dict[str, str]) -> str:

@@ -58,7 +58,7 @@ def read_replay(source: Source) -> tuple[Layout, Iterator[Event]]:
     statements.check_size(field.height, field.width)
     if source.text.lower().count("rawvf_version") > 1:
         raise BoardError("the file holds several RAWVF replays; give each a file of its own")
-    return read_mines(field, counts=statements.counts), _events(lines, square)
+    return statements.apply_to_layout(read_mines(field)).layout, _events(lines, square)
 
 
 def _header(lines: Iterable[tuple[int, str]]) -> tuple[Statements, int]:

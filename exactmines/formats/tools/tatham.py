@@ -1,12 +1,13 @@
 """The game IDs of Simon Tatham's Mines: `WxH[nMINES]:X,Y,mHEX`, which is the size, the first click and the mines."""
 
 import re
-from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import sha1
 
 from ...core.errors import BoardError
 from ...core.layout import Layout
 from ..reading import Count, quoted
+from ..statements import check_mines
 from ..symbols import read_mines
 from .fields import check_size, from_bits
 
@@ -15,7 +16,7 @@ _PARAMETERS = re.compile(rf"{_NUMBER}(?:x{_NUMBER})?(?:n{_NUMBER})?(?:a|[XY][0-9
 _DESCRIPTION = re.compile(rf"(?:{_NUMBER},{_NUMBER},)?([um]?)([0-9a-fA-F]*)")
 
 
-def read_id(game_id: str, max_cells: int, counts: Sequence[Count] = ()) -> Layout:
+def read_id(game_id: str, max_cells: int) -> Layout:
     parameters, _, description = game_id.partition(":")
     if "#" in parameters or description.startswith("r"):
         raise BoardError(
@@ -34,8 +35,9 @@ def read_id(game_id: str, max_cells: int, counts: Sequence[Count] = ()) -> Layou
     if masking == "m":
         data = _unmasked(data, height * width)
     field = from_bits(int.from_bytes(data, "big"), 8 * len(data), height, width)
-    stated = [Count(int(size[3]), parameters)] if size[3] else []
-    layout = read_mines(field, counts=[*counts, *stated], start=(int(y), int(x)) if x else None)
+    layout = replace(read_mines(field), start=(int(y), int(x)) if x else None)
+    if size[3]:
+        check_mines(layout, [Count(int(size[3]), parameters)])
     if masking == "m" and layout.start in layout.mines:
         # One wrong digit scrambles every cell, and the game never lays a mine under the first click.
         raise BoardError("the game ID is damaged: it puts a mine under the first click")

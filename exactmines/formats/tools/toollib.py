@@ -11,16 +11,14 @@ from ...core.errors import BoardError
 from ...core.phrases import first_few
 from ..grid import Grid, plain, split_lines
 from ..reading import Draft, LayoutReading, Source, check_cells, layout_error, quoted, too_many_cells
-from ..statements import Statements
+from ..statements import SIDE_NAMES, Statements, count_kind
 from ..symbols import Alphabet, read_mines, read_position
 from ..text.cutting import cut
-from ..totals import count_kind
 from .fields import from_symbols
 
 # A lost game shows the mine that was hit (X), the others (@), and flags that were wrong (#).
 _DIALECT = dict.fromkeys("U?⬜❓", HIDDEN) | dict.fromkeys("Xx@💥💣", MINE) | dict.fromkeys("#❌", SAFE)
 _VIEW_CELLS = frozenset([*_DIALECT, *CLUES, *"F🚩"])
-_SIDES = ("rows", "columns", "height", "width", "cols")
 _DESCRIPTIONS = ("author", "comment", "game_mode")
 
 
@@ -34,7 +32,7 @@ def boards(source: Source) -> Iterator[Draft]:
     draft = read_position(file.grid("[view]"), alphabet, kind="ms-toollib's .board", may_be_layout=False)
     if file.ignored:
         draft.notes.append(f"ignored comments and unknown keys: line {first_few(list(map(str, file.ignored)), 5)}")
-    yield draft._replace(counts=[*file.statements.counts, *draft.counts])
+    yield file.statements.apply(draft)
 
 
 def layouts(source: Source) -> Iterator[LayoutReading]:
@@ -42,8 +40,7 @@ def layouts(source: Source) -> Iterator[LayoutReading]:
     if not file.sections.get("[real]"):
         raise BoardError("no layout: the file has no rows under [real]; `exactmines solve` takes its [view]")
     field = from_symbols(file.grid("[real]"), CLUES + ".", "*💣")
-    layout = read_mines(field, counts=file.statements.counts, start=file.statements.start)
-    yield LayoutReading(layout, file.statements.notes)
+    yield file.statements.apply_to_layout(read_mines(field))
 
 
 class _File:
@@ -103,10 +100,10 @@ class _File:
         if count_kind(key[:200]) or key in ("rows", "columns"):
             if not self.statements.take(number, line):
                 raise BoardError(f"cannot read a number in {quoted(line)}", line=number)
-            if key in _SIDES and re.fullmatch(r"[0-9]{1,9}", value):
+            if key in SIDE_NAMES and re.fullmatch(r"[0-9]{1,9}", value):
                 self._sides[key] = int(value)
                 check_cells(self._sides.get("rows", 1), self._sides.get("columns", 1), self._max_cells, line=number)
-        elif key.lower() in (*_SIDES, "start") and re.fullmatch(r"[0-9(),; ]+", value):
+        elif key.lower() in (*SIDE_NAMES, "start") and re.fullmatch(r"[0-9(),; ]+", value):
             self.statements.take(number, line)
         elif key not in _DESCRIPTIONS:
             self.ignored.append(number)
