@@ -8,7 +8,7 @@
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Generic, NamedTuple, Self, TypeVar
 
 from ..core.board import Board
@@ -73,13 +73,14 @@ COMMAND_LINE = Wording("file", _flag, _flags)
 class Answer:
     """What became of a question. Each question has a subclass, which adds its findings and the ways to show them.
 
-    `board` is the board that was worked on, so it has only the flags that were relied on. `stop` is what ended the
-    work early, and `message` says so in words. An answer that was stopped may still have findings.
+    `board` is the board that was worked on. If the question checks flags, it has only those that were relied on, and
+    `flags` says what became of the others. `stop` is what ended the work early, and `message` says so in words. An
+    answer that was stopped may still have findings.
     """
 
     board: Board
     notes: Sequence[str] = ()
-    flags: Flags = field(default_factory=Flags)
+    flags: Flags | None = None
     stop: ExactMinesError | None = None
     message: str = ""
 
@@ -106,7 +107,7 @@ class Answer:
             **status_record(self.stop, self.message),
             **board_record(self.board),
             **self.own_record(),
-            **flags_record(self.board, self.flags),
+            **({} if self.flags is None else flags_record(self.board, self.flags)),
             "notes": list(self.notes),
         }
 

@@ -14,7 +14,7 @@ from ...core.phrases import printable
 from ...core.records import Cells
 from ...core.result import DEFAULT_WINDOW
 from ...formats import Reading
-from ..flags import check_reading, flag_remarks, only_known_mines
+from ..flags import Flags, check_reading, flag_remarks, only_known_mines
 from ..question import COMMAND_LINE, Answer, Option, Question, TrustFlags, WindowSide, Wording
 from . import explain
 from .explanation import Explanation
@@ -71,6 +71,7 @@ class CellAnswer(Answer):
     a board to be impossible.
     """
 
+    flags: Flags
     why: Explanation | None = None
     proof_asked: bool = False
     proof: tuple[Path, Path] | None = None

@@ -14,7 +14,7 @@ from ...core.limits import Deadline
 from ...core.phrases import digits, fraction_text
 from ...core.records import Cells, as_float
 from ...formats import Reading
-from ..flags import check_reading
+from ..flags import Flags, check_reading
 from ..question import COMMAND_LINE, Answer, Option, Question, TrustFlags, Wording
 from . import report
 from .advice import TOTAL_NEEDED, best_guess
@@ -83,6 +83,7 @@ class AdviceRecord(TypedDict):
 
 @dataclass(kw_only=True)
 class GuessAnswer(Answer):
+    flags: Flags
     every_cell: bool = False
     guess: Guess | None = None
 

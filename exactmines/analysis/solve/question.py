@@ -72,6 +72,7 @@ class SolveAnswer(Answer):
     Only a picture has `unsure`: the cells that were read as hidden for doubt.
     """
 
+    flags: Flags = field(default_factory=Flags)
     options: SolveOptions = field(default_factory=SolveOptions)
     result: Result | None = None
     odds: "Odds | None" = None
