@@ -2,13 +2,19 @@
 
 import heapq
 import re
-from collections.abc import Collection, Sequence
+import textwrap
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 from .board import Cell
 
 if TYPE_CHECKING:
     from fractions import Fraction
+
+Spell = Callable[[Cell], str]
+"""How a sentence writes a cell. Feedback to a student, for one, adds the cell in their own coordinates."""
+
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def counted(number: int, noun: str) -> str:
@@ -38,9 +44,14 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["  ".join([name.ljust(first), *map(str.rjust, figures, widths)]) for name, *figures in rows]
 
 
-def cell_list(cells: Collection[Cell], most: int = 8) -> str:
+def cell_text(cell: Cell) -> str:
+    """The usual Spell."""
+    return f"({cell[0]}, {cell[1]})"
+
+
+def cell_list(cells: Collection[Cell], most: int = 8, spell: Spell = cell_text) -> str:
     """The first few cells in reading order, and how many more there are."""
-    words = [f"({row}, {col})" for row, col in heapq.nsmallest(most, cells)]
+    words = [spell(cell) for cell in heapq.nsmallest(most, cells)]
     return joined([*words, f"{len(cells) - most} more"] if len(cells) > most else words)
 
 
@@ -74,9 +85,14 @@ def one_of(file: str, noun: str, index: int, count: int) -> str:
 
 
 def unbroken(text: str) -> str:
-    """`text` for a page, with no-break spaces so that no line ends inside a cell or a short sum."""
+    """`text` with no-break spaces so that no line ends inside a cell or a short sum."""
     parts = r"\(-?\d+, -?\d+\)|\d+ [-+] \d+ = \d+"
-    return re.sub(parts, lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
+    return re.sub(parts, lambda found: found[0].replace(" ", _NO_BREAK), text)
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """`text` in lines, none of which ends inside a cell or a short sum."""
+    return [line.replace(_NO_BREAK, " ") for line in textwrap.wrap(unbroken(text), width, break_long_words=False)]
 
 
 def fraction_text(value: "Fraction") -> str:

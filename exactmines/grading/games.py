@@ -24,7 +24,7 @@ from ..game.state import check_start
 from .conventions import Fit, fits_of
 from .doubts import AsRead, doubts_of_reading
 from .model import FIRST_FEW, Kind, Mark, Remark
-from .remarks import as_written, quoting, with_own_cells, with_reading, with_reason
+from .remarks import as_written, quoting, with_own_name, with_reading, with_reason
 from .rubric import Terms
 from .scoring import score_game
 
@@ -203,8 +203,8 @@ class GameTask:
         except TooHard:
             why = None
         if verdict == "needless hint":
-            sentence = f"Line {line} takes a hint, though {provable} was provably safe."
-            sentence = with_own_cells(sentence, self._layout.height, coordinates)
+            safe = provable and with_own_name(provable, self._layout.height, coordinates)
+            sentence = f"Line {line} takes a hint, though {safe} was provably safe."
             return with_reason(Remark("needless hint", [sentence], before, provable), why, coordinates)
         if verdict == "fatal":
             remark = Remark("fatal", [f"Line {line} opens {named}, a mine."], before, cell, counterexample=self._layout)

@@ -184,9 +184,10 @@ class PositionTask:
 
         if (sampler := self._sampler(terms)) is None:
             return ["Working out how often a correct sampler makes this claim took too long."]
-        probability = number_text(sampler.probability(fault))
+        probability = sampler.probability(fault)
         who = f"A correct {sampler.name} sampler with {terms.samples:,} samples"
-        return [f"{who} makes this same claim with probability {probability}. {in_plain_words(probability)}"]
+        how_often = f"{who} makes this same claim with probability {number_text(probability)}."
+        return [f"{how_often} {in_plain_words(probability)}"]
 
     def _make_sampler(self, terms: Terms) -> "Sampler | None":
         from .sampling import Sampler

@@ -95,10 +95,10 @@ class Sampler:
 RARE = Decimal("1e-6")
 
 
-def in_plain_words(probability: str) -> str:
-    """What a probability such as `0.0123` or `7.89e-4000` means to a student."""
-    mantissa, _, power = probability.partition("e")
-    value = Decimal(mantissa).scaleb(max(int(power or 0), -99))  # a Decimal cannot hold every exponent
+def in_plain_words(probability: LogNumber) -> str:
+    """What the probability of a correct sampler's false claim means to a student."""
+    mantissa, power = probability.scientific(3) if probability else ("0", 0)
+    value = Decimal(mantissa).scaleb(max(power, -99))  # a Decimal cannot hold every exponent
     if value < RARE:
         how_often = "less than once in a million runs" if value else "never"
         return f"That is {how_often}, so bad luck does not explain it: look for a bug."

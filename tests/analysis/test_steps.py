@@ -5,9 +5,11 @@ import re
 from itertools import product
 
 import pytest
+from support.running import BOARDS
 
 import exactmines as em
 from exactmines.analysis.explain import steps
+from exactmines.analysis.explain.explanation import reason_in_words, steps_in_words
 from exactmines.core.limits import Deadline
 
 
@@ -138,3 +140,17 @@ def test_past_a_limit_there_is_a_note_instead(monkeypatch, limit):
     why = em.explain(em.Board(["?????", "S121S"]), (0, 2))
     assert why.steps == ()
     assert why.steps_note.startswith("No steps are shown")
+
+
+@pytest.mark.parametrize("name", ["expert.txt", "endgame.txt"])
+def test_every_cell_in_a_text_is_written_by_the_given_spelling(name):
+    def spell(cell):
+        return f"<{cell[0]}, {cell[1]}>"
+
+    board = em.read(BOARDS / name)
+    result = em.solve(board)
+    for cell in [*result.safe, *result.mines, *sorted(result.undecided)[:1]]:
+        why = em.explain(board, cell)
+        usual = [str(why), *(step.text for step in why.steps)]
+        spelled = [reason_in_words(why, spell), *(step.text for step in steps_in_words(why, spell))]
+        assert spelled == [text.replace("(", "<").replace(")", ">") for text in usual]

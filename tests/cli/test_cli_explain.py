@@ -13,8 +13,9 @@ from support.running import BOARDS, on_terminal
 
 import exactmines as em
 from exactmines.analysis.explain import proofs, reasons
-from exactmines.analysis.explain.report import step_lines, wrapped
+from exactmines.analysis.explain.report import step_lines
 from exactmines.analysis.explain.steps import Step
+from exactmines.core.phrases import wrapped
 from exactmines_cli.main import main
 
 

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import gmpy2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -23,6 +24,7 @@ from exactmines.grading.sampling import in_plain_words
 from exactmines.grading.scoring import score_game
 from exactmines.grading.shapes import shapes
 from exactmines.grading.tasks import load_task
+from exactmines.strategies.risk.models import LogNumber
 
 CORNER = em.Board.from_rows(["1??", "???"], mines=1)  # (0, 2) and (1, 2) are safe
 CHAIN = "4 vars: 1 of {0 1}, 1 of {1 2}, 1 of {2 3}, given 0 = false"
@@ -238,12 +240,12 @@ def test_a_games_score_shows_its_formula():
 @pytest.mark.parametrize(
     ("probability", "words"),
     [
-        ("0.408", "4 in 10 runs"),
-        ("0.999", "nearly every run"),
-        ("0.0123", "1 run in 81,"),
-        ("2.00e-5", "1 run in 50,000, so bad luck is unlikely"),
-        ("7.89e-40000000000000000000000", "less than once in a million"),
-        ("0", "never"),
+        (LogNumber.of(Fraction("0.408")), "4 in 10 runs"),
+        (LogNumber.of(Fraction("0.999")), "nearly every run"),
+        (LogNumber.of(Fraction("0.0123")), "1 run in 81,"),
+        (LogNumber.of(Fraction("2.00e-5")), "1 run in 50,000, so bad luck is unlikely"),
+        (LogNumber(gmpy2.mpfr("-9e22")), "less than once in a million"),
+        (LogNumber.of(Fraction("0")), "never"),
     ],
 )
 def test_probabilities_in_plain_words(probability, words):

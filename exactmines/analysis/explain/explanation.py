@@ -8,9 +8,9 @@ from typing import Literal
 from ...core.board import Board, Cell
 from ...core.layout import Layout
 from ...core.limits import Deadline
-from ...core.phrases import counted
+from ...core.phrases import Spell, cell_text, counted
 from . import sentences
-from .steps import Chain, Step, forced
+from .steps import Chain, Premises, Step, forced, steps_of
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -62,14 +62,25 @@ class Explanation:
         return f"<Explanation: {self.cell} {self.verdict}{reason}>"
 
     def __str__(self) -> str:
-        if self.verdict == "undecided":
-            return sentences.undecided(self.board, self.cell)
-        mine = self.verdict == "mine"
-        return sentences.forced(self.board, self.cell, mine, self.clues, self.uses_total, self.minimal)
+        return reason_in_words(self, cell_text)
+
+
+def reason_in_words(why: Explanation, spell: Spell) -> str:
+    """`str(why)`, with its cells written by `spell`."""
+    if why.verdict == "undecided":
+        return sentences.undecided(why.board, why.cell, spell)
+    return sentences.forced(why.board, why.cell, why.verdict == "mine", why.clues, why.uses_total, why.minimal, spell)
+
+
+def steps_in_words(why: Explanation, spell: Spell) -> tuple[Step, ...]:
+    """`why.steps`, with the cells in their text written by `spell`."""
+    if (proof := why._chain.proof) is None:
+        return ()
+    return steps_of(proof, Premises(why.board, why.clues, why.uses_total, why.cell, Deadline()), spell)
 
 
 def with_time_for_steps(why: Explanation, seconds: float | None) -> Explanation:
-    """`why`, with so long to find its steps, unless a search for them has already run to its end."""
+    """`why`, with that many `seconds` to find its steps, unless a search for them has already run to its end."""
     chain: Chain | None = vars(why).get("_chain")
     as_it_is = why._time_for_steps == seconds if chain is None else not chain.stopped
     return why if as_it_is else replace(why, _time_for_steps=seconds)

@@ -1,19 +1,17 @@
 """An explanation for people, as plain text and on a terminal."""
 
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...core.board import FLAG, MINE, SAFE, Cell, cells_showing, redrawn
-from ...core.phrases import counted
+from ...core.phrases import Spell, cell_text, counted, wrapped
 from . import Explanation, sentences
+from .explanation import reason_in_words
 from .steps import Step
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions, RenderableType
-
-_GLUE = "\N{NO-BREAK SPACE}"
 
 
 class _Panel(NamedTuple):
@@ -25,11 +23,11 @@ class _Panel(NamedTuple):
     meaning: str
 
 
-def headline(why: Explanation) -> str:
+def headline(why: Explanation, spell: Spell = cell_text) -> str:
     """What stands above the steps: the verdict alone or, where there are no steps, the whole reason and why not."""
     if why.steps:
-        return sentences.verdict(why.cell, why.verdict == "mine")
-    return " ".join(filter(None, [str(why), why.steps_note]))
+        return sentences.verdict(why.cell, why.verdict == "mine", spell)
+    return " ".join(filter(None, [reason_in_words(why, spell), why.steps_note]))
 
 
 def in_one_paragraph(why: Explanation) -> str:
@@ -68,15 +66,6 @@ def _summary(why: Explanation) -> str | None:
         return None
     total = " and the total" if why.uses_total else ""
     return f"Lowest level: {why.level}. The reason takes {counted(len(why.clues), 'clue')}{total}."
-
-
-def wrapped(text: str, width: int) -> list[str]:
-    """`text` in lines, none of which ends inside a cell or a sum."""
-    for joint in " - ", " + ", " = ":
-        text = text.replace(joint, joint.replace(" ", _GLUE))
-    for digit in "0123456789":
-        text = text.replace(f"{digit}, ", f"{digit},{_GLUE}")
-    return [line.replace(_GLUE, " ") for line in textwrap.wrap(text, width, break_long_words=False)]
 
 
 def reason_text(why: Explanation) -> str:

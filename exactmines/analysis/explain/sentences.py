@@ -1,64 +1,49 @@
 """A reason in words. Where it comes down to one sum, the sum is spelt out."""
 
 from collections.abc import Set
-from typing import NamedTuple
 
-from ...core.board import FLAG, HIDDEN, Board, Cell, count_showing, touching
-from ...core.phrases import cell_list, counted
+from ...core.board import FLAG, HIDDEN, Board, Cell, count_showing
+from ...core.phrases import Spell, cell_list, counted
+from .steps.rules import Clue, read_clue
 
 MOST_LISTED = 12
 
 
-class _Clue(NamedTuple):
-    cell: Cell
-    shows: int
-    flags: int
-    hidden: frozenset[Cell]
-
-    @property
-    def needs(self) -> int:
-        return self.shows - self.flags
-
-    def __str__(self) -> str:
-        return f"{self.shows} at {self.cell}"
-
-
-def undecided(board: Board, cell: Cell) -> str:
+def undecided(board: Board, cell: Cell, spell: Spell) -> str:
     what = "the clues" if board.total_mines is None else "the clues and the total"
-    return f"{cell} is undecided. Two layouts fit {what}: one has a mine there, and the other has none."
+    return f"{spell(cell)} is undecided. Two layouts fit {what}: one has a mine there, and the other has none."
 
 
-def verdict(cell: Cell, mine: bool) -> str:
-    return f"{cell} is {'a mine' if mine else 'safe'}."
+def verdict(cell: Cell, mine: bool, spell: Spell) -> str:
+    return f"{spell(cell)} is {'a mine' if mine else 'safe'}."
 
 
-def forced(board: Board, cell: Cell, mine: bool, clues: Set[Cell], uses_total: bool, minimal: bool) -> str:
+def forced(
+    board: Board, cell: Cell, mine: bool, clues: Set[Cell], uses_total: bool, minimal: bool, spell: Spell
+) -> str:
     """The arithmetic relies on each clue being needed, so a reason that may not be minimal goes without."""
-    opening = verdict(cell, mine)
+    opening = verdict(cell, mine, spell)
     if not minimal:
-        return f"{opening} {_by_denial(board, mine, clues, uses_total)} A limit ended the search for fewer clues."
+        argument = _by_contradiction(board, mine, clues, uses_total, spell)
+        return f"{opening} {argument} A limit ended the search for fewer clues."
     # Those that touch the cell come first.
-    read = sorted((_read(board, clue) for clue in clues), key=lambda clue: (cell not in clue.hidden, clue.cell))
-    if uses_total and _apart(read):
-        return f"{opening} {_by_total(board, mine, read)}"
+    read = sorted((read_clue(board, clue) for clue in clues), key=lambda clue: (cell not in clue.cells, clue.cell))
+    if uses_total and _share_no_cell(read):
+        return f"{opening} {_by_total(board, mine, read, spell)}"
     if not uses_total and len(read) == 1:
-        return f"{opening} {_by_one(read[0], mine)}"
+        return f"{opening} {_by_one(read[0], mine, spell)}"
     if not uses_total and len(read) == 2:
-        return f"{opening} {_mine_by_two(*read) if mine else _safe_by_two(*read)}"
-    return f"{opening} {_by_denial(board, mine, clues, uses_total)}"
+        near, far = read
+        return f"{opening} {_mine_by_two(near, far, spell) if mine else _safe_by_two(near, far, spell)}"
+    return f"{opening} {_by_contradiction(board, mine, clues, uses_total, spell)}"
 
 
-def _read(board: Board, clue: Cell) -> _Clue:
-    shows = int(board.rows[clue[0]][clue[1]])
-    return _Clue(clue, shows, len(touching(board, clue, FLAG)), frozenset(touching(board, clue, HIDDEN)))
-
-
-def _apart(clues: list[_Clue]) -> bool:
-    cells = [cell for clue in clues for cell in clue.hidden]
+def _share_no_cell(clues: list[Clue]) -> bool:
+    cells = [cell for clue in clues for cell in clue.cells]
     return len(cells) == len(set(cells))
 
 
-def _needs(clue: _Clue) -> str:
+def _needs(clue: Clue) -> str:
     if not clue.shows:
         return "has no mine around it"
     if not clue.needs:
@@ -69,15 +54,17 @@ def _needs(clue: _Clue) -> str:
     return f"touches {counted(clue.flags, 'flag')}, so it needs {clue.shows} - {clue.flags} = {more}"
 
 
-def _by_one(clue: _Clue, mine: bool) -> str:
+def _by_one(clue: Clue, mine: bool, spell: Spell) -> str:
+    name = clue.name(spell)
     if mine:
-        return f"The {clue} {_needs(clue)}. It has just {counted(clue.needs, 'hidden neighbour')}{_fill(clue.needs)}"
+        room = counted(clue.needs, "hidden neighbour")
+        return f"The {name} {_needs(clue)}. It has just {room}{_must_be_mines(clue.needs)}"
     if not clue.shows:
-        return f"It touches the {clue}, which has no mine around it."
-    return f"The {clue} {_needs(clue)}. All its hidden neighbours are therefore safe."
+        return f"It touches the {name}, which has no mine around it."
+    return f"The {name} {_needs(clue)}. All its hidden neighbours are therefore safe."
 
 
-def _fill(cells: int) -> str:
+def _must_be_mines(cells: int) -> str:
     return ", which must be a mine." if cells == 1 else ", which must all be mines."
 
 
@@ -85,28 +72,29 @@ def _fill(cells: int) -> str:
 # `far` adds is a bound on the mines in the shared cells.
 
 
-def _safe_by_two(near: _Clue, far: _Clue) -> str:
-    shared, own = cell_list(near.hidden & far.hidden), far.hidden - near.hidden
+def _safe_by_two(near: Clue, far: Clue, spell: Spell) -> str:
+    shared, own = cell_list(near.cells & far.cells, spell=spell), far.cells - near.cells
     if own:
         bound = (
-            f"There is room for only {len(own)} in {cell_list(own)}, so at least {far.needs} - {len(own)} = "
-            f"{near.needs} must be in {shared}, which the {near} touches too."
+            f"There is room for only {len(own)} in {cell_list(own, spell=spell)}, so at least "
+            f"{far.needs} - {len(own)} = {near.needs} must be in {shared}, which the {near.name(spell)} touches too."
         )
     else:
-        its = "Its only hidden neighbour is" if len(far.hidden) == 1 else "Its hidden neighbours are"
-        bound = f"{its} {shared}, which the {near} touches too."
+        its = "Its only hidden neighbour is" if len(far.cells) == 1 else "Its hidden neighbours are"
+        bound = f"{its} {shared}, which the {near.name(spell)} touches too."
     return (
-        f"The {far} {_needs(far)}. {bound} That clue {_needs(near)}, "
+        f"The {far.name(spell)} {_needs(far)}. {bound} That clue {_needs(near)}, "
         f"which leaves {near.needs} - {near.needs} = 0 for its other hidden neighbours."
     )
 
 
-def _mine_by_two(near: _Clue, far: _Clue) -> str:
-    shared, own = cell_list(near.hidden & far.hidden), near.hidden - far.hidden
+def _mine_by_two(near: Clue, far: Clue, spell: Spell) -> str:
+    shared, own = cell_list(near.cells & far.cells, spell=spell), near.cells - far.cells
     bound = f"At most {far.needs} can therefore be in {shared}" if far.needs else f"That clears {shared}"
     return (
-        f"The {far} {_needs(far)}. {bound}, which the {near} touches too. That clue {_needs(near)}, which leaves "
-        f"{near.needs} - {far.needs} = {len(own)} for its {_others(len(own), 'hidden neighbour')}, {cell_list(own)}."
+        f"The {far.name(spell)} {_needs(far)}. {bound}, which the {near.name(spell)} touches too. "
+        f"That clue {_needs(near)}, which leaves {near.needs} - {far.needs} = {len(own)} "
+        f"for its {_others(len(own), 'hidden neighbour')}, {cell_list(own, spell=spell)}."
     )
 
 
@@ -114,20 +102,20 @@ def _others(number: int, noun: str) -> str:
     return f"only other {noun}" if number == 1 else counted(number, f"other {noun}")
 
 
-def _by_total(board: Board, mine: bool, clues: list[_Clue]) -> str:
+def _by_total(board: Board, mine: bool, clues: list[Clue], spell: Spell) -> str:
     """For clues that share no cell. They hold a fixed number of mines, and the cell is one of all the rest."""
     left, opening = _left(board)
-    rest = count_showing(board, HIDDEN) - sum(len(clue.hidden) for clue in clues)
+    rest = count_showing(board, HIDDEN) - sum(len(clue.cells) for clue in clues)
     if not clues and mine:
-        return f"{opening} It has just {counted(rest, 'hidden cell')}{_fill(rest)}"
+        return f"{opening} It has just {counted(rest, 'hidden cell')}{_must_be_mines(rest)}"
     if not clues:
         return f"{opening} Every hidden cell is therefore safe."
     taken = sum(clue.needs for clue in clues)
     if len(clues) == 1:
-        held = f"The {clues[0]} needs {taken or 'none'} among its hidden neighbours."
+        held = f"The {clues[0].name(spell)} needs {taken or 'none'} among its hidden neighbours."
     else:
         terms = f"{' + '.join(str(clue.needs) for clue in clues)} = " if len(clues) <= MOST_LISTED else ""
-        named = cell_list([clue.cell for clue in clues], MOST_LISTED)
+        named = cell_list([clue.cell for clue in clues], MOST_LISTED, spell)
         held = f"The clues at {named} share no hidden neighbour, and still need {terms}{counted(taken, 'mine')}."
     others = _others(rest, "hidden cell")
     return f"{opening} {held} That leaves {left} - {taken} = {left - taken} for the {others}."
@@ -141,9 +129,9 @@ def _left(board: Board) -> tuple[int, str]:
     return total - flags, f"The board has {counted(total, 'mine')}{flagged}{ending}"
 
 
-def _by_denial(board: Board, mine: bool, clues: Set[Cell], uses_total: bool) -> str:
+def _by_contradiction(board: Board, mine: bool, clues: Set[Cell], uses_total: bool, spell: Spell) -> str:
     supposing = f"If it were {'safe' if mine else 'a mine'}"
-    named = f"the {'clue' if len(clues) == 1 else 'clues'} at {cell_list(clues, MOST_LISTED)}"
+    named = f"the {'clue' if len(clues) == 1 else 'clues'} at {cell_list(clues, MOST_LISTED, spell)}"
     if not uses_total:
         return f"{supposing}, no placing of mines would satisfy {named} at once."
     left, opening = _left(board)

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from textwrap import wrap
 
-from ...core.phrases import aligned, counted, joined, percent, printable, unbroken
+from ...core.phrases import aligned, counted, joined, percent, printable, wrapped
 from ...core.records import Record, board_record
 from ..state import Outcome, move_records
 from .peeking import Evidence
@@ -183,13 +182,8 @@ def _fault_text(game: GameSummary, fault: ExplainedFault) -> list[str]:
     headline = f"{_title(game)}: {move}{', a mine' if fault.fatal else ''}"
     if fault.missed is not None:
         headline += f", though {fault.missed} was provably safe"
-    reason = [line for step in fault.reason.splitlines() for line in _wrapped(step)]
+    reason = [line for step in fault.reason.splitlines() for line in wrapped(step, REASON_WIDTH)]
     return [headline, *(f"    {line}" for line in [*str(fault.before).splitlines(), *reason]), ""]
-
-
-def _wrapped(text: str) -> list[str]:
-    """Lines that never break inside a cell or a short sum."""
-    return [line.replace("\N{NO-BREAK SPACE}", " ") for line in wrap(unbroken(text), REASON_WIDTH)]
 
 
 def _failures_text(games: Sequence[GameSummary]) -> list[str]:

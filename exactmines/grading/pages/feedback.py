@@ -9,7 +9,7 @@ from ...core.board import HIDDEN, Board, Cell
 from ...core.layout import Layout
 from ...render.drawing import Picture, close_up, ground, on_board, overview, picture
 from ..model import Grade, Mark, Remark
-from ..remarks import with_own_cells
+from ..remarks import with_own_name
 from .templating import rendered
 
 Items = Set[Cell | int]
@@ -58,7 +58,7 @@ class Pages:
             grade=grade,
             sections=sections,
             grounds={drawn.ground.id: drawn.ground for drawn in pictures if drawn}.values(),
-            with_own_cells=with_own_cells,
+            with_own_name=with_own_name,
             levels=LEVELS_IN_WORDS,
             own_coordinates=grade.coordinates != Coordinates(),
         )

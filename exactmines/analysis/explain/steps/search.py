@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ....core.board import Cell
-from .rules import Finding, Known, Move, Position, apply, best_count
+from .rules import Finding, Known, Premises, RuleUse, apply, best_count
 
 MOST_NESTED = 5
 
@@ -17,94 +17,96 @@ class Case(NamedTuple):
     proof: "Proof"
 
 
-Proof = list[Move | Case]
+Proof = list[RuleUse | Case]
 
 
-def prove(position: Position) -> Proof | None:
+def prove(premises: Premises) -> Proof | None:
     """A proof that decides the goal, or with no goal ends in a clash. Raises TooHard past the limit on work."""
-    proof = _search(position, {}, position.clues, position.goal, MOST_NESTED)
-    return None if proof is None else _trimmed(position, proof, {}, position.goal)
+    proof = _search(premises, {}, premises.clues, premises.goal, MOST_NESTED)
+    return None if proof is None else _trimmed(premises, proof, {}, premises.goal)
 
 
-def _search(position: Position, known: Known, changed: Iterable[Cell], goal: Cell | None, depth: int) -> Proof | None:
+def _search(premises: Premises, known: Known, changed: Iterable[Cell], goal: Cell | None, depth: int) -> Proof | None:
     """Deduce while that is possible, and only then suppose. `changed` are the clues worth a new look."""
     known, proof = dict(known), Proof()
     singles = set(changed)
     pairs = set(singles)
     while goal is None or goal not in known:
-        if found := _deduction(position, known, singles, pairs):
-            move, finding = found
-            proof.append(move)
+        if found := _deduction(premises, known, singles, pairs):
+            use, finding = found
+            proof.append(use)
             if finding.clash:
                 return proof
             values = finding.values
-        elif case := _failing_case(position, known, depth):
+        elif case := _failing_case(premises, known, depth):
             proof.append(case)
             values = {case.cell: not case.mine}
         else:
             return None
         known |= values
         for cell in values:
-            singles.update(position.clues_at[cell])
-            pairs.update(position.clues_at[cell])
+            singles.update(premises.clues_at[cell])
+            pairs.update(premises.clues_at[cell])
     return proof
 
 
-def _deduction(position: Position, known: Known, singles: set[Cell], pairs: set[Cell]) -> tuple[Move, Finding] | None:
-    for move in _moves(position, known, singles, pairs):
-        if finding := apply(move, position, known):
-            return move, finding
+def _deduction(
+    premises: Premises, known: Known, singles: set[Cell], pairs: set[Cell]
+) -> tuple[RuleUse, Finding] | None:
+    for use in _uses(premises, known, singles, pairs):
+        if finding := apply(use, premises, known):
+            return use, finding
     return None
 
 
-def _moves(position: Position, known: Known, singles: set[Cell], pairs: set[Cell]) -> Iterator[Move]:
+def _uses(premises: Premises, known: Known, singles: set[Cell], pairs: set[Cell]) -> Iterator[RuleUse]:
     """The simplest first. A clue leaves `singles` or `pairs` once it has nothing more to give there."""
     for clue in sorted(singles):
-        yield Move("one", (clue,))
+        yield RuleUse("one", (clue,))
         singles.remove(clue)
     for clue in sorted(pairs):
-        for other in position.overlapping[clue]:
-            yield Move("two", (clue, other))
-            yield Move("two", (other, clue))
+        for other in premises.overlapping[clue]:
+            yield RuleUse("two", (clue, other))
+            yield RuleUse("two", (other, clue))
         pairs.remove(clue)
-    if position.uses_total:
-        yield best_count("at least", position, known)
-        yield best_count("at most", position, known)
+    if premises.uses_total:
+        yield best_count("at least", premises, known)
+        yield best_count("at most", premises, known)
 
 
-def _failing_case(position: Position, known: Known, depth: int) -> Case | None:
+def _failing_case(premises: Premises, known: Known, depth: int) -> Case | None:
     """A case that ends in a clash, as shallow as can be. The goal is tried first."""
-    cells = [cell for cell in position.clues_at if cell not in known]
+    cells = [cell for cell in premises.clues_at if cell not in known]
     for inner in range(depth):
         for cell in cells:
             for mine in (True, False):
-                if proof := _search(position, known | {cell: mine}, position.clues_at[cell], None, inner):
+                if proof := _search(premises, known | {cell: mine}, premises.clues_at[cell], None, inner):
                     return Case(cell, mine, proof)
     return None
 
 
-def _trimmed(position: Position, proof: Proof, known: Known, goal: Cell | None) -> Proof:
+def _trimmed(premises: Premises, proof: Proof, known: Known, goal: Cell | None) -> Proof:
     """`proof` without each part that it still holds without. Later parts go first, which frees earlier ones."""
     for place in reversed(range(len(proof))):
         shorter = proof[:place] + proof[place + 1 :]
-        if _holds(position, shorter, dict(known), goal):
+        if _holds(premises, shorter, dict(known), goal):
             proof = shorter
         elif isinstance(case := proof[place], Case):
             before = dict(known)
-            _holds(position, proof[:place], before, goal)
-            inner = _trimmed(position, case.proof, before | {case.cell: case.mine}, None)
+            _holds(premises, proof[:place], before, goal)
+            inner = _trimmed(premises, case.proof, before | {case.cell: case.mine}, None)
             proof = [*proof[:place], case._replace(proof=inner), *proof[place + 1 :]]
     return proof
 
 
-def _holds(position: Position, proof: Proof, known: Known, goal: Cell | None) -> bool:
+def _holds(premises: Premises, proof: Proof, known: Known, goal: Cell | None) -> bool:
     """Whether every part of `proof` shows something, and the last reaches the goal. Adds what it shows to `known`."""
     for part in proof:
         if isinstance(part, Case):
-            if part.cell in known or not _holds(position, part.proof, known | {part.cell: part.mine}, None):
+            if part.cell in known or not _holds(premises, part.proof, known | {part.cell: part.mine}, None):
                 return False
             known[part.cell] = not part.mine
-        elif (finding := apply(part, position, known)) is None:
+        elif (finding := apply(part, premises, known)) is None:
             return False
         elif finding.clash:
             return goal is None and part is proof[-1]
