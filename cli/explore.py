@@ -15,14 +15,12 @@ from exactmines.core.result import DEFAULT_WINDOW
 from exactmines.game import Exploration, explore, generate_layouts
 from exactmines.game.explore_report import (
     EXPLODED,
-    ExploringCost,
+    compare_windows,
     exploration_marks,
     exploration_record,
     exploration_summary,
     exploration_text,
-    explore_each,
-    runs_record,
-    runs_table,
+    windows_table,
 )
 from exactmines.game.exploring import ENDGAME_CELLS, ORDERS
 
@@ -105,25 +103,17 @@ def command(
 
 
 def _explore_many(layouts: Iterable[Layout], runs: int, windows: list[int], as_json: bool, **asked: Any) -> None:
-    played: list[dict[int, ExploringCost]] = []
-    stop = None
-    try:
-        with graceful_interrupt(), progress("exploring", runs) as advance:
-            for games in explore_each(layouts, windows, **asked):
-                played.append(games)
-                advance(1)
-    except TooHard as limit:
-        stop = f"played {len(played)} of {runs}: {limit}"
-    records = [runs_record(window, [games[window] for games in played]) for window in windows if played]
+    with graceful_interrupt(), progress("exploring", runs) as advance:
+        records, stop = compare_windows(layouts, windows, lambda: advance(1), **asked)
     if as_json:
         for record in records:
             print_json(record)
     elif records:
-        click.echo(runs_table(records))
+        click.echo(windows_table(records))
     if late := sum(record["outcomes"]["incomplete"] for record in records):
         complain(f"the time limit cut {counted(late, 'game')} short, so the true costs are higher")
     if stop is not None:
-        complain(stop)
+        complain(f"played {records[0]['runs'] if records else 0} of {runs}: {stop}")
     if late or stop:
         sys.exit(EXIT_CODES["incomplete"])
 

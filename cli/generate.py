@@ -9,19 +9,17 @@ from typing import Any
 import click
 
 from exactmines.core.errors import TooHard, UsageError
-from exactmines.core.files import check_folder, write_new
+from exactmines.core.files import check_folder
 from exactmines.core.limits import graceful_interrupt
 from exactmines.core.phrases import counted, printable
 from exactmines.core.result import LEVELS
 from exactmines.game.generate import files, series
 from exactmines.game.generate.catching import TrapTerms, find_traps
-from exactmines.game.generate.files import Handout
+from exactmines.game.generate.files import KEYS, Handout
 from exactmines.strategies.sampled import MAX_SAMPLES
 
 from .options import REPEATS, CellType, SizeType, json_option, seed_option, timeout_option, window_option
 from .output import EXIT_CODES, complain, print_json, progress
-
-KEYS = "key"
 
 _KINDS = {
     "--vars": ("problem", {"--needs"}),
@@ -134,11 +132,9 @@ def _write(wanted: Iterator[Handout], folder: Path, count: int | None) -> tuple[
     made = {}
     try:
         with graceful_interrupt(), progress("generating", count) as advance:
-            for name, text, key, remark in wanted:
-                # The key comes first, so that no board is ever left without one.
-                texts = {folder / KEYS / name: key, folder / name: text}
-                write_new({path: f"{text}\n".encode() for path, text in texts.items() if text is not None})
-                made[name] = remark
+            for handout in wanted:
+                files.write_handout(handout, folder)
+                made[handout.name] = handout.remark
                 advance(1)
     except TooHard as limit:
         return made, str(limit)

@@ -1,7 +1,7 @@
 """Exploring as JSON and as text: one game, or what many games cost with each size of window."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from ..core.board import HIDDEN, Cell, count_showing
 from ..core.errors import TooHard
 from ..core.layout import Layout
-from ..core.limits import Deadline
 from ..core.phrases import aligned, cell_list, counted
 from ..core.records import Record, board_record, sorted_pairs
 from .exploring import Exploration, explore
@@ -19,7 +18,7 @@ EXPLODED = "X"
 OUTCOMES = ("solved", "stuck", "exploded", "incomplete")
 
 
-class ExploringCost(NamedTuple):
+class _Cost(NamedTuple):
     """What is kept of one game."""
 
     outcome: str
@@ -61,33 +60,47 @@ def exploration_text(game: Exploration) -> str:
     return "\n".join([*lines, str(game.board)])
 
 
-def explore_each(
-    layouts: Iterable[Layout], windows: Sequence[int], *, seed: int, **options: Any
-) -> Iterator[dict[int, ExploringCost]]:
-    """For each layout, its game with each window. The seeds count up from `seed`, and `options` are `explore`'s.
+def compare_windows(
+    layouts: Iterable[Layout], windows: Sequence[int], after_each: Callable[[], object], *, seed: int, **options: Any
+) -> tuple[list[Record], TooHard | None]:
+    """Explore each layout with each window. Returns a record for each window, and what stopped the games, if anything.
 
-    A game that passes its time limit is "incomplete", and the next one starts. Ctrl-C raises TooHard.
+    The seeds count up from `seed`, and `options` are `explore`'s. A game that passes its time limit is "incomplete",
+    and the next one starts. Ctrl-C stops them all, and there are no records if no layout was finished by then.
     """
-    for number, layout in enumerate(layouts):
-        if not number:  # or the first game would be charged for loading the solver and NumPy
-            _measured(
-                Layout(height=1, width=3, mines=frozenset([(0, 1)]), start=(0, 0)), samples=options.get("samples")
-            )
-        runs = {window: _measured(layout, window=window, seed=seed + number, **options) for window in windows}
-        Deadline().check()  # for Ctrl-C, which `_measured` takes for a time-out
-        yield runs
+    costs: list[dict[int, _Cost]] = []
+    stop = None
+    try:
+        # A game that does not count, or the first would be charged for loading the solver and NumPy.
+        _measured(Layout(height=1, width=3, mines=frozenset([(0, 1)]), start=(0, 0)), samples=options.get("samples"))
+        for game_seed, layout in enumerate(layouts, seed):
+            costs.append({window: _measured(layout, window=window, seed=game_seed, **options) for window in windows})
+            after_each()
+    except TooHard as limit:
+        stop = limit
+    return [_window_record(window, [each[window] for each in costs]) for window in windows if costs], stop
 
 
-def _measured(layout: Layout, **options: Any) -> ExploringCost:
+def windows_table(records: Sequence[Record]) -> str:
+    rows = [["window", *OUTCOMES, "wrong flags/game", "draws/game", "ms/game"]]
+    for record in records:
+        means = f"{record['mean_wrong_flags']:.3g}", f"{record['mean_draws']:,.0f}", f"{record['mean_ms']:,.1f}"
+        rows.append(["{0}x{0}".format(record["window"]), *map(str, record["outcomes"].values()), *means])
+    return "\n".join(aligned(rows))
+
+
+def _measured(layout: Layout, **options: Any) -> _Cost:
     began = perf_counter()
     try:
         game = explore(layout, **options)
     except TooHard as limit:
+        if limit.limit == "interrupt":
+            raise
         game = limit.partial
-    return ExploringCost(game.outcome, len(game.wrong_flags), game.draws, perf_counter() - began)
+    return _Cost(game.outcome, len(game.wrong_flags), game.draws, perf_counter() - began)
 
 
-def runs_record(window: int, runs: Sequence[ExploringCost]) -> Record:
+def _window_record(window: int, runs: Sequence[_Cost]) -> Record:
     """The JSON object for one window's games, of which there is at least one."""
     ended = Counter(run.outcome for run in runs)
     return {
@@ -98,11 +111,3 @@ def runs_record(window: int, runs: Sequence[ExploringCost]) -> Record:
         "mean_draws": fmean(run.draws for run in runs),
         "mean_ms": 1000 * fmean(run.seconds for run in runs),
     }
-
-
-def runs_table(records: Sequence[Record]) -> str:
-    rows = [["window", *OUTCOMES, "wrong flags/game", "draws/game", "ms/game"]]
-    for record in records:
-        means = f"{record['mean_wrong_flags']:.3g}", f"{record['mean_draws']:,.0f}", f"{record['mean_ms']:,.1f}"
-        rows.append(["{0}x{0}".format(record["window"]), *map(str, record["outcomes"].values()), *means])
-    return "\n".join(aligned(rows))

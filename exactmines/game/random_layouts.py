@@ -1,4 +1,4 @@
-"""Random layouts."""
+"""Dealing mines at random, each layout as likely as any other, with room kept for a first click."""
 
 from collections.abc import Collection
 from itertools import repeat
@@ -13,7 +13,7 @@ from ..core.phrases import counted
 MANY_MINES = 100_000  # fewer are dealt within moments, with no look at the clock
 
 
-class _Watched(Random):
+class _StoppableRandom(Random):
     """The bits of `source`, with a look at the clock every so often: `sample` has no other way to be stopped."""
 
     def __init__(self, source: Random, deadline: Deadline) -> None:
@@ -79,8 +79,8 @@ def scatter(
     kept = {row * width + col for row, col in clear if 0 <= row < height and 0 <= col < width}
     check_room(width, height, mines, len(kept))
     watch = deadline if mines >= MANY_MINES else None
-    random = _Watched(random, watch) if watch else random
-    # The first of a random order that are not kept clear.
+    random = _StoppableRandom(random, watch) if watch else random
+    # Drawing one more for each cell that is kept clear leaves enough, wherever those fall.
     drawn = [at for at in random.sample(range(width * height), mines + len(kept)) if at not in kept]
     cells = frozenset(map(divmod, watch.paced(drawn[:mines]) if watch else drawn[:mines], repeat(width)))
     layout = Layout(height=height, width=width, mines=cells, start=start)

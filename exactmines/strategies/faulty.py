@@ -36,7 +36,7 @@ def axes_swapped(right: ClaimedCells) -> ClaimedCells:
 def one_pass(board: Board, *, timeout: Timeout = None) -> ClaimedCells | None:
     """The count rule, applied once. None if a second pass would find nothing, since to stop is then no bug."""
     deadline = Deadline.of(timeout)
-    first = _answer(solve(board, level="count", timeout=timeout))
+    first = _answer(solve(board, level="count", timeout=deadline))
     after = Board(redrawn(board, {"S": first.safe, FLAG: first.mines}), board.total_mines)
     second = solve(after, level="count", timeout=deadline)
     return first if second.safe or second.mines else None

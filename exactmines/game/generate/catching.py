@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from ...analysis.forced_cells import solve
 from ...claims.crosscheck import Checker, crosscheck
-from ...core.board import CLUES, HIDDEN, Board, cells_showing
+from ...core.board import CLUES, Board, cells_showing
 from ...core.errors import TooHard, UsageError
 from ...core.layout import Layout
 from ...core.limits import Deadline
-from ...core.result import Result
+from ...core.result import DEFAULT_WINDOW, Result
 from ...strategies.faulty import FAULTS, NO_SAMPLE, ClaimedCells, FaultyStrategy, SolvedBoard
 from ...strategies.risk.forecast import Forecast, checked_risk, forecast
 from ...strategies.risk.models import LogNumber, derive_rule_model, endgame_model
 from ..random_layouts import deal
 from ..state import GameState
-from .exercises import check_exercise
+from .exercises import check_exercise, passes
 
 GAMES = 300
 """How many are searched for one set."""
@@ -25,7 +25,7 @@ GAMES = 300
 USUAL_SAMPLES = 1000
 """What the faulty sampler draws, unless the class's number is given."""
 
-_EASY_SHARE = 0.2  # of the positions where counting goes on, so many are tried: one is much like the next
+_EASY_SHARE = 0.2  # only this share is tried of the positions where the count rule helps, as they are much alike
 
 
 class TrapTerms(NamedTuple):
@@ -45,7 +45,7 @@ class Trap(NamedTuple):
 
 
 class TrapSet(NamedTuple):
-    """The `traps`, the faults that are `short` of them, and the `cause` that ended the search if there are any."""
+    """The `traps` found. If some faults are not caught often enough, they are `short`, and `cause` says why."""
 
     traps: Sequence[Trap]
     short: Sequence[FaultyStrategy]
@@ -75,31 +75,16 @@ def find_traps(
                 if not short:
                     return TrapSet(_few(found.values(), wanted), (), None)
         cause = f"{GAMES:,} games were searched"
-    except TooHard as limit:
-        # An inner search would name only the time that was left for it.
-        cause = str(limit) if deadline.remaining() != 0 else "the time ran out: a higher --timeout searches on"
+    except TooHard as stop:
+        cause = "the time ran out: a higher --timeout searches on" if stop.limit == "time" else str(stop)
     return TrapSet(_few(found.values(), wanted), list(short), cause)
 
 
 def _positions(layout: Layout, random: Random, deadline: Deadline) -> Iterator[Board]:
-    """Moments of a game whose guesses are lucky, with all those at which counting is stuck."""
-    state = GameState(layout)
-    while state.unopened:
-        deadline.check()
-        board = state.view.board()
-        answer = solve(board, level="count", timeout=deadline)
-        easy = bool(answer.safe or answer.mines)
-        if any(cells_showing(board, CLUES)) and (not easy or random.random() < _EASY_SHARE):
-            yield board
-        if not easy:
-            answer = solve(board, timeout=deadline)
-        for cell in answer.mines:
-            state.flag(state.view.index(cell), "proof")
-        for cell in answer.safe:
-            state.open(state.view.index(cell), "proof")
-        if not answer.safe and not answer.mines:
-            lucky = random.choice([cell for cell in cells_showing(board, HIDDEN) if cell not in layout.mines])
-            state.open(state.view.index(lucky), "guess")
+    """Positions from one game: all those in which the count rule is stuck, and a few of the others."""
+    for level, answer in passes(GameState(layout), ("count", "total"), DEFAULT_WINDOW, random, deadline):
+        if any(cells_showing(answer.board, CLUES)) and (level != "count" or random.random() < _EASY_SHARE):
+            yield answer.board
 
 
 def _trap(board: Board, sought: Collection[FaultyStrategy], terms: TrapTerms, deadline: Deadline) -> Trap | None:
@@ -112,7 +97,7 @@ def _trap(board: Board, sought: Collection[FaultyStrategy], terms: TrapTerms, de
     def catches(fault: FaultyStrategy) -> bool:
         checks = map(checker.check, fault.answers(case))
         loses = all(check.missed or check.unproven or check.wrong for check in checks)
-        return loses and (fault is not NO_SAMPLE or _starves(_forecast(board, terms, deadline), terms.risk))
+        return loses and (fault is not NO_SAMPLE or _accepts_nothing(_forecast(board, terms, deadline), terms.risk))
 
     if not any(map(catches, sought)):
         return None
@@ -130,14 +115,17 @@ def _forecast(board: Board, terms: TrapTerms, deadline: Deadline) -> Forecast:
     return forecast(model, terms.samples or USUAL_SAMPLES, timeout=deadline)
 
 
-def _starves(expected: Forecast, risk: float) -> bool:
-    """Whether, but for `risk`, no sample is accepted for some cell that can be a mine."""
+def _accepts_nothing(expected: Forecast, risk: float) -> bool:
+    """Whether, with a probability above 1 - `risk`, no sample is accepted for some cell that can be a mine."""
     nearly_sure = LogNumber.of(1 - checked_risk(risk))
     return any(outlook.kind.share > 0 and outlook.no_draw > nearly_sure for outlook in expected.outlooks)
 
 
 def _is_fair(expected: Forecast, risk: float) -> bool:
-    """By the union bound. A run that accepts no sample loses nothing where there is nothing to find."""
+    """Whether a correct sampler loses marks with a probability under `risk`, by the union bound.
+
+    Accepting no sample costs marks only where there is a forced cell to miss.
+    """
     return LogNumber.sum([(1, expected.false_claims), (1, expected.missed)]) < LogNumber.of(checked_risk(risk))
 
 

@@ -1,11 +1,13 @@
 """The files of each kind of exercise: a text to hand out, and a key to keep back."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from ...analysis.solve.question import SolveAnswer, SolveOptions
 from ...analysis.solve.report import answer_text, comment
 from ...core.errors import TooHard
+from ...core.files import write_new
 from ...core.layout import Layout
 from ...core.phrases import cell_list, counted, joined
 from ...core.result import Result
@@ -16,14 +18,23 @@ from .catching import USUAL_SAMPLES, TrapSet, TrapTerms
 from .exercises import Exercise
 from .problems import problem_text
 
+KEYS = "key"
+"""The folder for the keys, inside that of the handouts."""
+
 
 class Handout(NamedTuple):
-    """`remark` is for the instructor, who sees it as the file is made."""
+    """A file for the class, with its `key` if it has one. `remark` is shown to the instructor as it is made."""
 
     name: str
     text: str
     key: str | None = None
     remark: str | None = None
+
+
+def write_handout(handout: Handout, folder: Path) -> None:
+    """The key is written first, so that no board is ever left without one."""
+    texts = {folder / KEYS / handout.name: handout.key, folder / handout.name: handout.text}
+    write_new({path: f"{text}\n".encode() for path, text in texts.items() if text is not None})
 
 
 def layout_files(layouts: Iterable[Layout], prefix: str) -> Iterator[Handout]:

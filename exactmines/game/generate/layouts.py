@@ -1,10 +1,11 @@
-"""Layouts that need no guess: play, move a few mines where the game sticks, and play again.
+"""Layouts that are chosen by how far reasoning gets on them: to the end, by just one level, or into a guess.
 
-The idea is that of Simon Tatham's Mines. Dealing afresh until a layout happens to be solvable would be uniform,
-but the chance of one falls exponentially with the area.
+To make a layout that needs no guess, we play it, move a few mines where the game sticks, and play again. The idea is
+that of Simon Tatham's Mines. Dealing afresh until a layout happens to be solvable would be uniform, but the chance of
+one falls exponentially with the area.
 """
 
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
 from itertools import islice, product
 from random import Random
@@ -14,14 +15,14 @@ from ...core.errors import TooHard, UsageError
 from ...core.layout import Layout
 from ...core.limits import Deadline
 from ...core.phrases import counted
-from ...core.result import DEFAULT_WINDOW
+from ...core.result import DEFAULT_WINDOW, LEVEL_BELOW
 from ..playing import play
 from ..random_layouts import scatter
-from ..reach import play_proofs
+from ..reach import Reach, play_proofs, reach
 
-DEALS = 5
-ROUNDS = 400
-"""Of play and repair, on each deal."""
+DEALS = 5  # fresh layouts that are tried for one that needs no guess
+ROUNDS = 400  # of play and repair, on each of those
+LAYOUTS = 1000  # that are tried for one that needs a given level, or gets stuck
 
 _SPACING = 3  # one repair often frees its surroundings, so no other is made this close to it in the same round
 
@@ -34,6 +35,20 @@ def check_no_guess(width: int, height: int, mines: int) -> None:
             f"a no-guess layout starts on a 0, so a board of {width}x{height} has room for "
             f"{counted(room, 'mine')}, not {mines}"
         )
+
+
+def check_needs(width: int, height: int, mines: int, level: str, window: int) -> None:
+    if not mines and level != "zeros":
+        raise UsageError(f"without mines, level zeros solves every game, so none needs level {level}")
+    if level == "clues" and window // 2 >= max(width, height):
+        raise UsageError(f"a window of {window} sees every clue of {width}x{height}, so no cell needs level clues")
+
+
+def check_stuck(mines: int, level: str | None) -> None:
+    if not mines:
+        raise UsageError("without mines, every layout can be finished")
+    if level == "zeros":
+        raise UsageError("level zeros deduces nothing beyond the first click's opening: choose a higher one")
 
 
 def no_guess_layout(
@@ -62,6 +77,44 @@ def no_guess_layout(
     raise TooHard(f"no layout without a guess was found in {DEALS * ROUNDS:,} attempts: try fewer mines")
 
 
+def finished_by(
+    level: str, window: int, make: Callable[[Random, Deadline], Layout], random: Random, deadline: Deadline
+) -> Layout:
+    """The first layout from `make` that `level` finishes from its start, and the level below does not."""
+    for _ in range(LAYOUTS):
+        layout = make(random, deadline)
+        too_easy = level in LEVEL_BELOW and not _reach(layout, LEVEL_BELOW[level], window, deadline).beyond
+        if not too_easy and not _reach(layout, level, window, deadline).beyond:
+            return layout
+    raise TooHard(f"none of {LAYOUTS:,} layouts needed just level {level}: try another size or number of mines")
+
+
+def stuck_layout(
+    level: str | None, window: int, deal: Callable[[Random, Deadline], Layout], random: Random, deadline: Deadline
+) -> Layout:
+    """The first layout from `deal` that no reasoning finishes, though a cell can be deduced after the opening.
+
+    A `level` opens all that any reasoning does, and more than the level below.
+    """
+    for _ in range(LAYOUTS):
+        deadline.check()
+        layout = deal(random, deadline)
+        best = _reach(layout, "total", window, deadline)
+        if not (best.deduced and best.beyond):
+            continue
+        if level is None or (
+            _reach(layout, LEVEL_BELOW[level], window, deadline) != best == _reach(layout, level, window, deadline)
+        ):
+            return layout
+    wanted = "something to deduce" if level is None else f"something that needs level {level}"
+    raise TooHard(f"none of {LAYOUTS:,} layouts got stuck with {wanted}: try about one mine in five cells")
+
+
+def _reach(layout: Layout, level: str, window: int, deadline: Deadline) -> Reach:
+    assert layout.start is not None
+    return reach(layout, layout.start, level, window, deadline)
+
+
 def _opening(width: int, height: int, mines: int, random: Random) -> tuple[Cell, set[Cell]]:
     """The first click and the cells that stay clear for it. A crowded board has room for a 0 only in a corner."""
     anywhere = random.randrange(height), random.randrange(width)
@@ -88,28 +141,28 @@ def _confirmed(layout: Layout, deadline: Deadline) -> Layout:
 
 
 def _repaired(layout: Layout, stuck: Board, clear: Set[Cell], random: Random, deadline: Deadline) -> Layout:
-    """Make some stuck clues trivial, and restore the total elsewhere."""
+    """Make the hidden neighbours of some stuck clues all safe or all mines, and restore the total elsewhere."""
     undecided = frozenset(cells_showing(stuck, HIDDEN))  # the agent has opened or flagged all others
     mines, fixed = set(layout.mines), set(clear)
-    for knot in _knots(stuck, undecided, random, deadline):
+    for group in _undecided_groups(stuck, undecided, random, deadline):
         # All safe or all mines, whichever is nearer: either way, its clue then settles it.
-        surplus = 2 * len(knot & mines) - len(knot)
+        surplus = 2 * len(group & mines) - len(group)
         if surplus > 0 or (surplus == 0 and random.random() < 0.5):
-            mines |= knot
+            mines |= group
         else:
-            mines -= knot
-        fixed |= knot
-    if mines == layout.mines:
-        gate = random.choice(_wall(stuck, undecided))
-        mines.remove(gate)
-        fixed.add(gate)
+            mines -= group
+        fixed |= group
+    if mines == layout.mines:  # no clue touches the undecided cells, so open a way through the mines around them
+        removed = random.choice(_wall(stuck, undecided))
+        mines.remove(removed)
+        fixed.add(removed)
     missing = len(layout.mines) - len(mines)
     spare = (cell for cell in _least_known_first(stuck, undecided, random, deadline) if cell not in fixed)
     moved = list(islice((cell for cell in spare if (cell in mines) == (missing < 0)), abs(missing)))
     return replace(layout, mines=frozenset(mines.symmetric_difference(moved))) if len(moved) == abs(missing) else layout
 
 
-def _knots(stuck: Board, undecided: Set[Cell], random: Random, deadline: Deadline) -> Iterator[set[Cell]]:
+def _undecided_groups(stuck: Board, undecided: Set[Cell], random: Random, deadline: Deadline) -> Iterator[set[Cell]]:
     """The hidden neighbours of some clues that lie well apart."""
     clues = sorted({clue for cell in deadline.paced(list(undecided)) for clue in touching(stuck, cell, CLUES)})
     random.shuffle(clues)

@@ -41,8 +41,8 @@ def find_problem(
             problem = problem._replace(given=(*problem.given, hard[0]))
             forced.remove(hard[0])
         free = {v for _, variables in problem.constraints for v in variables} - dict([*problem.given, *forced]).keys()
-        telling = free and {value for _, value in forced} == {False, True}
-        if telling and problem not in seen and (level == "count" or _beyond_counting(problem, forced, deadline)):
+        has_each_kind = free and {value for _, value in forced} == {False, True}
+        if has_each_kind and problem not in seen and (level == "count" or _beyond_counting(problem, forced, deadline)):
             return _confirmed(problem, forced, deadline), forced
     raise TooHard(f"no {'further ' if seen else ''}problem came up in {ATTEMPTS:,} attempts: try more variables")
 

@@ -14,8 +14,8 @@ from ...core.result import DEFAULT_WINDOW
 from ...csp import Assignment
 from ...formats.problems import Problem
 from ..random_layouts import check_room, deal, first_cells
-from .exercises import Exercise, check_exercise, check_needs, check_stuck, find_exercise, finished_by, stuck_layout
-from .layouts import check_no_guess, no_guess_layout
+from .exercises import Exercise, check_exercise, find_exercise
+from .layouts import check_needs, check_no_guess, check_stuck, finished_by, no_guess_layout, stuck_layout
 from .problems import check_problem, find_problem
 
 T = TypeVar("T")
@@ -142,7 +142,5 @@ def _member(make: Callable[[Random, Deadline], T], random: Random, deadline: Dea
     try:
         return make(random, deadline)
     except TooHard as stop:
-        cause = str(stop)
-    # An inner search knows only the time that was left for it, and its partial result is of no use to our caller.
-    deadline.check()
-    raise TooHard(cause)
+        stop.partial = None  # that of an inner search is of no use to our caller
+        raise

@@ -20,11 +20,81 @@ from ...formats.tools.rawvf import Event
 from ..state import check_start
 from .replaying import RecordedStep, Replay, better_fit, chooses_first_click, log_steps, opening_steps
 
-# MERGED mouse: From the presses and releases in a RAWVF replay to the moves that the game made of them.
+_MOST_QUOTED = 5
+_ENDINGS = {"won": "won", "win": "won", "lost": "lost", "loss": "lost", "blast": "lost", "boom": "lost"}
 
 
-class Mouse:
-    """What a click does depends on the board, so each step must be played on `replay` before the next is asked for.
+class Recording(NamedTuple):
+    """`steps` gives the moves while they are played. `outcome` is the end that the file itself states, if any."""
+
+    layout: Layout
+    steps: Callable[[Replay], Iterable[RecordedStep]]
+    notes: Sequence[str] = ()
+    flags_protect: bool = False
+    outcome: str | None = None
+
+
+def from_replay(data: bytes) -> Recording | None:
+    """The game in a file that holds both the mines and the moves, or None for any other file."""
+    reader: object
+    reader, source = reader_for(data, ReadOptions(), MAX_CELLS)
+    return _from_rawvf(source) if reader is rawvf else _from_tatham(source) if reader is tatham_save else None
+
+
+def from_log(layout: Layout, data: bytes, declared: Coordinates, *, timeout: float | None = None) -> Recording:
+    """Raises TooHard if a long log takes more than `timeout` seconds to read."""
+    check_start(layout)
+    deadline = Deadline(timeout)
+    read = read_moves(data, timeout=deadline)
+    coordinates = Coordinates() if read.ours else declared
+    steps = list(deadline.paced_stream(log_steps(read, coordinates, layout)))
+    opening = opening_steps(read, coordinates, layout, deadline)
+    notes = [*read.notes, *_not_understood(read)]
+    if layout.start is not None and not chooses_first_click(opening) and opening[0].cell != layout.start:
+        steps.insert(0, RecordedStep("open", layout.start))
+        notes.append(f"The layout's first click, {layout.start}, was opened before the log's moves.")
+    fits = all(on_grid(step.cell, layout.height, layout.width) for step in opening)
+    fits = fits and layout.mines.isdisjoint(step.cell for step in opening)
+    if not fits and not read.ours and (other := better_fit(read, coordinates, layout, deadline)):
+        options = " ".join(f"--{name} {value}" for name, value in other.as_options().items())
+        notes.append(f"The log was read as {coordinates}, but fits far better with {options}.")
+    if coordinates != Coordinates():
+        notes.append(f"The log was read as {coordinates}. The review names cells as {Coordinates()}.")
+    return Recording(layout, lambda _: steps, notes)
+
+
+def _not_understood(read: MovesRead) -> Iterator[str]:
+    quoted = sorted(read.not_understood[:_MOST_QUOTED])
+    for line in quoted:
+        yield f"Line {line.line} was not understood, and is left out: {line.text}"
+    if more := read.not_understood_count - len(quoted):
+        yield f"Left out {counted(more, 'more line')} like that."
+
+
+def _from_rawvf(source: Source) -> Recording:
+    layout, parsed = rawvf.read_replay(source)
+    events = list(parsed)
+
+    def found(pattern: str) -> re.Match[str] | None:
+        return re.search(rf"(?:\A|[\r\n])[ \t]*+{pattern}\b", source.text, re.IGNORECASE)
+
+    marks, super_click = bool(found(r"(?:question)?marks: *on")), bool(found("superclick: *on"))
+    notes = []
+    if found(r"[-0-9.,]++ ++mt"):
+        notes.append("Question marks were switched on or off in play. That is not followed, so flags may be amiss.")
+    if found("mode: *lucky"):
+        notes.append("In lucky mode the game moves mines. The risks are those of the usual rules.")
+    end = found(rf"(?:status: *|[-0-9.,]++ ++)({'|'.join(_ENDINGS)})")
+    outcome = _ENDINGS[end[1].lower()] if end else None
+    return Recording(
+        layout, lambda replay: _Mouse(replay, marks=marks, super_click=super_click).steps(events), notes, True, outcome
+    )
+
+
+class _Mouse:
+    """Turns the presses and releases in a RAWVF replay into the moves that the game made of them.
+
+    What a click does depends on the board, so each step must be played on `replay` before the next is asked for.
 
     With `marks`, the right button turns a flag into a question mark. With `super_click`, a left click on a clue chords.
     """
@@ -80,80 +150,6 @@ class Mouse:
         replay = self._replay
         if replay.on_board(cell) and replay.clue(cell) == len(replay.flags.intersection(replay.around(cell))):
             yield RecordedStep("chord", cell)
-
-
-# MERGED recordings
-
-
-_MOST_QUOTED = 5
-_ENDINGS = {"won": "won", "win": "won", "lost": "lost", "loss": "lost", "blast": "lost", "boom": "lost"}
-
-
-class Recording(NamedTuple):
-    """`steps` gives the moves while they are played. `outcome` is the end that the file itself states, if any."""
-
-    layout: Layout
-    steps: Callable[[Replay], Iterable[RecordedStep]]
-    notes: Sequence[str] = ()
-    flags_protect: bool = False
-    outcome: str | None = None
-
-
-def from_replay(data: bytes) -> Recording | None:
-    """The game in a file that holds both the mines and the moves, or None for any other file."""
-    reader: object
-    reader, source = reader_for(data, ReadOptions(), MAX_CELLS)
-    return _from_rawvf(source) if reader is rawvf else _from_tatham(source) if reader is tatham_save else None
-
-
-def from_log(layout: Layout, data: bytes, declared: Coordinates, *, timeout: float | None = None) -> Recording:
-    """Raises TooHard if a long log takes more than `timeout` seconds to read."""
-    check_start(layout)
-    deadline = Deadline(timeout)
-    read = read_moves(data, timeout=timeout)
-    coordinates = Coordinates() if read.ours else declared
-    steps = list(deadline.paced_stream(log_steps(read, coordinates, layout)))
-    opening = opening_steps(read, coordinates, layout, deadline)
-    notes = [*read.notes, *_not_understood(read)]
-    if layout.start is not None and not chooses_first_click(opening) and opening[0].cell != layout.start:
-        steps.insert(0, RecordedStep("open", layout.start))
-        notes.append(f"The layout's first click, {layout.start}, was opened before the log's moves.")
-    fits = all(on_grid(step.cell, layout.height, layout.width) for step in opening)
-    fits = fits and layout.mines.isdisjoint(step.cell for step in opening)
-    if not fits and not read.ours and (other := better_fit(read, coordinates, layout, deadline)):
-        options = " ".join(f"--{name} {value}" for name, value in other.as_options().items())
-        notes.append(f"The log was read as {coordinates}, but fits far better with {options}.")
-    if coordinates != Coordinates():
-        notes.append(f"The log was read as {coordinates}. The review names cells as {Coordinates()}.")
-    return Recording(layout, lambda _: steps, notes)
-
-
-def _not_understood(read: MovesRead) -> Iterator[str]:
-    quoted = sorted(read.not_understood[:_MOST_QUOTED])
-    for line in quoted:
-        yield f"Line {line.line} was not understood, and is left out: {line.text}"
-    if more := read.not_understood_count - len(quoted):
-        yield f"Left out {counted(more, 'more line')} like that."
-
-
-def _from_rawvf(source: Source) -> Recording:
-    layout, parsed = rawvf.read_replay(source)
-    events = list(parsed)
-
-    def found(pattern: str) -> re.Match[str] | None:
-        return re.search(rf"(?:\A|[\r\n])[ \t]*+{pattern}\b", source.text, re.IGNORECASE)
-
-    marks, super_click = bool(found(r"(?:question)?marks: *on")), bool(found("superclick: *on"))
-    notes = []
-    if found(r"[-0-9.,]++ ++mt"):
-        notes.append("Question marks were switched on or off in play. That is not followed, so flags may be amiss.")
-    if found("mode: *lucky"):
-        notes.append("In lucky mode the game moves mines. The risks are those of the usual rules.")
-    end = found(rf"(?:status: *|[-0-9.,]++ ++)({'|'.join(_ENDINGS)})")
-    outcome = _ENDINGS[end[1].lower()] if end else None
-    return Recording(
-        layout, lambda replay: Mouse(replay, marks=marks, super_click=super_click).steps(events), notes, True, outcome
-    )
 
 
 def _from_tatham(source: Source) -> Recording:

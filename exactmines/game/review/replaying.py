@@ -1,4 +1,8 @@
-"""Playing recorded moves again, with the referee judging each on what was visible then."""
+"""Playing recorded moves again, with the referee judging each on what was visible then; and the steps of a move log.
+
+A recording is no Player, since it follows the rules of the program that made it: it may take flags away, click on open
+cells, open several cells with one chord, and have flags that keep a 0 from opening its neighbours.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -102,9 +106,6 @@ class Replay:
             if self.clue(cell) == 0:
                 waiting += [near for near in self.around(cell) if not (self._flags_protect and near in self.flags)]
         return shown
-
-
-# MERGED logs: The steps of a move log.
 
 
 TELLING_MOVES = 8

@@ -6,37 +6,13 @@ from fractions import Fraction
 from ...analysis.explain import Explanation
 from ...analysis.explain.question import step_record
 from ...analysis.explain.report import headline, step_lines
-from ...core.phrases import counted, digits, joined, percent, printable
+from ...core.phrases import counted, fraction_text, joined, percent, printable
+from ...core.records import as_float
 from .reviewing import GUESSES, CellFinding, Comparison, Review, ReviewedMove
-
-# MERGED figures: Exact probabilities in words and in JSON.
-
-
-_SHORT = 10**6  # a longer fraction tells a reader less than its percentage
-
-
-def figure(probability: Fraction) -> str:
-    """`1/8 (12.5%)`."""
-    if probability in (0, 1):
-        return percent(float(probability))
-    # As a float, a probability very near to 0 or 1 would look certain.
-    rounded = percent(min(max(float(probability), 1e-9), 1 - 1e-9), 1)
-    return f"{probability} ({rounded})" if probability.denominator < _SHORT else rounded
-
-
-def figure_keys(name: str, probability: Fraction | None) -> dict[str, object]:
-    """Such as `risk`, a number, and `exact_risk`, a fraction."""
-    if probability is None:
-        return {name: None, f"exact_{name}": None}
-    return {name: float(probability), f"exact_{name}": "/".join(map(digits, probability.as_integer_ratio()))}
-
-
-# MERGED report
-
 
 NOTABLE = (*GUESSES, "needless hint", "wrong flag")
 _VERBS = {"open": "opens", "hint": "is given", "flag": "flags", "unflag": "takes the flag off", "chord": "chords on"}
-_SAID = {
+_VERDICT_WORDS = {
     "opening": "the first click",
     "proved": "provably safe",
     "hint": "a hint",
@@ -44,6 +20,7 @@ _SAID = {
     "unproven flag": "a mine, though nothing proved it",
     "wrong flag": "a wrong flag",
 }
+_SHORT = 10**6  # a longer fraction tells a reader less than its percentage
 
 
 def answer(review: Review) -> str:
@@ -59,7 +36,7 @@ def answer(review: Review) -> str:
     if not any(move.step.action in ("open", "hint") for move in review.moves):
         return "There is nothing to judge: no cell was opened."
     # The first hint stands for the first click.
-    hints = sum(found.verdict == "hint" for found in _openers(review)[1:])
+    hints = sum(found.verdict == "hint" for found in _opened_cells(review)[1:])
     if hints:
         return f"You made no guess, but took {counted(hints, 'hint')} where you would have had to."
     if review.outcome == "lost":
@@ -76,55 +53,16 @@ def summary(review: Review) -> str:
     return f"{ending} {counted(len(review.moves), 'move')} on {board}: {joined(counts)}."
 
 
-def is_notable(finding: CellFinding) -> bool:
-    return finding.fatal or finding.verdict in NOTABLE
-
-
-def deed(move: ReviewedMove) -> str:
-    """`Move 3 (line 7) opens (2, 5)`."""
-    action, cell, line = move.step
-    return f"Move {move.number}{f' (line {line})' if line else ''} {_VERBS[action]} {cell}"
-
-
-def verdict_text(finding: CellFinding) -> str:
-    text = _SAID.get(finding.verdict, f"a {finding.verdict}")
-    if finding.verdict in GUESSES:
-        text += f", {_risk_text(finding.risk)}"
-    if finding.fatal and finding.risk != 1:
-        text += ", and a mine"
-    return f"{text}." if finding.missed is None else f"{text}. {finding.missed} was provably safe."
-
-
-def comparison_text(finding: CellFinding) -> str:
-    """How a forced guess compared with the best one."""
-    found = finding.comparison
-    if found is None:
-        return "The best guess was not found within the limits."
-    best = f"{found.best}, {_risk_text(found.risk)}"
-    if found.best_win is None:
-        looks = "looks best" if found.complete else "looked best when time ran out"
-        if found.best == finding.cell:
-            return f"Estimate: {finding.cell} {looks}."
-        return f"Estimate: {best}, {looks}. That does not prove {finding.cell} worse."
-    wins = f"with probability {figure(found.best_win)}"
-    if found.best == finding.cell:
-        return f"Exact: {finding.cell} was a best guess. Perfect play from it wins {wins}."
-    if found.win is None:
-        return f"Exact: a best guess was {best}, and wins {wins}. The search from {finding.cell} did not finish."
-    own = f"from {finding.cell} with {figure(found.win)}"
-    return f"Exact: a better guess was {best}. Perfect play from it wins {wins}, and {own}."
-
-
 def move_lines(move: ReviewedMove) -> Iterator[str]:
     """What a move did and how it was judged, then the best guess, or a missed reason that has no steps."""
     if move.step.action == "chord":
-        notable = [finding for finding in move.findings if is_notable(finding)]
+        notable = [finding for finding in move.findings if _is_notable(finding)]
         proved = len(move.findings) - len(notable)
-        yield f"{deed(move)}, which opens {counted(len(move.findings), 'cell')}, {proved} of them provably safe."
-        yield from (f"{finding.cell} is {verdict_text(finding)}" for finding in notable)
+        yield f"{_move_text(move)}, which opens {counted(len(move.findings), 'cell')}, {proved} of them provably safe."
+        yield from (f"{finding.cell} is {_verdict_text(finding)}" for finding in notable)
     else:
-        yield f"{deed(move)}: {verdict_text(move.findings[0])}" if move.findings else f"{deed(move)}."
-    yield from (comparison_text(finding) for finding in move.findings if finding.verdict == "forced guess")
+        yield f"{_move_text(move)}: {_verdict_text(move.findings[0])}" if move.findings else f"{_move_text(move)}."
+    yield from (_comparison_text(finding) for finding in move.findings if finding.verdict == "forced guess")
     if any(finding.missed is not None for finding in move.findings):
         why = missed_reason(move)
         if why is None or not why.steps:
@@ -139,7 +77,7 @@ def missed_reason(move: ReviewedMove) -> Explanation | None:
 def review_text(review: Review) -> str:
     lines = [answer(review), summary(review)]
     for move in review.moves:
-        if any(map(is_notable, move.findings)):
+        if any(map(_is_notable, move.findings)):
             first, *others = move_lines(move)
             if why := missed_reason(move):
                 others += step_lines(why.steps)
@@ -163,13 +101,52 @@ def review_record(review: Review) -> dict[str, object]:
     }
 
 
+def _is_notable(finding: CellFinding) -> bool:
+    return finding.fatal or finding.verdict in NOTABLE
+
+
+def _move_text(move: ReviewedMove) -> str:
+    """`Move 3 (line 7) opens (2, 5)`."""
+    action, cell, line = move.step
+    return f"Move {move.number}{f' (line {line})' if line else ''} {_VERBS[action]} {cell}"
+
+
+def _verdict_text(finding: CellFinding) -> str:
+    text = _VERDICT_WORDS.get(finding.verdict, f"a {finding.verdict}")
+    if finding.verdict in GUESSES:
+        text += f", {_risk_text(finding.risk)}"
+    if finding.fatal and finding.risk != 1:
+        text += ", and a mine"
+    return f"{text}." if finding.missed is None else f"{text}. {finding.missed} was provably safe."
+
+
+def _comparison_text(finding: CellFinding) -> str:
+    """How a forced guess compared with the best one."""
+    found = finding.comparison
+    if found is None:
+        return "The best guess was not found within the limits."
+    best = f"{found.best}, {_risk_text(found.risk)}"
+    if found.best_win is None:
+        looks = "looks best" if found.complete else "looked best when time ran out"
+        if found.best == finding.cell:
+            return f"Estimate: {finding.cell} {looks}."
+        return f"Estimate: {best}, {looks}. That does not prove {finding.cell} worse."
+    wins = f"with probability {_probability_text(found.best_win)}"
+    if found.best == finding.cell:
+        return f"Exact: {finding.cell} was a best guess. Perfect play from it wins {wins}."
+    if found.win is None:
+        return f"Exact: a best guess was {best}, and wins {wins}. The search from {finding.cell} did not finish."
+    own = f"from {finding.cell} with {_probability_text(found.win)}"
+    return f"Exact: a better guess was {best}. Perfect play from it wins {wins}, and {own}."
+
+
 def _record(finding: CellFinding) -> dict[str, object]:
     record: dict[str, object] = {"cell": finding.cell, "verdict": finding.verdict, "fatal": finding.fatal}
     if finding.verdict in GUESSES:
-        record |= figure_keys("risk", finding.risk)
+        record |= _probability_keys("risk", finding.risk)
     if finding.verdict == "forced guess":
         found = finding.comparison
-        record |= figure_keys("win", None if found is None else found.win)
+        record |= _probability_keys("win", None if found is None else found.win)
         record["best"] = None if found is None else _best_record(found)
     if finding.missed is not None:
         record |= {"missed": finding.missed} | _reason_keys(finding.reason)
@@ -184,10 +161,14 @@ def _reason_keys(why: Explanation | None) -> dict[str, object]:
 
 def _best_record(found: Comparison) -> dict[str, object]:
     method = "estimate" if found.best_win is None else "perfect"
-    return {"cell": found.best, "method": method} | figure_keys("risk", found.risk) | figure_keys("win", found.best_win)
+    return (
+        {"cell": found.best, "method": method}
+        | _probability_keys("risk", found.risk)
+        | _probability_keys("win", found.best_win)
+    )
 
 
-def _openers(review: Review) -> list[CellFinding]:
+def _opened_cells(review: Review) -> list[CellFinding]:
     return [finding for move in review.moves if move.step.action != "flag" for finding in move.findings]
 
 
@@ -196,4 +177,17 @@ def _risk_text(risk: Fraction | None) -> str:
         return "whose risk was not counted within the limits"
     if risk == 1:
         return "on a cell that was provably a mine"
-    return f"at a risk of {figure(risk)}"
+    return f"at a risk of {_probability_text(risk)}"
+
+
+def _probability_text(probability: Fraction) -> str:
+    """`1/8 (12.5%)`."""
+    rounded = percent(probability, 1)
+    return f"{fraction_text(probability)} ({rounded})" if 1 < probability.denominator < _SHORT else rounded
+
+
+def _probability_keys(name: str, probability: Fraction | None) -> dict[str, object]:
+    """Such as `risk`, a number, and `exact_risk`, a fraction."""
+    if probability is None:
+        return {name: None, f"exact_{name}": None}
+    return {name: as_float(probability), f"exact_{name}": fraction_text(probability)}

@@ -19,8 +19,7 @@ from ..referee import Judged
 from .recordings import Recording
 from .replaying import RecordedStep, Replay
 
-# MERGED comparing: A forced guess beside the best one.
-
+GUESSES = ("forced guess", "needless guess")
 
 WORK = DEFAULT_WORK // 10
 """A game has many guesses, and one rare endgame must not hold up the review of them all."""
@@ -39,51 +38,6 @@ class Comparison:
     best_win: Fraction | None
     win: Fraction | None
     complete: bool
-
-
-def best_on(board: Board, *, timeout: float | None) -> Guess:
-    return best_guess(board, work=WORK, timeout=timeout)
-
-
-def compare(best: Guess, cell: Cell, risk: Fraction, *, timeout: float | None) -> Comparison:
-    """How opening `cell`, at that `risk`, compares with `best`."""
-    assert best.cell is not None
-    win, complete = best.win, best.complete or best.win is not None
-    if best.win is not None and cell != best.cell:
-        assert best.layouts is not None
-        try:
-            won = _layouts_won(best.board, cell, Deadline(timeout))
-        except TooHard:
-            won, complete = None, False
-        win = None if won is None else Fraction(won, best.layouts)
-    # Of several best cells, the player's own is the one to name.
-    if win is not None and win == best.win:
-        return Comparison(cell, risk, win, win, complete)
-    return Comparison(best.cell, 1 - best.safety, best.win, win, complete)
-
-
-def _layouts_won(board: Board, cell: Cell, deadline: Deadline) -> int | None:
-    """By opening `cell` and playing on perfectly, or None if the work runs out. Far cheaper than valuing every cell."""
-    won = 0
-    for clue in "012345678":
-        after = board.with_cells({cell: clue})
-        try:
-            odds = probabilities(after, timeout=deadline)
-        except Contradiction:
-            continue
-        if odds.layouts == 1:
-            won += 1
-        elif found := play_perfectly(after, odds, work=WORK, deadline=deadline):
-            won += found.wins
-        else:
-            return None
-    return won
-
-
-# MERGED reviewing
-
-
-GUESSES = ("forced guess", "needless guess")
 
 
 @dataclass(frozen=True)
@@ -168,7 +122,7 @@ def _findings(judged: Sequence[Judged], timeout: float | None) -> list[CellFindi
     """The cells of one move share a position, which is counted once."""
     if all(move.verdict not in GUESSES and move.missed is None for move in judged):  # nearly every move
         return [CellFinding(move.cell, move.verdict, move.fatal) for move in judged]
-    count, why, best = lru_cache(1)(probabilities), lru_cache(1)(explain), lru_cache(1)(best_on)
+    count, why, best = lru_cache(1)(probabilities), lru_cache(1)(explain), lru_cache(1)(_best_guess)
     findings = []
     for move in judged:
         finding = CellFinding(move.cell, move.verdict, move.fatal, missed=move.missed)
@@ -177,10 +131,49 @@ def _findings(judged: Sequence[Judged], timeout: float | None) -> list[CellFindi
                 finding = replace(finding, risk=count(move.before, timeout=timeout)[move.cell])
         if move.verdict == "forced guess" and finding.risk is not None:
             with suppress(TooHard):
-                comparison = compare(best(move.before, timeout=timeout), move.cell, finding.risk, timeout=timeout)
+                comparison = _compare(best(move.before, timeout=timeout), move.cell, finding.risk, Deadline(timeout))
                 finding = replace(finding, comparison=comparison)
         if move.missed is not None:
             with suppress(TooHard):
                 finding = replace(finding, reason=why(move.before, move.missed, timeout=timeout))
         findings.append(finding)
     return findings
+
+
+def _best_guess(board: Board, *, timeout: float | None) -> Guess:
+    return best_guess(board, work=WORK, timeout=timeout)
+
+
+def _compare(best: Guess, cell: Cell, risk: Fraction, deadline: Deadline) -> Comparison:
+    """How opening `cell`, at that `risk`, compares with `best`."""
+    assert best.cell is not None
+    win, complete = best.win, best.complete or best.win is not None
+    if best.win is not None and cell != best.cell:
+        assert best.layouts is not None
+        try:
+            won = _layouts_won(best.board, cell, deadline)
+        except TooHard:
+            won, complete = None, False
+        win = None if won is None else Fraction(won, best.layouts)
+    # Of several best cells, the player's own is the one to name.
+    if win is not None and win == best.win:
+        return Comparison(cell, risk, win, win, complete)
+    return Comparison(best.cell, 1 - best.safety, best.win, win, complete)
+
+
+def _layouts_won(board: Board, cell: Cell, deadline: Deadline) -> int | None:
+    """How many layouts are won by opening `cell` and playing on perfectly, or None if the work runs out."""
+    won = 0
+    for clue in "012345678":
+        after = board.with_cells({cell: clue})
+        try:
+            odds = probabilities(after, timeout=deadline)
+        except Contradiction:
+            continue
+        if odds.layouts == 1:
+            won += 1
+        elif found := play_perfectly(after, odds, work=WORK, deadline=deadline):
+            won += found.wins
+        else:
+            return None
+    return won

@@ -1,4 +1,4 @@
-"""All that `exactmines samples` says of one sampler on one board."""
+"""From the options of `exactmines samples` to a query, and from a board to the advice on each sampler."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -15,6 +15,8 @@ from ..catalogue import built_in
 from .forecast import Forecast, Least, checked_risk, forecast, least_samples
 from .models import Model, derive_rule_model, endgame_model
 
+USUAL_WINDOWS = (5, 7, 9)
+
 
 class Query(NamedTuple):
     """DeriveRule with each of `windows`, or EndGame if there are none. `timeout` covers all the work on a board."""
@@ -30,31 +32,6 @@ class SamplerAdvice(NamedTuple):
     model: Model
     forecast: Forecast
     least: Least
-
-
-def advise(board: Board, query: Query) -> Iterator[SamplerAdvice]:
-    """One window at a time, so that a limit costs only those that come after it."""
-    deadline = Deadline(query.timeout)
-    try:
-        for model in _models(board, query, deadline):
-            expected = forecast(model, query.samples, timeout=deadline)
-            yield SamplerAdvice(model, expected, least_samples(model, query.risk, timeout=deadline))
-    except TooHard:
-        deadline.check()  # a step knows only the time that was left for it
-        raise
-
-
-def _models(board: Board, query: Query, deadline: Deadline) -> Iterator[Model]:
-    if not query.windows:
-        yield endgame_model(board, timeout=deadline)
-    for window in query.windows:
-        yield derive_rule_model(board, window=window, density=query.density, timeout=deadline)
-
-
-# MERGED queries: From the options of `exactmines samples` to a query, and from a board to its answer.
-
-
-USUAL_WINDOWS = (5, 7, 9)
 
 
 class BoardAdvice(NamedTuple):
@@ -96,7 +73,7 @@ def advise_on(reading: Reading, query: Query) -> BoardAdvice:
     advices = []
     record: Record = {"status": "solved", **board_record(reading.board)}
     try:
-        for advice in advise(reading.board, query):
+        for advice in _advise(reading.board, query):
             advices.append(advice)
     except Contradiction as conflict:
         record |= status_record(conflict, reading.cautioned(conflict))
@@ -104,3 +81,18 @@ def advise_on(reading: Reading, query: Query) -> BoardAdvice:
         status = status_of(stop)
         record.update(status=status, message=f"incomplete: {stop}" if status == "incomplete" else str(stop))
     return BoardAdvice(record | {"notes": list(reading.notes)}, advices)
+
+
+def _advise(board: Board, query: Query) -> Iterator[SamplerAdvice]:
+    """One window at a time, so that a limit costs only those that come after it."""
+    deadline = Deadline(query.timeout)
+    for model in _models(board, query, deadline):
+        expected = forecast(model, query.samples, timeout=deadline)
+        yield SamplerAdvice(model, expected, least_samples(model, query.risk, timeout=deadline))
+
+
+def _models(board: Board, query: Query, deadline: Deadline) -> Iterator[Model]:
+    if not query.windows:
+        yield endgame_model(board, timeout=deadline)
+    for window in query.windows:
+        yield derive_rule_model(board, window=window, density=query.density, timeout=deadline)

@@ -1,4 +1,8 @@
-"""What a sampler is up against on one board: how often a draw is accepted, and what the accepted ones show."""
+"""How a sampler fares on one board: how often a draw is accepted, and what the accepted ones show.
+
+Its chances run from 1e-4000 to 1 - 1e-4000, far past what a float holds. So a model has exact fractions, and what is
+worked out from them is held as a logarithm, in a `LogNumber`.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,9 +23,6 @@ from ...engine.counting.budget import Budget
 from ...engine.counting.polynomials import binomial
 from ...engine.counting.weights import chance_of_fitting, count_fronts, weigh_by_prior
 from ..exact import required_total
-
-# MERGED figures: Numbers of 0 or more, held as logarithms: one sampler's chances run from 1e-4000 to 1 - 1e-4000.
-
 
 Exact = Any
 """A GMP fraction. Python's take quadratic time to reduce, and these can have a million digits."""
@@ -55,8 +56,8 @@ class LogNumber:
 
     @staticmethod
     def sum(terms: Iterable[tuple[int, "LogNumber"]]) -> "LogNumber":
-        """The sum of the figures, each taken so many times."""
-        logs = [(times, figure.log) for times, figure in terms if times and figure]
+        """The sum of `times * number` over the pairs."""
+        logs = [(times, number.log) for times, number in terms if times and number]
         if not logs:
             return LogNumber.of(0)
         top = max(log for _, log in logs)
@@ -70,15 +71,12 @@ class LogNumber:
         return float(gmpy2.exp(self.log))
 
     def scientific(self, digits: int) -> tuple[str, int]:
-        """The rounded mantissa and the power of ten of a figure that is not 0."""
+        """The rounded mantissa and the power of ten of a number that is not 0."""
         with precise():
             log10 = self.log / gmpy2.log(10)
             power = int(gmpy2.floor(log10))
             mantissa, carry = f"{float(gmpy2.exp10(log10 - power)):.{digits - 1}e}".split("e")
         return mantissa, power + int(carry)
-
-
-# MERGED models
 
 
 class Kind(NamedTuple):
@@ -122,7 +120,7 @@ def derive_rule_model(
     """Raises Contradiction if the clues cannot hold together. Like the sampler, it ignores the total."""
     check_level("window", window)
     prior, deadline = exact_density(density), Deadline.of(timeout)
-    solve(board, level="clues", timeout=timeout)
+    solve(board, level="clues", timeout=deadline)
     views = defaultdict(list)
     for cell in cells_showing(board, HIDDEN):
         deadline.check()

@@ -1,4 +1,4 @@
-"""A sampler's risk as text and as JSON. A figure shows as 0 only if it is exactly 0."""
+"""A sampler's risk as text and as JSON. A number shows as 0 only if it is exactly 0."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -13,11 +13,11 @@ MOST_KINDS = 4
 _TEXT_DIGITS, _JSON_DIGITS = 3, 12
 
 
-def number_text(figure: LogNumber, digits: int = _TEXT_DIGITS) -> str:
+def number_text(number: LogNumber, digits: int = _TEXT_DIGITS) -> str:
     """`0.0123`, `45.6` or `7.89e-4000`."""
-    if not figure or not figure.log:
-        return "1" if figure else "0"
-    mantissa, power = figure.scientific(digits)
+    if not number or not number.log:
+        return "1" if number else "0"
+    mantissa, power = number.scientific(digits)
     return f"{Decimal(f'{mantissa}e{power}'):,f}" if -4 < power < _TEXT_DIGITS else f"{mantissa}e{power}"
 
 
@@ -45,7 +45,7 @@ def risk_text(query: Query, advices: Sequence[SamplerAdvice], *, all_cells: bool
 
 
 def risk_record(query: Query, advices: Sequence[SamplerAdvice]) -> Record:
-    """Figures are decimal strings, because a reader would turn the JSON number 1e-4000 into 0."""
+    """Chances are decimal strings, because a reader would turn the JSON number 1e-4000 into 0."""
     return {
         "strategy": "sampled_derive_rule" if query.windows else "sampled_endgame",
         "density": str(query.density) if query.windows else None,
@@ -55,9 +55,9 @@ def risk_record(query: Query, advices: Sequence[SamplerAdvice]) -> Record:
     }
 
 
-def _chance(figure: LogNumber) -> str:
-    """Like `number_text`, but what is not certain never looks it."""
-    text = number_text(figure)
+def _chance(number: LogNumber) -> str:
+    """Like `number_text`, but a chance below 1 is never rounded up to 1."""
+    text = number_text(number)
     return ">0.999" if text == "1.00" else text
 
 
@@ -132,5 +132,5 @@ def _advice_record(advice: SamplerAdvice) -> Record:
     }
 
 
-def _strings(**figures: LogNumber) -> Record:
-    return {name: number_text(figure, _JSON_DIGITS) for name, figure in figures.items()}
+def _strings(**numbers: LogNumber) -> Record:
+    return {name: number_text(number, _JSON_DIGITS) for name, number in numbers.items()}
