@@ -11,15 +11,16 @@ from typing import NamedTuple, TypeVar
 from ..core.errors import UsageError
 from ..core.phrases import counted, name_list
 from ..formats import ReadOptions, load_bytes
-from .exports import Gradebook, grades_csv, grades_json, gradescope_results, page_names, prairielearn_results
-from .marking import grade_student
+from .exports import grades_csv, grades_json, gradescope_results, page_names, prairielearn_results
+from .gradebook import Gradebook
+from .marking import Task, grade_student
 from .model import Grade
 from .outfolder import out_folder
 from .pages import Pages, class_report
 from .rubric import NOTHING, Rubric, Settings, Sheet, parse_rubric
 from .shapes import shapes
 from .submissions import collect, read_groups, read_roster
-from .tasks import Task, board_files, load_task, naming
+from .tasks import board_files, load_task, naming
 
 T = TypeVar("T")
 
@@ -122,9 +123,6 @@ def _tasks(job: Job, files: Mapping[str, Path], rubric: Rubric) -> tuple[Mapping
                 found = tasks[name].prepare(terms)
                 warnings += [f"{name}: {warning}" for warning in found if terms.points]
     return tasks, notes, list(dict.fromkeys(warnings))
-
-
-# MERGED summary: What the instructor is told when the class is graded.
 
 
 MOST_LISTED, MOST_SHAPES, MOST_NAMED = 10, 3, 5

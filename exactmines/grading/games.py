@@ -22,14 +22,10 @@ from ..game.referee import Judged
 from ..game.review.replaying import RecordedStep, Replay, ReplayedStep, chooses_first_click, opening_steps
 from ..game.state import check_start
 from .conventions import Fit, fits_of
-from .doubts import AsRead, doubts_of_reading
+from .marking import AsRead, as_written, doubts_of_reading, quoting, with_own_name, with_reading, with_reason
 from .model import FIRST_FEW, Kind, Mark, Remark
-from .remarks import as_written, quoting, with_own_name, with_reading, with_reason
 from .rubric import Terms
 from .scoring import score_game
-
-# MERGED goals: What a game is played for: to win it, or to deduce all that the level can and then stop.
-
 
 _CHOOSE = 'In the rubric, say goal = "deduce" to mark only what can be deduced, or goal = "win" to mark every safe cell'
 
@@ -93,9 +89,6 @@ class Goals:
             f"the layout cannot be won without a guess or a hint at level {level}: perfect play opens {reached} of "
             f"{reached + len(beyond)} safe cells, and a lucky guesser scores more. {_CHOOSE}"
         ]
-
-
-# MERGED games
 
 
 _Move = tuple[RecordedStep, Judged]

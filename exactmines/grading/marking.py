@@ -1,18 +1,115 @@
 """One student on all boards. Whatever goes wrong with a file stays with that file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from heapq import nlargest
+from typing import NamedTuple, Protocol, TypeVar
 
+from ..analysis.explain import Explanation
+from ..analysis.explain.explanation import steps_in_words
+from ..analysis.explain.report import headline
+from ..claims.coordinates import Coordinates
+from ..claims.parsing.endings import Ending
+from ..claims.parsing.transcript import Ignored, Read
+from ..core.board import Cell
 from ..core.errors import BoardError, TooHard
+from ..core.phrases import counted
 from ..formats import TooLarge
-from .conventions import convention_doubts
-from .doubts import AsRead, withheld, withheld_if_in_doubt
-from .model import Grade, Handed, Mark, Student
+from .conventions import Fits, convention_doubts
+from .model import FIRST_FEW, Grade, Handed, Kind, Mark, Remark, Student
 from .rubric import Rubric, Sheet, Terms
-from .scoring import plain_number
+from .scoring import percent, plain_number
 from .shapes import lines_not_understood
-from .tasks import Task
+
+
+class HasScore(Protocol):
+    @property
+    def score(self) -> Fraction: ...
+
+
+S = TypeVar("S", bound=HasScore)
+
+
+class AsRead(NamedTuple):
+    """A file's `mark` as it was read, and the `doubts` that it meant that. `fits` are weighed with the other files."""
+
+    mark: Mark
+    doubts: Sequence[str] = ()
+    fits: Fits | None = None
+
+
+def withheld_if_in_doubt(mark: Mark, terms: Terms, doubts: Sequence[str]) -> Mark:
+    """`mark`, without its score if there are `doubts`. Once the rubric has settled the file, they are only noted."""
+    if not doubts:
+        return mark
+    assert mark.score is not None
+    if terms.settled:
+        return replace(mark, notes=[*mark.notes, *doubts, "The instructor has settled this in the rubric."])
+    summary = f"As read, the file would get {percent(mark.score)}. {mark.summary}"
+    return withheld(replace(mark, summary=summary, review=[*mark.review, *doubts]))
+
+
+def withheld(mark: Mark) -> Mark:
+    summary = f"The score is withheld for a person to decide. {mark.summary}"
+    return replace(mark, status="withheld", score=None, summary=summary)
+
+
+def best_ending(scored: Mapping[Ending, S]) -> list[tuple[Ending, S]]:
+    """The final answer that scores most by itself, if the file has any.
+
+    Most wrong files end in a few right lines, so an ending with no label counts only if it has the whole answer.
+    """
+    answers = [(ending, final) for ending, final in scored.items() if ending.labelled or final.score == 1]
+    return nlargest(1, answers, key=lambda answer: answer[1].score)
+
+
+def before_the_answer(ending: Ending, score: Fraction, faulty: Iterable[Ignored]) -> str:
+    """The doubt about a file whose `ending` has the higher `score`. `faulty` are the lines that made the difference."""
+    return (
+        f"The answer from line {ending.line} on would get {percent(score)} by itself. "
+        f"Marks were lost to an earlier line, which may be debug output: {quote(*min(faulty))}."
+    )
+
+
+def understood(read: Read) -> bool:
+    """Whether what was read is surely the program's whole answer."""
+    return read.crash is None and not any(line.names_cell for line in read.not_understood)
+
+
+def both_ways(subject: str, values: str, lines: Sequence[Ignored]) -> str:
+    """The doubt about a cell or variable with both values: one of its lines may be no claim at all."""
+    quotes = "; ".join(quote(*line) for line in dict.fromkeys([*lines[:1], *lines[-1:]]))
+    return f"{subject} is claimed both {values}{': ' if quotes else ''}{quotes}."
+
+
+def doubts_of_reading(read: Read, score: Fraction) -> Iterator[str]:
+    if read.crash is not None:
+        yield f"The program crashed, so its answer may be cut short: {quote(read.crash.line, read.crash.text)}."
+    # With full marks, no reading of such a line could have helped the student.
+    if score < 1 and (lines := [line for line in read.not_understood if line.names_cell]):
+        others = read.not_understood_count - 1
+        more = f", and {counted(others, 'other line')}" if others else ""
+        yield f"Marks were lost, and a possible answer was not understood: {quote(lines[0].line, lines[0].text)}{more}."
+
+
+def quote(line: int, text: str) -> str:
+    """`line 3, "(0, 2) is safe"`."""
+    return f'line {line}, "{text}"'
+
+
+class Task(Protocol):
+    kind: Kind
+
+    def prepare(self, terms: Terms) -> Sequence[str]:
+        """Do all the solving that these terms call for, so that a bad board fails before any student is marked.
+
+        Returns the warnings for the instructor, where the terms may give unfair marks.
+        """
+
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
+        """`blank`, filled in for a student's file. Raises BoardError if that is unreadable."""
 
 
 def grade_student(
@@ -68,3 +165,40 @@ def _adjusted(mark: Mark, terms: Terms) -> Mark:
         summary = f"{mark.summary} Being late costs {plain_number(100 * terms.late_penalty)}% of that."
         return replace(mark, score=mark.score * (1 - terms.late_penalty), summary=summary)
     return mark
+
+
+def with_reading(mark: Mark, read: Read) -> Mark:
+    return replace(
+        mark,
+        status="empty" if read.empty else "graded",
+        notes=[*mark.notes, *read.notes],
+        ignored=read.ignored,
+        ignored_count=read.ignored_count,
+        not_understood=read.not_understood,
+    )
+
+
+def quoting(remark: Remark, lines: Sequence[Ignored]) -> Remark:
+    """`remark`, with the first of the lines that are behind it."""
+    return remark._replace(lines=tuple(lines[:FIRST_FEW]))
+
+
+def as_written(cell: Cell, height: int, coordinates: Coordinates) -> str:
+    """A cell as the feedback names it, and as the student would if that differs."""
+    own = coordinates.pair(cell, height)
+    return str(cell) if own == cell else f"{cell} [in your coordinates {own}]"
+
+
+def with_own_name(cell: Cell, height: int, coordinates: Coordinates) -> str:
+    """A shorter form of `as_written`, for reasons and lists."""
+    own = coordinates.pair(cell, height)
+    return str(cell) if own == cell else f"{cell} [your {own}]"
+
+
+def with_reason(remark: Remark, why: Explanation | None, coordinates: Coordinates) -> Remark:
+    """`remark`, with the clues and the steps that force its cell, if any do."""
+    if why is None or why.verdict == "undecided":
+        return remark
+    spell = partial(with_own_name, height=why.board.height, coordinates=coordinates)
+    steps = why.steps if coordinates == Coordinates() else steps_in_words(why, spell)
+    return remark._replace(sentences=[*remark.sentences, headline(why, spell)], clues=why.clues, steps=steps)

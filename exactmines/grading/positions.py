@@ -16,9 +16,19 @@ from ..core.limits import Deadline
 from ..formats import Reading
 from .bugs import Signatures
 from .conventions import Fit, fits_of
-from .doubts import AsRead, before_the_answer, best_ending, both_ways, doubts_of_reading, understood
+from .marking import (
+    AsRead,
+    as_written,
+    before_the_answer,
+    best_ending,
+    both_ways,
+    doubts_of_reading,
+    quoting,
+    understood,
+    with_reading,
+    with_reason,
+)
 from .model import FIRST_FEW, Kind, Mark, Remark
-from .remarks import as_written, quoting, with_reading, with_reason
 from .rubric import Terms
 from .sampling import in_plain_words
 from .scoring import balance, score_claims

@@ -19,9 +19,17 @@ from ..engine.front import SearchContext
 from ..formats.problems import Problem
 from .bugs import FEWEST_CLAIMS, INVERTED
 from .conventions import CONVENTIONS, Fit, Fits
-from .doubts import AsRead, before_the_answer, best_ending, both_ways, doubts_of_reading, understood
+from .marking import (
+    AsRead,
+    before_the_answer,
+    best_ending,
+    both_ways,
+    doubts_of_reading,
+    quoting,
+    understood,
+    with_reading,
+)
 from .model import FIRST_FEW, Kind, Mark, Remark
-from .remarks import quoting, with_reading
 from .rubric import Terms
 from .scoring import balance, score_claims
 

@@ -11,15 +11,12 @@ from typing import Any, NamedTuple
 
 from ..claims.coordinates import BASES, ORDERS, ORIGINS, Coordinates
 from ..claims.parsing import Dialect
-from ..claims.parsing.dialect import AXES_CHOICES
-from ..claims.parsing.templates import fault
+from ..claims.parsing.dialect import AXES_CHOICES, fault
 from ..core.errors import UsageError
 from ..core.phrases import name_list
 from ..core.result import DEFAULT_WINDOW, LEVELS
 from ..formats import decode
 from .model import VISIBILITIES, Student
-
-# MERGED rubric_keys: What each key of a rubric may hold.
 
 
 def meaning_of(text: str) -> Any:
@@ -70,9 +67,6 @@ KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
 }
 
 
-# MERGED dialect_keys: The rubric's keys that teach the reader a dialect. Unlike other keys they add up: a student's extend the class's.
-
-
 LISTS = ("safe_words", "mine_words", "noise", "patterns")
 
 
@@ -108,9 +102,6 @@ def merged(layers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     return settings
 
 
-# MERGED key_depth: A limit on dotted keys, checked before parsing: `tomllib` takes memory in the square of a key's parts.
-
-
 MOST_PARTS = 16  # the deepest key with a meaning, students.NAME.boards.NAME.KEY, has five
 
 # Closing quotes are optional so that no text is scanned twice. The parser reports those that are missing.
@@ -130,9 +121,6 @@ def check_key_depth(text: str) -> None:
         if token["excess"]:
             line = text.count("\n", 0, token.start()) + 1
             raise UsageError(f"line {line} of the rubric has a key of more than {MOST_PARTS} dotted parts")
-
-
-# MERGED rubric
 
 
 Settings = Mapping[str, Any]

@@ -89,9 +89,6 @@ class Sampler:
         return Claims(safe=claims.safe.difference(cells), mines=claims.mines.difference(cells)), [note]
 
 
-# MERGED luck: The probability of a correct sampler's false claim, in plain words.
-
-
 RARE = Decimal("1e-6")
 
 

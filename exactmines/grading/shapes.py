@@ -13,9 +13,6 @@ from ..formats import decode
 from .model import Grade, Kind
 from .rubric import parse_rubric
 
-# MERGED entries: Entries for the rubric that teach the reader one shape of line. Only a person can say which of them is meant.
-
-
 _MEANINGS: dict[Kind, dict[str, str]] = {
     "position": {"safe": "it calls the cell safe", "mine": "it calls the cell a mine"},
     "problem": {"true": "it says that the variable is true", "false": "it says that the variable is false"},
@@ -88,9 +85,6 @@ def _read_with_an_answer(text: str, kind: Kind, dialect: Dialect) -> Read:
     if kind == "problem":
         return read_assignments(f"{text}\n\n0 = true", dialect)
     return read_moves(f"{text}\n\nopen (0, 0)", dialect)
-
-
-# MERGED shapes
 
 
 class Shape(NamedTuple):

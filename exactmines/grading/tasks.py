@@ -3,34 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Protocol
 
 from ..core.board import CLUES, FLAG, HIDDEN, Board, count_showing
 from ..core.errors import BoardError, ExactMinesError, UsageError, choices_of, worded
 from ..formats import IsLayout, ReadOptions, decode, load_bytes, parse_layout, read_boards
 from ..formats.problems import looks_like_problem, parse_problem
 from ..formats.source import picture_kind
-from .doubts import AsRead
 from .games import GameTask
-from .model import Kind, Mark
+from .marking import Task
 from .positions import PositionTask
 from .problems import ProblemTask
-from .rubric import Terms
 
 _NOT_BOARDS = ("readme", "license", "licence", "thumbs", "desktop")
-
-
-class Task(Protocol):
-    kind: Kind
-
-    def prepare(self, terms: Terms) -> Sequence[str]:
-        """Do all the solving that these terms call for, so that a bad board fails before any student is marked.
-
-        Returns the warnings for the instructor, where the terms may give unfair marks.
-        """
-
-    def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
-        """`blank`, filled in for a student's file. Raises BoardError if that is unreadable."""
 
 
 def board_files(path: Path) -> dict[str, Path]:

@@ -9,14 +9,8 @@ import pytest
 
 from exactmines.claims.coordinates import Coordinates
 from exactmines.core.errors import BoardError, UsageError
-from exactmines.grading.exports import (
-    Gradebook,
-    grades_csv,
-    grades_json,
-    gradescope_results,
-    page_names,
-    prairielearn_results,
-)
+from exactmines.grading.exports import grades_csv, grades_json, gradescope_results, page_names, prairielearn_results
+from exactmines.grading.gradebook import Gradebook
 from exactmines.grading.model import Grade, Mark, Remark, Student
 
 

@@ -14,8 +14,7 @@ from exactmines.claims.coordinates import Coordinates
 from exactmines.claims.crosscheck import Checker, Claims, faults
 from exactmines.core.board import Board
 from exactmines.grading.model import Grade, Ignored, Mark, Remark, Student
-from exactmines.grading.pages import Pages, class_report
-from exactmines.grading.pages.templating import percent, points
+from exactmines.grading.pages import Pages, class_report, percent, points
 
 # (1, 0) and (1, 2) are mines, (1, 1) and (1, 3) are safe, and the corners below are undecided.
 BOARD = Board(["1211000000", "????000000", "??????????", "??????????"])

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from ...core.errors import BoardError
 from ...core.limits import Deadline, Timeout
 from ...formats.reading import quoted
-from .dialect import PLAIN, Dialect, apply
+from .dialect import PLAIN, Dialect
 from .endings import Outline
-from .records import about_a_variable, documents, take_apart
+from .records import about_a_variable, apply_dialect, documents, take_apart
 from .transcript import Ignored, Labels, Line, Printed, Read, Transcript, VariableEntry, is_comment
 from .words import CLAIMS, FILLER
 
@@ -65,7 +65,7 @@ class AssignmentsRead(Read):
 def read_assignments(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: Timeout = None) -> AssignmentsRead:
     """Raises BoardError if the file is unreadable, and TooHard if a long one takes more than `timeout` seconds."""
     transcript = Transcript(data, Deadline.of(timeout))
-    apply(dialect, transcript, STRICT)
+    apply_dialect(dialect, transcript, STRICT)
     found = documents(transcript)
     for at, document in enumerate(found):
         if document.is_ours("file"):

@@ -10,10 +10,10 @@ from ...core.limits import Deadline, Timeout
 from ...formats.reading import quoted
 from ..coordinates import Coordinates
 from ..crosscheck import Checker, Claims
-from .dialect import PLAIN, Dialect, apply
+from .dialect import PLAIN, Dialect
 from .drawings import Drawn, outline, take_drawings
 from .endings import Ending, Outline
-from .records import Document, about_a_cell, documents, is_pair, take_apart
+from .records import Document, about_a_cell, apply_dialect, documents, is_pair, take_apart
 from .statements import Named, Pair, Statement, locate, statements
 from .transcript import Ignored, Labels, Line, Printed, Read, Transcript
 from .words import CLAIMS
@@ -77,7 +77,7 @@ class ClaimsRead(Read):
 def read_claims(data: bytes | str, board: Board, dialect: Dialect = PLAIN, *, timeout: Timeout = None) -> ClaimsRead:
     """Raises BoardError if the file is unreadable, and TooHard if a long one takes more than `timeout` seconds."""
     transcript = Transcript(data, Deadline.of(timeout))
-    apply(dialect, transcript, STRICT)
+    apply_dialect(dialect, transcript, STRICT)
     return _read(transcript, documents(transcript), board, dialect)
 
 

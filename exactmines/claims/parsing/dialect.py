@@ -1,10 +1,8 @@
 """What an instructor teaches the reader about a class's output."""
 
+import re
+from functools import lru_cache
 from typing import NamedTuple
-
-from .templates import matcher
-from .tokens import NUMERAL
-from .transcript import CellEntry, Entry, Transcript, VariableEntry, has_two_numbers, is_comment
 
 AXES_CHOICES = ("x=col", "x=row")
 
@@ -25,41 +23,78 @@ class Dialect(NamedTuple):
 PLAIN = Dialect()
 
 
-def apply(dialect: Dialect, transcript: Transcript, usual: Patterns) -> None:
-    """Put an entry in the place of each line that fits a pattern, and blank the noise.
+LONGEST_SHAPE = 120
 
-    A strict dialect blanks all else as not understood. If it has no patterns, it takes the `usual` ones.
-    """
-    patterns = dialect.patterns or (usual if dialect.strict else ())
-    if not (patterns or dialect.noise):
-        return
-    known = [(matcher(template), meaning) for template, meaning in (*patterns, *((t, "") for t in dialect.noise))]
-    for at, (number, text) in enumerate(transcript.deadline.paced(transcript.lines)):
-        if not (line := " ".join(text.split())):
-            continue
-        match, meaning = next(((m, meaning) for fits, meaning in known if (m := fits.fullmatch(line))), (None, ""))
-        if match and meaning:
-            transcript.lines[at] = transcript.line_for(number, _entry(meaning, match.groupdict()))
-        elif match:
-            transcript.skip(at)
-        elif dialect.strict:
-            if not is_comment(text):
-                transcript.doubt(number, text, names_cell=has_two_numbers(text))
-            transcript.pass_over(number, text)
-            transcript.lines[at] = number, ""
-    transcript.text = "\n".join(text for _, text in transcript.lines)
+_NUMBER = r"(?<![0-9])-?[0-9]{1,9}+(?![0-9])"
+_PAIR = rf"(?:\( ?{_NUMBER}(?:, ?| ){_NUMBER} ?\)|\[ ?{_NUMBER}, ?{_NUMBER} ?\])"
+_PAIRS = rf"{_PAIR}(?:[,; ]{{0,2}}{_PAIR})*+"
+_BARE_PAIRS = rf"{_NUMBER}, ?{_NUMBER}(?:[,; ]{{1,2}}{_NUMBER}, ?{_NUMBER})*+"
+# A list begins at its first pair. To try it from each of the others too would take quadratic time.
+_FIRST = r"(?<![0-9)\]][,; ])(?<![0-9)\]][,;] )"
+_FIGURE = r"(?<![0-9])-?[0-9]++(?:\.[0-9]++)?+"
+_PARTS = {
+    **{f"{{{name}}}": f"(?P<{name}>{_NUMBER})" for name in ("row", "col", "x", "y", "var")},
+    "{cells}": f"(?P<cells>{_PAIRS}|{_BARE_PAIRS})",
+    "{n}": _FIGURE,
+    " ": " ?+",
+}
+_PLACEHOLDER = re.compile(r"\{[a-z]+\}")
+_VARYING = re.compile(f"(?P<cells>{_PAIRS})|{_FIGURE}")
+
+_CELL = [{"{row}", "{col}"}, {"{x}", "{y}"}, {"{cells}"}]
+_NEEDS: dict[str, list[set[str]]] = {
+    **dict.fromkeys(["safe", "mine", "open", "flag", "unflag"], _CELL),
+    "hint": [*_CELL, set()],
+    "true": [{"{var}"}],
+    "false": [{"{var}"}],
+}
 
 
-def _entry(meaning: str, fields: dict[str, str]) -> Entry | str:
-    """What a pattern's `fields` hold. Only a hint has none."""
-    if not fields:
-        return meaning
-    numbers = [int(number) for field in fields.values() for number in NUMERAL.findall(field)]
-    if "var" in fields:
-        text = f"{fields['var']} = {meaning}"
-        return VariableEntry(text, "", numbers[0], meaning == "true") if numbers[0] >= 0 else text
-    pairs = list(zip(numbers[::2], numbers[1::2]))
-    if "cells" in fields:
-        return CellEntry(f"{meaning}: {fields['cells']}", f"{meaning}:", pairs)
-    text = " ".join([meaning, *(f"{axis} {number}" for axis, number in fields.items())])
-    return CellEntry(text, meaning, pairs, axis=next(iter(fields)))
+@lru_cache(maxsize=1024)
+def matcher(template: str) -> re.Pattern[str]:
+    """For a line with single spaces. Each `{any}` takes as little as it can, and is never tried again."""
+    seen = set[str]()
+
+    def pattern(part: str) -> str:
+        found = _PARTS.get(part) or re.escape(part)
+        repeated = part in seen
+        seen.add(part)
+        return re.sub(r"\?P<\w+>", "?:", found) if repeated else found
+
+    first, *others = (
+        "".join(map(pattern, re.findall(rf"{_PLACEHOLDER.pattern}|.", piece)))
+        for piece in " ".join(template.split()).split("{any}")
+    )
+    if others:
+        others[-1] += r"\Z"
+    return re.compile(first + "".join(f"(?>.*?{_guarded(piece)})" for piece in others), re.IGNORECASE)
+
+
+def _guarded(piece: str) -> str:
+    return piece.replace("(?P<cells>", f"{_FIRST}(?P<cells>")
+
+
+def fault(template: str, meaning: str | None = None) -> str | None:
+    """What is wrong with a template for this meaning, or for noise. None if it will do."""
+    names = _PLACEHOLDER.findall(template)
+    if unknown := [name for name in names if name not in (*_PARTS, "{any}")]:
+        return f"has {unknown[0]}, which is none of {', '.join(filter(str.strip, _PARTS))} and {{any}}"
+    if not template.replace("{any}", "").strip():
+        return "would fit any line, or none"
+    if meaning is None:
+        return None
+    if meaning not in _NEEDS:
+        return f"must mean one of {', '.join(_NEEDS)}, not {meaning!r}"
+    fields = [name for name in names if name not in ("{n}", "{any}")]
+    if set(fields) not in _NEEDS[meaning] or len(set(fields)) < len(fields):
+        choices = (" and ".join(sorted(needed)) or "no cell" for needed in _NEEDS[meaning])
+        return f"needs, once each, {', or '.join(choices)}"
+    return None
+
+
+def shape(text: str) -> str:
+    """A template that fits this line, and those that differ from it only in their numbers and cells."""
+    general = _VARYING.sub(lambda found: "{cells}" if found["cells"] else "{n}", " ".join(text.split()))
+    if len(general) <= LONGEST_SHAPE:
+        return general
+    return re.sub(r"\{[a-z]*\Z", "", general[: LONGEST_SHAPE - 5]) + "{any}"

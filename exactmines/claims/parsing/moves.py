@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ...core.errors import BoardError
 from ...core.limits import Deadline, Timeout
-from .dialect import PLAIN, Dialect, apply
-from .records import Document, about_a_cell, documents, is_pair, take_apart
+from .dialect import PLAIN, Dialect
+from .records import Document, about_a_cell, apply_dialect, documents, is_pair, take_apart
 from .statements import Pair, statements
 from .transcript import Ignored, Printed, Read, Transcript
 from .words import MOVES
@@ -50,7 +50,7 @@ class MovesRead(Read):
 def read_moves(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: Timeout = None) -> MovesRead:
     """Raises BoardError if the file is unreadable, and TooHard if a long one takes more than `timeout` seconds."""
     transcript = Transcript(data, Deadline.of(timeout))
-    apply(dialect, transcript, STRICT)
+    apply_dialect(dialect, transcript, STRICT)
     found = documents(transcript)
     games = [document for document in found if document.is_ours("mean_hints", "moves_by_strategy")]
     if len(games) > 1 or _SEVERAL_PLAYED.search(transcript.text):

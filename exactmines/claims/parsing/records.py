@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ...core.errors import BoardError
+from .dialect import Dialect, Patterns, matcher
 from .grammar import parse
-from .tokens import LineShape
-from .transcript import CellEntry, Entry, Line, Transcript, VariableEntry
+from .tokens import NUMERAL, LineShape
+from .transcript import CellEntry, Entry, Line, Transcript, VariableEntry, has_two_numbers, is_comment
 from .words import AXES, CLAIMS
 
 _MOST_BROKEN = 10  # values that only look like JSON; each costs a pass over the text
@@ -79,6 +80,46 @@ def documents(transcript: Transcript) -> list[Document]:
 
 def is_pair(value: Any) -> bool:
     return isinstance(value, list) and [type(number) for number in value] == [int, int]
+
+
+def apply_dialect(dialect: Dialect, transcript: Transcript, usual: Patterns) -> None:
+    """Put an entry in the place of each line that fits a pattern, and blank the noise.
+
+    A strict dialect blanks all else as not understood. If it has no patterns, it takes the `usual` ones.
+    """
+    patterns = dialect.patterns or (usual if dialect.strict else ())
+    if not (patterns or dialect.noise):
+        return
+    known = [(matcher(template), meaning) for template, meaning in (*patterns, *((t, "") for t in dialect.noise))]
+    for at, (number, text) in enumerate(transcript.deadline.paced(transcript.lines)):
+        if not (line := " ".join(text.split())):
+            continue
+        match, meaning = next(((m, meaning) for fits, meaning in known if (m := fits.fullmatch(line))), (None, ""))
+        if match and meaning:
+            transcript.lines[at] = transcript.line_for(number, _pattern_entry(meaning, match.groupdict()))
+        elif match:
+            transcript.skip(at)
+        elif dialect.strict:
+            if not is_comment(text):
+                transcript.doubt(number, text, names_cell=has_two_numbers(text))
+            transcript.pass_over(number, text)
+            transcript.lines[at] = number, ""
+    transcript.text = "\n".join(text for _, text in transcript.lines)
+
+
+def _pattern_entry(meaning: str, fields: dict[str, str]) -> Entry | str:
+    """What a pattern's `fields` hold. Only a hint has none."""
+    if not fields:
+        return meaning
+    numbers = [int(number) for field in fields.values() for number in NUMERAL.findall(field)]
+    if "var" in fields:
+        text = f"{fields['var']} = {meaning}"
+        return VariableEntry(text, "", numbers[0], meaning == "true") if numbers[0] >= 0 else text
+    pairs = list(zip(numbers[::2], numbers[1::2]))
+    if "cells" in fields:
+        return CellEntry(f"{meaning}: {fields['cells']}", f"{meaning}:", pairs)
+    text = " ".join([meaning, *(f"{axis} {number}" for axis, number in fields.items())])
+    return CellEntry(text, meaning, pairs, axis=next(iter(fields)))
 
 
 def take_apart(transcript: Transcript, found: list[Document], read_record: RecordReader) -> None:

@@ -12,10 +12,7 @@ from ...core.limits import Deadline
 from ...core.phrases import counted
 from ...formats.reading import TooLarge, quoted
 from ...formats.source import decode
-from .templates import shape
-
-# MERGED plaintext: A file's bytes as plain text, without what terminals and libraries wrap around values.
-
+from .dialect import shape
 
 MOST_LINES = 500_000
 
@@ -58,9 +55,6 @@ def plain_text(data: bytes | str) -> str:
     return text
 
 
-# MERGED crashes: The lines by which a program's runtime, or its shell, says that it died.
-
-
 _SIGNS = re.compile(
     r"""
       Traceback\ \(most\ recent\ call\ last\) | ^KeyboardInterrupt | ^\s*+File\ "[^"]++",\ line\ \d        # Python
@@ -88,9 +82,6 @@ def is_crash(line: str) -> bool:
     """A report may follow a long line that was left unfinished, so both ends are searched."""
     ends = (line,) if len(line) <= LONGEST_SEARCHED else (line[:LONGEST_SEARCHED], line[-LONGEST_SEARCHED:])
     return any(_HINTS.search(end) and _SIGNS.search(end) for end in ends)
-
-
-# MERGED transcript
 
 
 MOST_IGNORED, MOST_NOT_UNDERSTOOD, LONGEST_IGNORED = 30, 30, 120

@@ -1,6 +1,325 @@
-"""The HTML pages: feedback for each student, and a report on the class. Each is one file, without scripts."""
+"""A student's page."""
 
-from .feedback import Pages
-from .report import class_report
+import heapq
+import re
+from base64 import b64encode
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from fractions import Fraction
+from functools import cache, lru_cache
+from hashlib import sha256
+from statistics import mean, median
+from typing import Any, NamedTuple, cast
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from ...claims.coordinates import Coordinates
+from ...core.board import HIDDEN, Board, Cell
+from ...core.layout import Layout
+from ...core.phrases import counted, printable, unbroken
+from ...render.drawing import PAGE, Picture, close_up, ground, on_board, overview, picture
+from ..marking import with_own_name
+from ..model import Grade, Mark, Remark
+from ..shapes import shapes
+
+STATUSES = {
+    "graded": "Graded",
+    "empty": "Empty",
+    "missing": "Missing",
+    "unreadable": "Unreadable",
+    "too_large": "Too large",
+    "withheld": "Withheld",
+}
+
+# Controls, the marks that turn text around, and what UTF-8 cannot hold. Joiners and odd spaces belong in names.
+_UNSHOWABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def rendered(template: str, **values: Any) -> bytes:
+    return _environment().get_template(template).render(values).encode()
+
+
+def percent(share: Fraction | None) -> str:
+    """`87.5%`. Only all is `100%`, and only nothing is `0%`."""
+    return "no score" if share is None else _rounded(100 * share, 1, 100) + "%"
+
+
+def points(earned: Fraction, possible: Fraction) -> str:
+    """`7.25 of 10`, with the same care at both ends."""
+    return f"{_rounded(earned, 2, possible)} of {number(possible)}"
+
+
+def number(value: Fraction | float) -> str:
+    return f"{float(value):.2f}".rstrip("0").rstrip(".")
+
+
+def lowest(items: Collection[Any], most: int) -> list[Any]:
+    """The first cells in reading order, or the lowest variables."""
+    return heapq.nsmallest(most, items)
+
+
+def _rounded(value: Fraction, places: int, full: Fraction | int) -> str:
+    shown, step = number(round(float(value), places)), 10**-places
+    if shown == "0" and value:
+        return f"<{number(step)}"
+    return f">{number(full - step)}" if shown == number(full) and value < full else shown
+
+
+def _showable(value: object) -> object:
+    if type(value) is not str or value.isprintable():
+        return value
+    return _UNSHOWABLE.sub(lambda found: printable(found[0]), value)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_showable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(percent=percent, points=points, number=number, counted=counted, lowest=lowest)
+    environment.filters.update(unbroken=unbroken)
+    style = environment.get_template("style.css").render(board_style=Markup(PAGE.css()))
+    digest = b64encode(sha256(style.encode()).digest()).decode()
+    environment.globals.update(style=Markup(style), style_digest=digest, statuses=STATUSES)
+    environment.globals.update(signs=Markup(PAGE.definitions()))
+    return environment
+
+
+Items = Set[Cell | int]
+
+LEVELS_IN_WORDS = {
+    "zeros": "what a neighbouring 0 proves",
+    "count": "what one clue proves by itself, with the flags around it",
+    "subset": "what follows, step by step, from single clues and from taking one clue's cells out of another's",
+    "window": "what the clues in a small square around a cell prove about it",
+    "clues": "what all the clues prove together, without the total of mines",
+    "total": "what all the clues prove together, with the total of mines if the board gives it",
+}
+
+
+class _Figures(NamedTuple):
+    """The pictures of a remark: the cell's surroundings, and all of a counterexample that reaches beyond them."""
+
+    near: Picture | None = None
+    whole: Picture | None = None
+
+
+class _Section(NamedTuple):
+    """One board. `verdicts` share no cell, and `outside` are the claims that are not on the board."""
+
+    mark: Mark
+    verdicts: dict[str, Items]
+    outside: Items
+    picture: Picture | None
+    remarks: Sequence[tuple[Remark, _Figures]]
+
+
+class Pages:
+    """Writes feedback pages, and keeps the latest drawings that students have in common."""
+
+    def __init__(self) -> None:
+        self._ground = lru_cache(maxsize=256)(ground)
+        self._shared_figures = lru_cache(maxsize=8192)(self._figures)
+
+    def student(self, grade: Grade) -> bytes:
+        """The page, in UTF-8. It does not depend on the pages before it."""
+        sections = [self._section(mark) for mark in grade.marks]
+        pictures = [section.picture for section in sections]
+        pictures += [figures.whole for section in sections for _, figures in section.remarks]
+        return rendered(
+            "feedback.html",
+            grade=grade,
+            sections=sections,
+            grounds={drawn.ground.id: drawn.ground for drawn in pictures if drawn}.values(),
+            with_own_name=with_own_name,
+            levels=LEVELS_IN_WORDS,
+            own_coordinates=grade.coordinates != Coordinates(),
+        )
+
+    def _section(self, mark: Mark) -> _Section:
+        # No two games go alike, so to keep their boards would only fill the memory.
+        figures = self._figures if mark.kind == "game" else self._shared_figures
+        remarks = [
+            (remark, figures(remark.board, remark.cell, frozenset(remark.clues), remark.counterexample))
+            for remark in mark.remarks
+        ]
+        verdicts = {
+            "wrong": mark.wrong,
+            "unproven": mark.unproven,
+            "missed": mark.missed,
+            "correct": mark.correct - mark.beyond,
+            "beyond": mark.beyond,
+        }
+        if mark.board is None or mark.status not in ("graded", "empty", "withheld"):
+            return _Section(mark, verdicts, frozenset(), None, remarks)
+        outside = {cell for cell in _cells(mark.wrong) if not on_board(mark.board, cell)}
+        verdicts["wrong"] = mark.wrong - outside
+        return _Section(mark, verdicts, outside, self._claims(mark, mark.board, verdicts), remarks)
+
+    def _claims(self, mark: Mark, board: Board, verdicts: dict[str, Items]) -> Picture:
+        window = overview(board, next((min(_cells(cells)) for cells in verdicts.values() if cells), (0, 0)))
+        if mark.kind == "game":
+            moves = {"left": mark.missed, "proved": mark.correct, "guess": mark.unproven, "fatal": mark.wrong}
+            layers = {sign: _cells(cells) for sign, cells in moves.items()}
+            return picture(ground(board, window), layers, "The end of the game", shared=True)
+        judged = {*mark.correct, *mark.unproven, *mark.wrong}  # the other claims only repeat the board
+        safe, mines = judged.intersection(mark.safe), judged.intersection(mark.mines)
+        signs = {**verdicts, "tS": safe - mines, "tM": mines - safe, "both": safe & mines}
+        layers = {sign: _cells(cells) for sign, cells in signs.items()}
+        return picture(self._ground(board, window), layers, "The board with your claims", shared=True)
+
+    def _figures(self, board: Board | None, cell: Cell | None, clues: Set[Cell], layout: Layout | None) -> _Figures:
+        if board is None or cell is None or not on_board(board, cell):
+            return _Figures()
+        mines = [(r, c) for r, c in layout.mines if board.rows[r][c] == HIDDEN] if layout else []
+        zeros = [(r, c) for r, c in clues if board.rows[r][c] == "0"]  # blank elsewhere, but the reason names them
+        layers = {"lit": clues, "b0": zeros, "mine": mines, "focus": [cell]}
+        window = close_up(board, cell, clues, margin=2 if clues else 3)
+        near = picture(ground(board, window), layers, f"Around {cell}", shared=False)
+        if layout is None or not near.ground.cropped:
+            return _Figures(near)
+        base = self._ground(board, overview(board, cell))
+        return _Figures(near, picture(base, {"mine": mines, "focus": [cell]}, "The whole layout", shared=True))
+
+
+def _cells(items: Items) -> Set[Cell]:
+    """Where there is a board, a mark holds cells and no variables."""
+    return cast("Set[Cell]", items)
+
+
+_LETTERS = "ABCDEFGH"  # for the hardest cells of a board; render/signs.py has a sign for each
+_MOST_SHAPES = 20
+_FAULTS = ("wrong", "unproven", "missed")
+
+
+class _Trouble(NamedTuple):
+    """A cell or variable, and how many students made each fault on it."""
+
+    letter: str
+    item: Cell | int
+    counts: dict[str, int]
+
+
+class _Summary(NamedTuple):
+    """The class on one board. The mean is over the marks that have a score."""
+
+    name: str
+    kind: str
+    mean: Fraction | None
+    statuses: Counter[str]
+    troubles: Sequence[_Trouble]
+    picture: Picture | None
+
+
+class _Concern(NamedTuple):
+    grade: Grade
+    mark: Mark | None
+    reasons: Sequence[str]
+
+
+def class_report(grades: Iterable[Grade], *, notes: Sequence[str], strays: Sequence[str]) -> bytes:
+    """The page, in UTF-8. It links to each student's page in the folder `feedback` beside it.
+
+    `notes` are about the whole class, and `strays` are the files that belong to no student or board.
+    """
+    grades = list(grades)
+    by_board = defaultdict(list)
+    for grade in grades:
+        for mark in grade.marks:
+            by_board[mark.name].append(mark)
+    totals = [grade.score for grade in grades]
+    scores = [score for score in totals if score is not None]
+    unread, other_shapes = shapes(grades, _MOST_SHAPES)
+    return rendered(
+        "report.html",
+        students=list(zip(grades, totals)),
+        scored=len(scores),
+        mean=mean(scores) if scores else None,
+        median=median(scores) if scores else None,
+        bars=_bars(scores),
+        boards=[_summary(marks) for marks in by_board.values()],
+        concerns=[concern for grade in grades for concern in _concerns(grade)],
+        shapes=unread,
+        other_shapes=other_shapes,
+        bugs=_bugs(grades),
+        late=[grade for grade in grades if grade.late],
+        notes=notes,
+        strays=strays,
+        grounds=(),
+    )
+
+
+def _bars(scores: Iterable[Fraction]) -> list[int]:
+    """How many scores reach each tenth and not the next. The eleventh bar has the full marks."""
+    counts = Counter(int(10 * score) for score in scores)
+    return [counts[tenth] for tenth in range(11)]
+
+
+def _bugs(grades: Sequence[Grade]) -> dict[str, list[Grade]]:
+    """The students whose answers show each known bug."""
+    students = defaultdict(list)
+    for grade in grades:
+        for name in dict.fromkeys(mark.bug.name for mark in grade.marks if mark.bug):
+            students[name].append(grade)
+    return students
+
+
+def _concerns(grade: Grade) -> Iterator[_Concern]:
+    if grade.student.review:
+        yield _Concern(grade, None, grade.student.review)
+    for mark in grade.marks:
+        if reasons := [*mark.concerns, *([mark.summary] if mark.review and mark.score is None else [])]:
+            yield _Concern(grade, mark, list(dict.fromkeys(reasons)))
+
+
+def _summary(marks: Sequence[Mark]) -> _Summary:
+    scores = [mark.score for mark in marks if mark.score is not None]
+    read = [mark for mark in marks if mark.status in ("graded", "empty")]  # a withheld file may have been misread
+    troubles = _troubles(read)
+    statuses = Counter({status: sum(mark.status == status for mark in marks) for status in STATUSES})
+    drawn = _picture(read[0], troubles) if troubles else None
+    return _Summary(marks[0].name, marks[0].kind, mean(scores) if scores else None, statuses, troubles, drawn)
+
+
+def _troubles(marks: Sequence[Mark]) -> list[_Trouble]:
+    counts: dict[str, Counter[Cell | int]] = {fault: Counter() for fault in _FAULTS}
+    for mark in marks:
+        counts["wrong"].update(mark.wrong)
+        counts["unproven"].update(mark.unproven)
+        if mark.kind != "game":  # what a lost game leaves hidden says nothing about those cells
+            counts["missed"].update(mark.missed)
+
+    def commonest(faults: Counter[Cell | int], most: int) -> list[Cell | int]:
+        return heapq.nsmallest(most, faults, key=lambda item: (-faults[item], item))
+
+    # Misses far outnumber unsound claims, and would crowd them all out.
+    unsound = counts["wrong"] + counts["unproven"]
+    ranked = [*commonest(unsound, len(_LETTERS) // 2), *commonest(unsound + counts["missed"], len(_LETTERS))]
+    return [
+        _Trouble(letter, item, {fault: counts[fault][item] for fault in _FAULTS})
+        for letter, item in zip(_LETTERS, dict.fromkeys(ranked))
+    ]
+
+
+def _picture(mark: Mark, troubles: Sequence[_Trouble]) -> Picture | None:
+    if (board := mark.board) is None:
+        return None
+    if mark.kind == "game":  # each student saw another position
+        board = Board([HIDDEN * board.width] * board.height)
+    layers: dict[str, list[Cell]] = {fault: [] for fault in _FAULTS}
+    cells = [cast(Cell, trouble.item) for trouble in troubles]
+    for cell, (letter, _, counts) in zip(cells, troubles):
+        layers[max(counts, key=counts.__getitem__)].append(cell)
+        layers[f"t{letter}"] = [cell]
+    window = overview(board, next((cell for cell in cells if on_board(board, cell)), (0, 0)))
+    return picture(ground(board, window), layers, "The hardest cells", shared=False)
+
 
 __all__ = ["Pages", "class_report"]

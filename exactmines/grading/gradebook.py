@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ...core.errors import BoardError, UsageError
-from ...core.phrases import counted
-from ..model import Grade
-from ..submissions.choosing import some
-from ..submissions.people import pair
-from ..submissions.roster import Member, Roster, member_rows, roster_of
-from ..submissions.sheet import ASSIGNMENT, Row, Sheet, read_sheet, role, text_at
-from .tables import decimal
+from ..core.errors import BoardError, UsageError
+from ..core.phrases import counted
+from .exports import decimal
+from .model import Grade
+from .submissions.choosing import some
+from .submissions.people import pair
+from .submissions.roster import Member, Roster, member_rows, roster_of
+from .submissions.sheet import ASSIGNMENT, Row, Sheet, read_sheet, role, text_at
 
 _NUMBER = re.compile(r"(\d{1,3}(?:[,. \u00a0\u202f']\d{3})+|\d{1,9})(?:([.,])(\d{1,9}))?")
 _READ_ONLY = re.compile(r".*\b(current|final|unposted|override) (score|points|grade)", re.IGNORECASE)
