@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from exactmines.core.errors import BoardError, TooHard
+from exactmines.core.files import naming_input
 from exactmines.formats import Reading, ReadOptions, load_bytes, read_boards, read_layouts, read_stream
 
 from .output import complain, show_seen
@@ -41,10 +42,8 @@ def only_board_in(file: str, options: ReadOptions, taker: str) -> Reading:
 
 
 def layouts_in(file: str) -> list["Layout"]:
-    try:
+    with naming_input(file):
         readings = read_layouts(load(file))
-    except BoardError as error:
-        raise BoardError(f"{file}: {error}") from None
     for note in (note for reading in readings for note in reading.notes):
         complain(f"{file}: {note}")
     return [reading.layout for reading in readings]

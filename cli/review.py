@@ -1,15 +1,13 @@
 """exactmines review"""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from exactmines.claims.coordinates import Coordinates
-from exactmines.core.errors import BoardError, UsageError
-from exactmines.core.files import write_new
+from exactmines.core.errors import UsageError
+from exactmines.core.files import naming_input, write_new
 from exactmines.core.phrases import printable
 from exactmines.game.review.page import check_drawable, review_page
 from exactmines.game.review.recordings import Recording, from_log, from_replay
@@ -63,7 +61,7 @@ def command(
 
 
 def _replay_in(file: str, coordinates: Coordinates) -> Recording:
-    with _naming(file):
+    with naming_input(file):
         recording = from_replay(load(file))
     if recording is None:
         raise UsageError(f"{file} is no RAWVF replay or saved game of Tatham's: give a layout, then its log of moves")
@@ -74,13 +72,5 @@ def _replay_in(file: str, coordinates: Coordinates) -> Recording:
 
 def _log_in(file: str, log: str, coordinates: Coordinates, timeout: float | None) -> Recording:
     layout = only_layout_in(file, "review")
-    with _naming(log):
+    with naming_input(log):
         return from_log(layout, load(log), coordinates, timeout=timeout)
-
-
-@contextmanager
-def _naming(file: str) -> Iterator[None]:
-    try:
-        yield
-    except BoardError as error:
-        raise BoardError(f"{file}: {error}") from None

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .errors import UsageError
+from .errors import BoardError, UsageError
 
 _DESCRIPTORS = Path("/dev"), Path("/dev/fd")  # names here stand for files that are open already
 
@@ -93,6 +93,15 @@ def naming(path: Path, *, only_if_full: bool = False) -> Iterator[None]:
         if error.errno is None or (only_if_full and not is_full):
             raise
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+@contextmanager
+def naming_input(file: str) -> Iterator[None]:
+    """Put the name of the file that is being read in front of a BoardError."""
+    try:
+        yield
+    except BoardError as error:
+        raise BoardError(f"{file}: {error}") from None
 
 
 def _replace(draft: Path, path: Path) -> None:
