@@ -9,7 +9,7 @@ import click
 
 from exactmines.core.board import MAX_CELLS
 from exactmines.engine.counting.budget import DEFAULT_MEMORY
-from exactmines.formats.source import MAX_BYTES
+from exactmines.formats.limits import FILE_BYTES
 from exactmines.service.settings import MIB, Settings
 
 from .extras import needs_extra
@@ -69,7 +69,7 @@ def _checked_seconds(_context: click.Context, _parameter: click.Parameter, secon
 @_number("--max-cells", DEFAULTS.max_cells, 1, MAX_CELLS, "The largest board.")
 @click.option(
     "--max-body",
-    type=click.IntRange(1, MAX_BYTES // MIB),
+    type=click.IntRange(1, FILE_BYTES.most // MIB),
     metavar="N",
     help=f"The largest request, in MiB.  [default: {DEFAULTS.max_bytes // MIB}, "
     f"and {DEFAULTS.max_file_bytes // MIB} for /v1/read]",

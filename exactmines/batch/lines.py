@@ -12,7 +12,7 @@ from ..core.limits import Deadline
 from ..core.records import Record, status_record
 from ..formats import Reading, ReadOptions, board_from_json
 from ..formats.arrays import load, plain_reading
-from ..formats.source import MAX_BYTES
+from ..formats.limits import FILE_BYTES
 from ..questions import question_named
 from .keys import Keys, keyed_reading, value_at
 from .tally import BatchTally
@@ -129,7 +129,7 @@ def _error(line: InputLine, keys: Keys, message: str) -> Record:
 def _parsed(line: InputLine, keys: Keys) -> tuple[Any, Any]:
     """The line's value, and its id."""
     if line.text is None:
-        raise BoardError(f"the line is past the limit of {MAX_BYTES >> 20} MiB")
+        raise FILE_BYTES._replace(subject="the line").error()
     try:
         value = load(line.text, MAX_CELLS)
     except BoardError as error:  # its own line number would always be 1

@@ -12,7 +12,8 @@ from typing import BinaryIO, cast
 
 from ..core.errors import BoardError
 from ..core.files import naming
-from ..formats.source import MAX_BYTES, ZERO_BYTES, encoding_of
+from ..formats.limits import FILE_BYTES
+from ..formats.source import ZERO_BYTES, encoding_of
 from .lines import InputLine
 
 _SAMPLE_BYTES = 4096
@@ -45,8 +46,8 @@ class InputFile:
         self._file.seek(0)
         reader = io.TextIOWrapper(self._file, self._encoding, errors="replace")
         try:
-            for number, text in enumerate(iter(lambda: reader.readline(MAX_BYTES + 1), ""), 1):
-                if len(text) > MAX_BYTES:
+            for number, text in enumerate(iter(lambda: reader.readline(FILE_BYTES.most + 1), ""), 1):
+                if len(text) > FILE_BYTES.most:
                     while text and not text.endswith("\n"):
                         text = reader.readline(1 << 20)
                     yield InputLine(number, None)

@@ -84,18 +84,9 @@ class Board:
         split: bool | None = None,
     ) -> "Board":
         """The board in a text, in any notation. The options and errors are those of `exactmines.read`."""
-        from ..formats import parse
+        from ..formats import ReadOptions, read_board
 
-        return parse(
-            text,
-            mines=mines,
-            mines_left=mines_left,
-            no_total=no_total,
-            format=format,
-            symbols=symbols,
-            header=header,
-            split=split,
-        )
+        return read_board(text, ReadOptions(mines, mines_left, no_total, format, symbols, header, split)).board
 
     @staticmethod
     def from_array(cells: Any, *, mines: int | None = None, symbols: str | Mapping[str, str] | None = None) -> "Board":

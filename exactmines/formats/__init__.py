@@ -5,23 +5,15 @@
 """
 
 import os
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, TypeVar
 
-from ..core.board import MAX_CELLS, Board
+from ..core.board import MAX_CELLS
 from ..core.errors import BoardError, UsageError, choices_of
+from ..core.limits import Deadline, Timeout
+from .limits import BOARDS, CELLS, SizeLimit, TooLarge, cell_limit
 from .readers import check_format, reader_for
-from .reading import (
-    FORMATS,
-    MAX_BOARDS,
-    IsLayout,
-    LayoutReading,
-    Reading,
-    ReadOptions,
-    TooLarge,
-    too_many_boards,
-    too_many_cells,
-)
+from .reading import FORMATS, IsLayout, LayoutReading, Reading, ReadOptions
 from .source import decode, load_bytes, read_stream
 from .totals import with_total
 
@@ -38,7 +30,6 @@ __all__ = [
     "check_options",
     "decode",
     "load_bytes",
-    "parse",
     "parse_layout",
     "parse_layouts",
     "read_board",
@@ -48,40 +39,24 @@ __all__ = [
     "read_stream",
 ]
 
+_Found = TypeVar("_Found", Reading, LayoutReading)
+
 _NO_OPTIONS = ReadOptions()
 _HOW_TO_WRITE_A_LAYOUT = "write a layout as plain rows of * and ., under a title of its own"
 
 
-def parse(
-    text: str,
-    *,
-    mines: int | None = None,
-    mines_left: int | None = None,
-    no_total: bool = False,
-    format: str | None = None,
-    symbols: str | Mapping[str, str] | None = None,
-    header: bool | None = None,
-    split: bool | None = None,
-) -> Board:
-    """The board in a text; see `exactmines.read`."""
-    return read_board(text, ReadOptions(mines, mines_left, no_total, format, symbols, header, split)).board
-
-
 def read_boards(
-    data: bytes | str, options: ReadOptions = _NO_OPTIONS, *, max_cells: int = MAX_CELLS, timeout: float | None = None
+    data: bytes | str, options: ReadOptions = _NO_OPTIONS, *, max_cells: int = MAX_CELLS, timeout: Timeout = None
 ) -> list[Reading]:
     """The boards in a file's content, with notes on how each was read. `max_cells` is for all of them together.
 
     Raises TooHard if a large picture takes more than `timeout` seconds.
     """
     check_options(options)
-    reader, source = reader_for(data, options, max_cells)
-    readings, cells = [], 0
-    for draft in reader.boards(source._replace(timeout=timeout)):
-        readings.append(with_total(draft, options))
-        cells += len(draft.rows) * len(draft.rows[0])
-        _check_limits(len(readings), cells, max_cells)
-    return readings
+    reader, source = reader_for(data, options, cell_limit(max_cells))
+    drafts = reader.boards(source._replace(deadline=Deadline.of(timeout)))
+    readings = (with_total(draft, options) for draft in drafts)
+    return _within_limits(readings, source.limit, lambda reading: reading.board.height * reading.board.width)
 
 
 def read_board(data: bytes | str, options: ReadOptions = _NO_OPTIONS, *, max_cells: int = MAX_CELLS) -> Reading:
@@ -99,7 +74,7 @@ def board_from_json(value: object, options: ReadOptions = _NO_OPTIONS, *, max_ce
     from .arrays import read_value
 
     check_options(options)
-    return with_total(read_value(value, options, max_cells), options)
+    return with_total(read_value(value, options, cell_limit(max_cells)), options)
 
 
 def read_layout(path: str | os.PathLike[str]) -> "Layout":
@@ -110,20 +85,14 @@ def read_layout(path: str | os.PathLike[str]) -> "Layout":
 def read_layouts(data: bytes | str, *, format: str | None = None) -> list[LayoutReading]:
     """Every layout in a file's content, with notes on the lines that were left out."""
     check_format(format)
-    reader, source = reader_for(data, ReadOptions(format=format), MAX_CELLS)
-    readings, cells = [], 0
+    reader, source = reader_for(data, ReadOptions(format=format))
     try:
-        for reading in reader.layouts(source):
-            readings.append(reading)
-            cells += reading.layout.height * reading.layout.width
-            _check_limits(len(readings), cells, MAX_CELLS)
+        return _within_limits(reader.layouts(source), CELLS, lambda found: found.layout.height * found.layout.width)
     except BoardError as error:
         if not choices_of(error):
             raise
-        # Layouts are read without options, so there is none to advise.
-        cause = error.args[0].partition(". If ")[0].partition(". State ")[0]
-        raise BoardError(f"{cause}; {_HOW_TO_WRITE_A_LAYOUT}", line=error.line, column=error.column) from None
-    return readings
+        # Layouts are read without options, so the error's choices would be of no use.
+        raise BoardError(f"{error.args[0]}; {_HOW_TO_WRITE_A_LAYOUT}", line=error.line, column=error.column) from None
 
 
 def parse_layouts(data: bytes | str, *, format: str | None = None) -> list["Layout"]:
@@ -138,14 +107,8 @@ def parse_layout(data: bytes | str, *, format: str | None = None) -> "Layout":
     return first
 
 
-def _check_limits(boards: int, cells: int, max_cells: int) -> None:
-    if boards > MAX_BOARDS:
-        raise too_many_boards()
-    if cells > max_cells:
-        raise too_many_cells(max_cells)
-
-
 def check_options(options: ReadOptions) -> None:
+    """Raise UsageError for an option that makes no sense, whatever the file."""
     check_format(options.format)
     if (options.mines is not None) + (options.mines_left is not None) + options.no_total > 1:
         raise UsageError("give only one of the total, the mines left and no total")
@@ -159,3 +122,14 @@ def check_options(options: ReadOptions) -> None:
         from .framing import framing
 
         framing(options)
+
+
+def _within_limits(readings: Iterable[_Found], limit: SizeLimit, cells_of: Callable[[_Found], int]) -> list[_Found]:
+    """All of `readings`. They are counted as they come, so a file with too many is not read to its end."""
+    kept, cells = [], 0
+    for reading in readings:
+        kept.append(reading)
+        cells += cells_of(reading)
+        BOARDS.check(len(kept))
+        limit.check(cells)
+    return kept

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from ..core.board import HIDDEN
-from .reading import Count, Draft, LayoutReading, Source, board_error, check_cells, how_read
+from .reading import Count, Draft, LayoutReading, Source, board_error, how_read
 
 # A comment counts as a sentence if it has a syllable that no row could spell, and a full stop.
 _FILE = re.compile(
@@ -23,7 +23,7 @@ def is_plain(source: Source) -> bool:
 def boards(source: Source) -> Iterator[Draft]:
     draft = _draft(source.text)
     assert draft is not None
-    check_cells(len(draft.rows), len(draft.rows[0]), source.max_cells)
+    source.limit.check_area(len(draft.rows), len(draft.rows[0]))
     yield draft
 
 

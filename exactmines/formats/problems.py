@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..core.errors import BoardError
-from ..core.limits import Deadline
+from ..core.limits import Deadline, Timeout
 from .grid import plain
-from .reading import TooLarge, quoted
-from .source import check_length, decode
+from .limits import FILE_BYTES, SizeLimit, TooLarge
+from .reading import quoted
+from .source import decode
 
 MAX_VARIABLES = 1_000_000
 
-MAX_WORDS = 4_000_000
+WORDS = SizeLimit("the problem", 4_000_000, "words and lines")
 """Numbers, keywords and brackets in a file. Each costs far more memory than the bytes that spell it."""
 
 _HEADS = ("vars", "var", "variables", "variable")
@@ -41,13 +42,13 @@ def looks_like_problem(text: str) -> bool:
     return _TELLTALE.search(plain(text[:_GLANCE])) is not None
 
 
-def parse_problem(source: str | bytes, *, timeout: float | None = None) -> Problem:
+def parse_problem(source: str | bytes, *, timeout: Timeout = None) -> Problem:
     """The problem in a text, or in a file's bytes.
 
     Raises BoardError, with the line and column at fault, and TooHard if a long one takes more than `timeout` seconds.
     """
-    check_length(len(source))
-    words = _Words(source if isinstance(source, str) else decode(source), Deadline(timeout))
+    FILE_BYTES.check(len(source))
+    words = _Words(source if isinstance(source, str) else decode(source), Deadline.of(timeout))
     size = _header(words)
     constraints, given = [], []
     while words.next:
@@ -74,8 +75,7 @@ def _scan(text: str, deadline: Deadline) -> Iterator[_Word]:
     """The words, and then for ever an empty one that stands just behind the last."""
     line, line_start, last = 1, 0, _Word("", 1, 1)
     for seen, match in enumerate(deadline.paced_stream(_WORD.finditer(plain(text)))):
-        if seen > MAX_WORDS:
-            raise TooLarge(f"the problem is past the limit of {MAX_WORDS:,} words and lines", line=line)
+        WORDS.check(seen, line=line)
         if match.lastgroup == "end":
             line, line_start = line + 1, match.end()
         elif match.lastgroup != "comment":

@@ -10,9 +10,10 @@ from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
 from ..core.errors import BoardError, UsageError
+from .limits import CELLS, FILE_BYTES, SizeLimit
 from .plain import is_plain
 from .reading import FORMATS, Draft, LayoutReading, ReadOptions, Source, quoted
-from .source import check_length, decode, picture_kind
+from .source import decode, picture_kind
 
 
 class Reader(Protocol):
@@ -122,12 +123,12 @@ def check_format(name: str | None) -> None:
         raise UsageError(f"unknown format {name!r}: choose from {', '.join(FORMATS)}")
 
 
-def reader_for(content: bytes | str, options: ReadOptions, max_cells: int) -> tuple[Reader, Source]:
+def reader_for(content: bytes | str, options: ReadOptions, limit: SizeLimit = CELLS) -> tuple[Reader, Source]:
     """The reader that the user named or that recognises `content`, and what to give it."""
     if not isinstance(content, bytes | str):
         raise BoardError(f"a board is read from text or bytes, not from {type(content).__name__}")
-    check_length(len(content))
-    source = Source("", content if isinstance(content, bytes) else b"", options, max_cells)
+    FILE_BYTES.check(len(content))
+    source = Source("", content if isinstance(content, bytes) else b"", options, limit)
     family = _first(BINARY, source)
     if family is None:
         source = source._replace(text=decode(content) if isinstance(content, bytes) else content.removeprefix("\ufeff"))

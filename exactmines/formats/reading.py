@@ -3,16 +3,17 @@
 from collections.abc import Collection, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..core.board import FLAG, HIDDEN, MAX_CELLS, MINE, SYMBOLS, Board, Cell
+from ..core.board import FLAG, HIDDEN, MINE, SYMBOLS, Board, Cell
 from ..core.errors import BoardError, Choice
 from ..core.index import cells_in
+from ..core.limits import Deadline
+from .limits import CELLS, SizeLimit
 
 if TYPE_CHECKING:
     from ..core.layout import Layout
     from .image.model import Seen
 
 FORMATS = ("text", "csv", "mine", "json", "board", "mbf")
-MAX_BOARDS = 10_000
 HOW_TO_WRITE = "Write one row a line, with 0-8 for a clue and ? for a hidden cell"
 
 
@@ -37,8 +38,8 @@ class Source(NamedTuple):
     text: str
     data: bytes = b""
     options: ReadOptions = ReadOptions()
-    max_cells: int = MAX_CELLS
-    timeout: float | None = None  # only a large picture takes long enough to need one
+    limit: SizeLimit = CELLS
+    deadline: Deadline | None = None  # only a large picture takes long enough to need one
 
 
 class Screenshot(NamedTuple):
@@ -113,10 +114,6 @@ class Draft(NamedTuple):
     screenshot: Screenshot | None = None
 
 
-class TooLarge(BoardError):
-    """Input past a size limit."""
-
-
 class SeveralReadings(BoardError):
     """A grid that could be a real game under more than one reading of its symbols."""
 
@@ -134,20 +131,6 @@ def layout_error(choices: Sequence[Choice] = ()) -> IsLayout:
 
 def board_error() -> BoardError:
     return BoardError("this is a board that a player sees, not a layout; `exactmines solve` takes it")
-
-
-def check_cells(height: int, width: int, max_cells: int, *, line: int | None = None) -> None:
-    if height * width > max_cells:
-        raise TooLarge(f"a board of {width}x{height} is past the limit of {max_cells:,} cells", line=line)
-
-
-def too_many_cells(max_cells: int) -> TooLarge:
-    """For a refusal that comes before the board's size is known."""
-    return TooLarge(f"the board is past the limit of {max_cells:,} cells")
-
-
-def too_many_boards() -> TooLarge:
-    return TooLarge(f"the file is past the limit of {MAX_BOARDS:,} boards; `exactmines batch` takes any number")
 
 
 def how_read(kind: str, legend: str = "") -> str:

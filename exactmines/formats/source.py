@@ -9,9 +9,8 @@ import re
 from typing import IO
 
 from ..core.errors import BoardError
-from .reading import TooLarge
+from .limits import FILE_BYTES
 
-MAX_BYTES = 64 << 20
 ZERO_BYTES = (
     "this text has zero bytes in it, as with mixed encodings or UTF-16 without a byte order mark: save it as UTF-8"
 )
@@ -29,15 +28,10 @@ _UNREAD_PICTURES = {b"heic": "HEIC", b"heix": "HEIC", b"mif1": "HEIF", b"avif": 
 _ARCHIVES = (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 
-def check_length(length: int) -> None:
-    if length > MAX_BYTES:
-        raise TooLarge(f"the file is past the limit of {MAX_BYTES >> 20} MiB")
-
-
 def load_bytes(path: str | os.PathLike[str]) -> bytes:
     try:
         with open(os.fspath(path), "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
-            check_length(os.fstat(file.fileno()).st_size)
+            FILE_BYTES.check(os.fstat(file.fileno()).st_size)
             return read_stream(file)
     except BoardError:
         raise
@@ -51,7 +45,7 @@ def read_stream(file: IO[bytes]) -> bytes:
     try:
         while chunk := file.read(1 << 20):
             data += chunk
-            check_length(len(data))
+            FILE_BYTES.check(len(data))
     except OSError as error:
         raise _unreadable(error) from None
     return bytes(data)

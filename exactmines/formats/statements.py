@@ -15,10 +15,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
-from ..core.board import MAX_CELLS, Cell
+from ..core.board import Cell
 from ..core.errors import BoardError
 from .grid import plain
-from .reading import Count, Draft, LayoutReading, check_cells, quoted
+from .limits import CELLS, SizeLimit
+from .reading import Count, Draft, LayoutReading, quoted
 
 if TYPE_CHECKING:
     from ..core.layout import Layout
@@ -62,8 +63,8 @@ class Statements:
     In `counts` and `hints`, a line that cannot be read as a total has no number.
     """
 
-    def __init__(self, lines: Iterable[NumberedLine] = (), max_cells: int = MAX_CELLS) -> None:
-        self.max_cells = max_cells
+    def __init__(self, lines: Iterable[NumberedLine] = (), limit: SizeLimit = CELLS) -> None:
+        self.limit = limit
         self.counts: list[Count] = []
         self.hints: list[Count] = []
         self.sides: list[tuple[Side, int, int | None]] = []  # each with its length and its line
@@ -110,7 +111,7 @@ class Statements:
     def add_side(self, side: Side, length: int, line: int | None = None) -> None:
         self.sides.append((side, length, line))
         stated = {side: length for side, length, _ in self.sides[-2:]}
-        check_cells(stated.get("rows", 1), stated.get("columns", 1), self.max_cells, line=line)
+        self.limit.check_area(stated.get("rows", 1), stated.get("columns", 1), line=line)
 
     def add_unlabelled(self, value: int, said: str, line: int) -> None:
         """Record `13` or `n = 13`, which is the total unless it may be the length of a side."""
@@ -127,7 +128,7 @@ class Statements:
         return all(stated == (height if side == "rows" else width) for side, stated, _ in self.sides)
 
     def check_size(self, height: int, width: int) -> None:
-        check_cells(height, width, self.max_cells)
+        self.limit.check_area(height, width)
         for side, stated, line in self.sides:
             if stated != (actual := height if side == "rows" else width):
                 raise BoardError(f"the header says {stated} {side}, but the grid has {actual}", line=line)

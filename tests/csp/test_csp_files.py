@@ -69,7 +69,7 @@ def test_mistakes_are_located(text, message):
 
 
 def test_too_many_words_are_refused(monkeypatch):
-    monkeypatch.setattr(problems, "MAX_WORDS", 10)
+    monkeypatch.setattr(problems, "WORDS", problems.WORDS._replace(most=10))
     with pytest.raises(em.BoardError, match="past the limit of 10 words"):
         parse_problem(SPELLINGS[0])
 

@@ -19,7 +19,6 @@ from exactmines.formats import (
     TooLarge,
     decode,
     load_bytes,
-    parse,
     parse_layout,
     read_board,
     read_boards,
@@ -39,7 +38,7 @@ DOT_BOARD = "# MINESWEEPER-BOARD v0.1\nauthor: a: b\nrows: 2\ncolumns: 3\nmines:
 
 
 def rows_of(text, **options):
-    return "/".join(parse(text, **options).rows)
+    return "/".join(Board.parse(text, **options).rows)
 
 
 def labelled(lines, form):
@@ -125,7 +124,7 @@ def test_emoji_rows_under_a_comment_in_a_code_page_are_refused(rows):
 )
 @pytest.mark.parametrize("grid", [GRID, SPACED, CSV], ids=["packed", "spaced", "csv"])
 def test_lines_above_the_grid(above, grid):
-    assert parse(f"{above}\n{grid}") == Board(ROWS)
+    assert Board.parse(f"{above}\n{grid}") == Board(ROWS)
 
 
 @pytest.mark.parametrize(
@@ -166,7 +165,7 @@ def test_lines_above_the_grid(above, grid):
     ],
 )
 def test_ways_to_draw_a_grid(text):
-    assert parse(text) == Board(ROWS)
+    assert Board.parse(text) == Board(ROWS)
 
 
 @pytest.mark.parametrize(
@@ -195,7 +194,7 @@ def test_ways_to_draw_a_grid(text):
     ],
 )
 def test_the_total_above_or_below(statement):
-    assert parse(f"{statement}\n{GRID}") == parse(f"{GRID}{statement}") == Board(ROWS, 5)
+    assert Board.parse(f"{statement}\n{GRID}") == Board.parse(f"{GRID}{statement}") == Board(ROWS, 5)
 
 
 @pytest.mark.parametrize(
@@ -213,8 +212,8 @@ def test_the_total_above_or_below(statement):
 )
 def test_a_count_in_doubt_is_an_error_unless_overridden(statement):
     with pytest.raises(BoardError, match="no_total=True"):
-        parse(f"{statement}\n{GRID}")
-    assert parse(f"{statement}\n{GRID}", mines=7).total_mines == 7
+        Board.parse(f"{statement}\n{GRID}")
+    assert Board.parse(f"{statement}\n{GRID}", mines=7).total_mines == 7
 
 
 @pytest.mark.parametrize(
@@ -308,7 +307,7 @@ def test_a_marked_remark_is_cut_off_its_row(remark):
 )
 def test_a_line_that_holds_most_of_a_row_is_named(text):
     with pytest.raises(BoardError, match=r"line 1\b.*may be a row"):
-        parse(text, mines=3)
+        Board.parse(text, mines=3)
 
 
 @pytest.mark.parametrize("rows", [["1", "?"], ["1?", "??"], ["1??", "???"], ["1 # #", "# # #"], ["1,.,.,.", ".,.,.,."]])
@@ -321,7 +320,7 @@ def test_a_line_that_holds_most_of_a_row_is_named(text):
 )
 def test_titles_beside_a_small_grid(line, rows):
     grid = "\n".join(rows)
-    assert parse(f"{line}\n{grid}").rows == parse(f"{grid}\n{line}").rows == parse(grid).rows
+    assert Board.parse(f"{line}\n{grid}").rows == Board.parse(f"{grid}\n{line}").rows == Board.parse(grid).rows
 
 
 @pytest.mark.parametrize(
@@ -339,7 +338,7 @@ def test_titles_beside_a_small_grid(line, rows):
 )
 def test_the_first_choice_for_symbols_in_doubt(text, first):
     with pytest.raises(BoardError) as caught:
-        parse(text)
+        Board.parse(text)
     assert choices_of(caught.value)[0].value == first
 
 
@@ -360,14 +359,14 @@ def test_a_uc_irvine_world_counts_its_start_from_the_bottom():
     world = "3 4\n4 1\n0 1 0 0 \n0 0 0 0 \n0 0 0 0 \n"
     assert parse_layout(world) == Layout(height=3, width=4, mines={(0, 1)}, start=(2, 3))
     with pytest.raises(IsLayout):
-        parse(world)
+        Board.parse(world)
 
 
 def test_a_lost_game_of_jsminesweeper_shows_all_its_mines():
     reading = read_board("3x2x2\n2?H\nFHH")
     assert (reading.board, reading.flags) == (Board(["2F?", "F??"], 2), {(1, 0)})
     with pytest.raises(BoardError, match="both be hidden"):
-        parse("3x2x3\n2?H\nHHH")
+        Board.parse("3x2x3\n2?H\nHHH")
 
 
 def test_each_line_that_is_left_out_is_noted():
@@ -490,7 +489,7 @@ def test_what_the_rest_of_the_grid_settles(text, rows):
 )
 def test_an_ambiguous_file_names_the_option_that_settles_it(text, option, value, rows):
     with pytest.raises(BoardError, match=f"pass {option}="):
-        parse(text)
+        Board.parse(text)
     assert rows_of(text, **{option: value}) == rows
 
 
@@ -519,7 +518,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, option, value,
 )
 def test_errors_point_to_the_fault(text, line, column):
     with pytest.raises(BoardError) as caught:
-        parse(text)
+        Board.parse(text)
     assert (caught.value.line, caught.value.column) == (line, column)
 
 
@@ -599,11 +598,11 @@ def test_bad_options(options):
 
 @pytest.mark.parametrize("fence", ["```", "```text", "```csv"])
 def test_a_board_pasted_with_its_markdown_fence(fence):
-    assert parse(f"mines: 3\n{fence}\n{GRID}```\n") == Board.from_rows(ROWS, mines=3)
+    assert Board.parse(f"mines: 3\n{fence}\n{GRID}```\n") == Board.from_rows(ROWS, mines=3)
     assert parse_layout(f"{fence}\n*..\n...\n```\n") == parse_layout("*..\n...\n")
 
 
 @pytest.mark.parametrize("text", [f"```{GRID}```\n", 2 * f"```\n{GRID}```\n"])
 def test_a_fence_neither_drops_a_row_nor_joins_two_boards(text):
     with pytest.raises(BoardError):
-        parse(text)
+        Board.parse(text)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exactmines import Board, BoardError, Layout
-from exactmines.formats import ReadOptions, parse, parse_layout, read_board
+from exactmines.formats import ReadOptions, parse_layout, read_board
 from exactmines.formats.plain import is_plain
 from exactmines.formats.reading import Source
 
@@ -106,8 +106,8 @@ def test_restyled_boards_read_back_or_are_ambiguous(seed):
 def test_our_own_output_reads_back(seed):
     rng = random.Random(seed)
     board = random_board(rng)
-    assert parse(str(board), header=False) == board
-    assert parse(json.dumps({"board": board.rows, "total_mines": board.total_mines})) == board
+    assert Board.parse(str(board), header=False) == board
+    assert Board.parse(json.dumps({"board": board.rows, "total_mines": board.total_mines})) == board
     cells = [(r, c) for r in range(board.height) for c in range(board.width)]
     mines = rng.sample(cells, rng.randint(0, len(cells)))
     layout = Layout(height=board.height, width=board.width, mines=mines, start=rng.choice([None, cells[-1]]))
@@ -138,5 +138,5 @@ def test_a_damaged_row_is_never_skipped(seed):
     row[at : at + 1] = rng.choice([[], ["?", "?"], *([typo] for typo in "9ZOol/!")])
     separator = rng.choice(["", " ", ","])
     with contextlib.suppress(BoardError):
-        misread = parse("\n".join(map(separator.join, grid)))
+        misread = Board.parse("\n".join(map(separator.join, grid)))
         raise AssertionError(f"{grid} was read as {misread!r}")

@@ -12,7 +12,6 @@ from exactmines.formats import (
     IsLayout,
     ReadOptions,
     TooLarge,
-    parse,
     parse_layout,
     parse_layouts,
     read_board,
@@ -31,9 +30,9 @@ CORNERS = Layout(height=2, width=3, mines={(0, 0), (0, 2)})
 
 def test_dot_board():
     text = DOT_BOARD + "[real]\n*2*\n121\n[view]\nX2@\n#?U\n"
-    assert parse(text) == Board(["F2F", "S??"], 2)
+    assert Board.parse(text) == Board(["F2F", "S??"], 2)
     assert parse_layout(text) == CORNERS
-    assert parse(DOT_BOARD + "[view]\n💥2️⃣💣\n❌❓⬜\n") == Board(["F2F", "S??"], 2)
+    assert Board.parse(DOT_BOARD + "[view]\n💥2️⃣💣\n❌❓⬜\n") == Board(["F2F", "S??"], 2)
 
 
 @pytest.mark.parametrize("comment", ["#done", "# 9 mines", "###", "#", "#12", "start: 12:30", "level: 3"])
@@ -86,7 +85,7 @@ def test_a_replay_starts_at_its_first_click(events, start):
     ],
 )
 def test_spoilers_give_the_total_and_stay_hidden(text):
-    assert parse(text) == Board(["1??", "11?"], 1)
+    assert Board.parse(text) == Board(["1??", "11?"], 1)
     assert parse_layout(text).mines == {(0, 1)}
 
 
@@ -105,9 +104,9 @@ def test_bars_around_empty_cells_are_no_spoilers():
 
 
 def test_pencil_puzzles():
-    assert parse(LINK) == parse("http://pzv.jp/p.html?mines/3/2/i121/") == Board(["???", "121"])
-    assert parse("https://puzz.link/p?mines/5/5/zh.g0").rows == ("?????",) * 4 + ("??S?0",)
-    assert parse(PZPR) == parse(PZPR.replace("\n", "/")) == Board(["1FS", "?S2"])
+    assert Board.parse(LINK) == Board.parse("http://pzv.jp/p.html?mines/3/2/i121/") == Board(["???", "121"])
+    assert Board.parse("https://puzz.link/p?mines/5/5/zh.g0").rows == ("?????",) * 4 + ("??S?0",)
+    assert Board.parse(PZPR) == Board.parse(PZPR.replace("\n", "/")) == Board(["1FS", "?S2"])
 
 
 def test_every_link_of_a_file_is_read_with_its_own_total():
@@ -120,7 +119,7 @@ def test_every_link_of_a_file_is_read_with_its_own_total():
 
 @pytest.mark.parametrize("source", [LINK, "3x2:1,1,ua0"])
 def test_a_link_above_a_grid_is_only_a_comment(source):
-    assert parse(f"# from {source}\n1??\n???\n") == Board(["1??", "???"])
+    assert Board.parse(f"# from {source}\n1??\n???\n") == Board(["1??", "???"])
 
 
 def test_masked_ids_have_the_mines_that_were_asked_for_and_an_opening():
@@ -154,7 +153,7 @@ def test_a_saved_game_that_is_cut_short_is_refused():
     lines = (FILES / "lost.sav").read_text().splitlines(keepends=True)
     for length in range(1, len(lines)):
         with pytest.raises(BoardError, match="cut short"):
-            parse("".join(lines[:length]))
+            Board.parse("".join(lines[:length]))
 
 
 @pytest.mark.parametrize(

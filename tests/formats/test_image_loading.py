@@ -11,7 +11,7 @@ from PIL import Image, ImageFile
 
 from exactmines.core.errors import BoardError
 from exactmines.formats.image.loading import load_picture
-from exactmines.formats.reading import TooLarge
+from exactmines.formats.limits import TooLarge
 
 KINDS = ["PNG", "JPEG", "WEBP", "GIF", "BMP"]
 COLOURS = np.array([[[200, 30, 30], [30, 200, 30], [30, 30, 200]], [[0, 0, 0], [128, 128, 128], [255, 255, 255]]])

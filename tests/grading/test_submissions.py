@@ -10,7 +10,6 @@ import pytest
 from exactmines.core.errors import BoardError, UsageError
 from exactmines.formats import TooLarge
 from exactmines.grading.submissions import Member, collect, read_roster, tree
-from exactmines.grading.submissions import tree as zips
 from exactmines.grading.submissions.names import Names
 
 BOARDS = ["b1", "b2", "b10"]
@@ -204,9 +203,9 @@ def test_broken_metadata_loses_no_files(download):
 
 
 def test_a_bad_archive_costs_only_its_sender(download):
-    good, big = zipped({"b1.txt": "1"}), zipped({"b1.txt": bytes(tree.MAX_FILE_BYTES + 1)})
+    good, big = zipped({"b1.txt": "1"}), zipped({"b1.txt": bytes(tree.ANSWER_BYTES.most + 1)})
     deep = good
-    for _ in range(zips.MAX_NESTING):
+    for _ in range(tree.ZIP_DEPTH.most):
         deep = zipped({"in.zip": deep})
     cases = {
         "good": (good, "1"),
@@ -232,15 +231,15 @@ def test_a_damaged_zip_never_crashes(tmp_path):
     assert all(files[s.key].get("b1") in ("safe (1, 1)", BoardError) or s.review for s in found.students)
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_ZIP_ENTRIES", 3), ("MAX_ZIP_BYTES", 300)])
+@pytest.mark.parametrize(("limit", "value"), [("ZIP_FILES", 3), ("ZIP_BYTES", 300)])
 def test_limits_on_a_students_zip(download, monkeypatch, limit, value):
-    monkeypatch.setattr(zips, limit, value)
+    monkeypatch.setattr(tree, limit, getattr(tree, limit)._replace(most=value))
     files = {"a.zip": zipped({"b1.txt": "1"}), "b.zip": zipped({f"{n}/b1.txt": "1" for n in range(4)})}
     assert read(download(files), ["b1"])[0] == {"a": {"b1": "1"}, "b": {"b1": TooLarge}}
 
 
 def test_the_limit_on_a_download(download, monkeypatch):
-    monkeypatch.setattr(tree, "MAX_ENTRIES", 3)
+    monkeypatch.setattr(tree, "DOWNLOAD_FILES", tree.DOWNLOAD_FILES._replace(most=3))
     with pytest.raises(TooLarge, match="3 files"):
         read(download({f"s{n}/b1.txt": "" for n in range(4)}))
 

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from ...core.errors import BoardError
 from ...core.limits import Deadline
 from ...core.phrases import counted
-from ...formats.reading import TooLarge, quoted
+from ...formats.limits import TooLarge
+from ...formats.reading import quoted
 from ...formats.source import decode
 from .dialect import shape
 

@@ -9,7 +9,8 @@ from importlib import import_module
 from typing import Any
 
 from ...core.errors import BoardError
-from ..reading import Count, Draft, IsLayout, LayoutReading, ReadOptions, Source, TooLarge, quoted
+from ..limits import SizeLimit, TooLarge
+from ..reading import Count, Draft, IsLayout, LayoutReading, ReadOptions, Source, quoted
 from ..statements import COMMENT_MARKS, NumberedLine, Statements, is_statement
 from .cells import LISTS, board_from_array
 from .document import Literal, literals_in
@@ -19,7 +20,7 @@ from .values import boards_in, layouts_in
 
 __all__ = ["board_from_array", "boards", "layouts", "load", "plain_reading", "read_value"]
 
-_MOST_PADDING = 10_000_000
+_MOST_PADDING = 10_000_000  # empty lines, which `_value` puts before strings
 
 
 def boards(source: Source) -> Iterator[Draft]:
@@ -57,9 +58,9 @@ def layouts(source: Source) -> Iterator[LayoutReading]:
             yield reading
 
 
-def read_value(value: Any, options: ReadOptions, max_cells: int) -> Draft:
+def read_value(value: Any, options: ReadOptions, limit: SizeLimit) -> Draft:
     """The one board in a JSON value that is already parsed."""
-    drafts = boards_in(value, Source("", b"", options, max_cells), "JSON")
+    drafts = boards_in(value, Source("", b"", options, limit), "JSON")
     first = next(drafts)
     if next(drafts, None) is not None:
         raise BoardError("the JSON holds several boards, where one is wanted")

@@ -6,10 +6,11 @@ from itertools import accumulate, chain, pairwise
 from math import prod
 from typing import Any
 
-from ...core.board import CLUES, MAX_CELLS, Board
+from ...core.board import CLUES, Board
 from ...core.errors import BoardError
 from ..grid import BLANK, Grid, check_rectangle, plain, stand_ins
-from ..reading import MAX_BOARDS, ReadOptions, too_many_cells
+from ..limits import BOARDS, CELLS, SizeLimit
+from ..reading import ReadOptions
 from ..symbols import Alphabet, read_position
 from ..totals import with_total
 
@@ -32,7 +33,7 @@ def spelling(value: Any) -> str:
 def are_packed_boards(lists: Sequence[Any], options: ReadOptions) -> bool:
     """Whether each list is a board of one string a row, such as `["1??", "???"]`, rather than a row of cells."""
     strings: set[str] = set()
-    for rows in lists[:MAX_BOARDS]:
+    for rows in lists[: BOARDS.most]:
         if not (isinstance(rows, LISTS) and len(rows) > 1 and set(map(type, rows)) == {str}):
             return False
         strings.update(rows)
@@ -43,10 +44,9 @@ def are_packed_boards(lists: Sequence[Any], options: ReadOptions) -> bool:
     return not all(re.fullmatch(r"-?[0-9]{1,2}|[A-Za-z][a-z]++", word) for word in words)
 
 
-def grid_of(rows: Sequence[Any], max_cells: int) -> Grid:
+def grid_of(rows: Sequence[Any], limit: SizeLimit) -> Grid:
     """The grid of rows that are each a list of cells, or a string with one character a cell."""
-    if len(rows) > max_cells:
-        raise too_many_cells(max_cells)
+    limit.check(len(rows))
     kinds = set(map(type, rows))
     if not all(issubclass(kind, (str, *LISTS)) for kind in kinds):
         line = next(line for line, row in enumerate(rows, 1) if not isinstance(row, (str, *LISTS)))
@@ -55,8 +55,7 @@ def grid_of(rows: Sequence[Any], max_cells: int) -> Grid:
         rows = rows if "".join(rows).isascii() else list(map(plain, rows))
     elif str in kinds:
         rows = [plain(row).replace(" ", "") if isinstance(row, str) else row for row in rows]
-    if sum(map(len, rows)) > max_cells:
-        raise too_many_cells(max_cells)
+    limit.check(sum(map(len, rows)))
     grid = Grid(list(rows)) if kinds == {str} else _spelled(rows)
     check_rectangle(grid)
     return grid
@@ -83,9 +82,8 @@ _MOST_AXES = 4
 
 
 def board_from_array(cells: Any, mines: int | None, symbols: str | Mapping[str, str] | None) -> Board:
-    if prod(getattr(cells, "shape", ())) > MAX_CELLS:
-        raise too_many_cells(MAX_CELLS)
-    grid = grid_of(_two_axes(_as_lists(cells, 0)), MAX_CELLS)
+    CELLS.check(prod(getattr(cells, "shape", ())))
+    grid = grid_of(_two_axes(_as_lists(cells, 0)), CELLS)
     # The caller says that this is a board, so -1 among clues is a covered cell even if each must be a mine.
     # Only a mask, or a grid without a clue, would turn into something untrue.
     shown = set("".join(grid.rows))

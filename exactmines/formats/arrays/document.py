@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from ...core.errors import BoardError, Choice
 from ..grid import plain, split_lines
-from ..reading import MAX_BOARDS, Source, TooLarge, quoted, too_many_boards
+from ..limits import BOARDS, SizeLimit, TooLarge
+from ..reading import Source, quoted
 from ..statements import COMMENT_MARKS, NumberedLine, count_kind
 from .cells import are_packed_boards, spelling
 from .literals import ADVICE, Parser, load, unescaped
 
-_MOST_LINES = 10 * MAX_BOARDS
+_OTHER_LINES = SizeLimit("the file", 10 * BOARDS.most, "lines outside its lists")
 _START = re.compile(
     r"""(?:(?P<name>[^\n=]{1,120}=|[^\n=:{"']{1,120}:|[A-Za-z][\w ]{0,120}\ (?=\[\s*+\[))\s*+)??(?:
       (?:(?:textwrap\.)?dedent\()?r?(?P<quote>"{3}|'{3}|`(?!`)|["'](?=[^\n"'\\]*+\\n))
@@ -40,7 +41,7 @@ def literals_in(source: Source) -> tuple[list[Literal], list[NumberedLine]]:
     text = source.text
     if text.lstrip()[:1] in ("[", "{"):
         try:
-            return [Literal(load(text, source.max_cells), "JSON")], []
+            return [Literal(load(text, source.limit.most), "JSON")], []
         except TooLarge:
             raise
         except BoardError:
@@ -52,7 +53,7 @@ def literals_in(source: Source) -> tuple[list[Literal], list[NumberedLine]]:
 class _Scanner:
     def __init__(self, source: Source) -> None:
         self._source, self._text = source, source.text
-        self._parser = Parser(source.text, source.max_cells)
+        self._parser = Parser(source.text, source.limit)
         self._at, self._line = 0, 1
         self._last_line = 0  # where the last literal ends
         self._literals: list[Literal] = []
@@ -60,14 +61,13 @@ class _Scanner:
         self._rows: list[Any] | None = None  # the last literal, if it is rows that stand a line each
 
     def scan(self) -> tuple[list[Literal], list[NumberedLine]]:
-        for _ in range(_MOST_LINES):
+        for _ in range(_OTHER_LINES.most):
             self._move(self._end_of(_SPACE, self._at))
             if self._at == len(self._text):
                 return self._literals, self._remarks
             self._take_line()
-            if len(self._literals) > MAX_BOARDS:
-                raise too_many_boards()
-        raise TooLarge(f"the file is past the limit of {_MOST_LINES:,} lines outside its lists")
+            BOARDS.check(len(self._literals))
+        raise _OTHER_LINES.error()
 
     def _end_of(self, pattern: re.Pattern[str], at: int) -> int:
         found = pattern.match(self._text, at)
@@ -121,7 +121,7 @@ class _Scanner:
         if self._text.startswith("{", self._at):
             with suppress(BoardError):  # a line of JSON lines, which the standard library reads faster
                 line = self._text[self._at : self._at + 100_000].partition("\n")[0]
-                self._add(load(line, self._source.max_cells), "JSON", name)
+                self._add(load(line, self._source.limit.most), "JSON", name)
                 return self._at + len(line)
         values = self._parser.values_at(self._at)
         first = values[0]
@@ -131,7 +131,7 @@ class _Scanner:
         if is_flat and self._are_rows(values, name):
             self._add_rows(values, name)
         else:
-            for value in values[: MAX_BOARDS + 1]:
+            for value in values[: BOARDS.most + 1]:
                 self._add(value, "JSON" if isinstance(value, dict) else "a list", name)
         self._take_inner_comments()
         return self._parser.at

@@ -12,7 +12,8 @@ from typing import Any
 from ...core.board import FLAG, HIDDEN, MAX_CELLS, Board
 from ...core.errors import BoardError
 from ...core.index import cells_in
-from ..reading import Reading, TooLarge, quoted, too_many_cells
+from ..limits import SizeLimit, TooLarge, cell_limit
+from ..reading import Reading, quoted
 
 # MERGED strict: Strict JSON, as programs send it.
 
@@ -21,7 +22,7 @@ _PLAIN_NOTES = ("read as JSON, ? hidden",)
 
 
 def load(text: str, max_cells: int) -> Any:
-    _check_commas(text, max_cells)
+    _check_commas(text, cell_limit(max_cells))
     try:
         return json.loads(text, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
@@ -35,17 +36,17 @@ def load(text: str, max_cells: int) -> Any:
         raise BoardError("this JSON is nested too deeply, or has a number that is too long") from None
 
 
-def _check_commas(text: str, max_cells: int) -> None:
+def _check_commas(text: str, limit: SizeLimit) -> None:
     """Refuse too many cells before they are built."""
     commas = text.count(",")
-    if commas < max_cells:
+    if commas < limit.most:
         return
-    if commas > 4 * max_cells + 10_000:  # our own output has up to four commas a cell
-        raise too_many_cells(max_cells)
+    if commas > 4 * limit.most + 10_000:  # our own output has up to four commas a cell
+        raise limit.error()
     matrix = re.match(r'\s*+(?:\{[^\[{]*?"(?:board|rows|grid)"\s*+:\s*+)?(\[[^{}:]*+)', text)
     cells = matrix[1][: matrix[1].rfind("]") + 1] if matrix else ""
-    if cells.count(",") - len(re.findall(r",\s*+\]", cells)) >= max_cells:  # a cell follows each of these commas
-        raise too_many_cells(max_cells)
+    if cells.count(",") - len(re.findall(r",\s*+\]", cells)) >= limit.most:  # a cell follows each of these commas
+        raise limit.error()
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -78,7 +79,8 @@ def plain_reading(value: dict[str, Any], max_cells: int) -> Reading | None:
 
 ADVICE = "copy the rows to a file of their own, one a line, with ? for a hidden cell"
 _ELIDED = "the print leaves cells out, at `...`; print `array.tolist()` instead"
-_MOST_TOKENS, _DEEPEST = 500_000, 30
+_TOKENS = SizeLimit("the file", 500_000, "parts of lists", "write them as JSON")
+_DEEPEST = 30
 
 _STRING = r"""(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 _NUMPY_SCALAR = rf"np\.\w++\((?:[\w.+-]++|{_STRING})\)"
@@ -131,11 +133,12 @@ def _scalar(token: str) -> Any:
 class Parser:
     """Reads the literals of one text, within one budget. `comments` gathers the offsets and texts of those inside."""
 
-    def __init__(self, text: str, max_cells: int) -> None:
+    def __init__(self, text: str, limit: SizeLimit) -> None:
         self.text, self.at = text, 0
         self.comments: list[tuple[int, str]] = []
-        self._max_cells = max_cells
-        self._room, self._tokens = 4 * max_cells + 10_000, _MOST_TOKENS  # a record holds more than its board
+        self._limit = limit
+        self._room = 4 * limit.most + 10_000  # the values yet allowed: a record holds more than its board
+        self._tokens = 0
         self._scalar: Callable[[str], Any] = cache(_scalar)
 
     def values_at(self, start: int) -> list[Any]:
@@ -151,9 +154,8 @@ class Parser:
 
     def _next(self) -> re.Match[str]:
         while token := _TOKEN.match(self.text, self.at):
-            self._tokens -= 1
-            if self._tokens < 0:
-                raise TooLarge(f"the lists are past the limit of {_MOST_TOKENS:,} parts; write them as JSON")
+            self._tokens += 1
+            _TOKENS.check(self._tokens)
             self.at = token.end()
             if token.lastgroup != "comment":
                 return token
@@ -194,8 +196,8 @@ class Parser:
 
     def _rows(self, token: re.Match[str]) -> list[Any]:
         run = token["rows"]
-        if run.count(run[0]) > self._max_cells + 10_000 * ('"' in run or "'" in run):
-            raise too_many_cells(self._max_cells)
+        if run.count(run[0]) > self._limit.most + 10_000 * ('"' in run or "'" in run):
+            raise self._limit.error()
         spelled = _ROWS.findall(run)
         try:
             rows = {row: self._row(row[1:-1]) for row in dict.fromkeys(spelled)}
@@ -205,18 +207,17 @@ class Parser:
         return list(map(rows.__getitem__, spelled))
 
     def _row(self, body: str) -> list[Any]:
-        if body.count(",") > self._max_cells:
-            raise too_many_cells(self._max_cells)
+        self._limit.check(body.count(","))
         cells = _CELL.findall(body) if "'" in body or '"' in body else self._bare_cells(body)
         self._room -= len(cells)
-        if self._room < 0 or len(cells) > self._max_cells:
-            raise too_many_cells(self._max_cells)
+        if self._room < 0 or len(cells) > self._limit.most:
+            raise self._limit.error()
         return list(map(self._scalar, cells))
 
     def _bare_cells(self, body: str) -> list[str]:
         if body.lstrip().startswith("|") or ";" in body:
             raise BoardError(f"an array of a modelling language is not read; {ADVICE}")
-        cells = body.replace(",", " ").split(None, self._max_cells)
+        cells = body.replace(",", " ").split(None, self._limit.most)
         if "," not in body:
             return cells
         if "\n" not in body and (body.startswith(" ,") or body.endswith(",  ") or ",  ," in body):

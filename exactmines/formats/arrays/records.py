@@ -7,7 +7,8 @@ from ...core.board import FLAG, MINE
 from ...core.errors import BoardError
 from ...core.layout import Layout
 from ..grid import BLANK
-from ..reading import Count, check_cells
+from ..limits import SizeLimit
+from ..reading import Count
 from ..statements import MINE_WORDS, SIDE_NAMES, Statements, check_mines, count_kind
 from .cells import LISTS, spelling
 
@@ -133,13 +134,13 @@ def start_of(record: dict[Any, Any]) -> tuple[int, int] | None:
     return (start[0], start[1]) if start is not None and _is_cell(start) else None
 
 
-def listed_layout(record: dict[Any, Any], max_cells: int) -> Layout | None:
+def listed_layout(record: dict[Any, Any], limit: SizeLimit) -> Layout | None:
     """The layout of a record that gives a size, and its mines as pairs (row, col)."""
     stated, mines = statements_in(record), record.get("mines")
     height, width = stated.length_of("rows"), stated.length_of("columns")
     if height is None or width is None or mines is None or not is_cell_list(mines):
         return None
-    check_cells(height, width, max_cells)
+    limit.check_area(height, width)
     stated.check_size(height, width)
     cells = frozenset((row, col) for row, col in mines)
     if len(cells) != len(mines):

@@ -10,18 +10,9 @@ from typing import Any
 from ...core.board import FLAG, HIDDEN, MINE, SYMBOLS
 from ...core.errors import BoardError
 from ...core.layout import Layout
+from ..limits import BOARDS
 from ..readers import Reader, reader_for
-from ..reading import (
-    MAX_BOARDS,
-    Count,
-    Draft,
-    Source,
-    how_read,
-    layout_error,
-    quoted,
-    too_many_boards,
-    too_many_cells,
-)
+from ..reading import Count, Draft, Source, how_read, layout_error, quoted
 from ..symbols import Alphabet, read_mines, read_position
 from ..tools.fields import STAR, solved
 from .cells import LISTS, are_packed_boards, grid_of
@@ -70,7 +61,7 @@ def layouts_in(value: Any, source: Source, depth: int = 0) -> Iterator[Layout]:
         yield from layouts_in("\n".join(value), source)
     else:
         with _counting_rows():
-            layout = read_mines(grid_of(_without_channel(value), source.max_cells))
+            layout = read_mines(grid_of(_without_channel(value), source.limit))
         yield layout
 
 
@@ -81,7 +72,7 @@ def _deeper(depth: int) -> int:
 
 
 def _embedded(text: str, source: Source) -> tuple[Reader, Source]:
-    return reader_for(text, source.options._replace(format=None), source.max_cells)
+    return reader_for(text, source.options._replace(format=None), source.limit)
 
 
 def _record_boards(record: dict[Any, Any], source: Source, kind: str, depth: int) -> list[Draft]:
@@ -89,7 +80,7 @@ def _record_boards(record: dict[Any, Any], source: Source, kind: str, depth: int
         return [statements_in(record).apply(_revealed_part(record, revealed, source, kind, depth))]
     members = candidates(record, layout=False)
     if not members:
-        raise layout_error() if listed_layout(record, source.max_cells) else _no_cells()
+        raise layout_error() if listed_layout(record, source.limit) else _no_cells()
     found, *others = [
         list(boards_in(value, source, kind, own=key in OWN_KEYS, depth=depth)) for key, value in members.items()
     ]
@@ -128,7 +119,7 @@ def _revealed_part(record: dict[Any, Any], revealed: list[list[bool]], source: S
 def _record_layouts(record: dict[Any, Any], source: Source, depth: int) -> Iterator[Layout]:
     members = candidates(record, layout=True)
     if not members:
-        if (listed := listed_layout(record, source.max_cells)) is None:
+        if (listed := listed_layout(record, source.limit)) is None:
             raise _no_cells()
         yield listed
         return
@@ -160,8 +151,8 @@ def _holds_several(value: Any, source: Source) -> bool:
         several = "\n" in first.strip()
     else:
         several = isinstance(first, dict) or are_packed_boards(value, source.options)
-    if several and len(value) > MAX_BOARDS:
-        raise too_many_boards()
+    if several and len(value) > BOARDS.most:
+        raise BOARDS.error()
     return several
 
 
@@ -179,18 +170,17 @@ def _are_parted(rows: Sequence[Any]) -> bool:
 
 
 def _board(rows: Sequence[Any], source: Source, kind: str, own: bool) -> Draft:
-    if len(rows) > source.max_cells:
-        raise too_many_cells(source.max_cells)
+    source.limit.check(len(rows))
     if _are_parted(rows):
         return _parted_board(rows, source, kind)
-    grid = grid_of(rows, source.max_cells)
+    grid = grid_of(rows, source.limit)
     own = own and isinstance(rows[0], str) and _OWN_ROWS.fullmatch("".join(grid.rows)) is not None
     return read_position(grid, Alphabet(source.options.symbols), kind=kind, may_be_layout=not own, is_array=True)
 
 
 def _parted_board(rows: Sequence[str], source: Source, kind: str) -> Draft:
     options = source.options._replace(format="text", header=False, split=False)
-    reader, text = reader_for("\n".join(row.rstrip("\r\n") for row in rows), options, source.max_cells)
+    reader, text = reader_for("\n".join(row.rstrip("\r\n") for row in rows), options, source.limit)
     draft, *others = reader.boards(text)
     if others or len(draft.rows) != len(rows):
         raise BoardError("not every string of the list is a row of cells; give a whole text as one string")

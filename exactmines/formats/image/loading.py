@@ -9,20 +9,20 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps
 
 from ...core.errors import BoardError
-from ..reading import TooLarge
+from ..limits import SizeLimit
 
-MAX_PIXELS = 16_000_000
+PIXELS = SizeLimit("the picture", 16_000_000, "pixels", "crop it to the board")
 """A 5K desktop has 14.7 million."""
 
 # A progressive JPEG has about ten scans. Each is a pass over the whole picture, however few bytes it takes.
-_MAX_SCANS = 100
+_SCANS = SizeLimit("the JPEG picture", 100, "scans", "save it as a PNG")
 _SIGNATURES = {b"\x89PNG": "PNG", b"\xff\xd8\xff": "JPEG", b"GIF8": "GIF", b"BM": "BMP"}
 
 
 def load_picture(data: bytes) -> NDArray[np.uint8]:
     """The RGB pixels [y, x, 3] of a PNG, JPEG, WebP, GIF or BMP file, upright, and on white where it is transparent.
 
-    Raises TooLarge past MAX_PIXELS, and BoardError for a damaged file, an animation or another kind of file.
+    Raises TooLarge past the limit on PIXELS, and BoardError for a damaged file, an animation or another kind of file.
     """
     kind = _kind_of(data)
     try:
@@ -36,7 +36,7 @@ def load_picture(data: bytes) -> NDArray[np.uint8]:
     except (BoardError, MemoryError):
         raise
     except Image.DecompressionBombError:
-        raise TooLarge(f"the picture is past the limit of {MAX_PIXELS:,} pixels; crop it to the board") from None
+        raise PIXELS.error() from None
     except Exception as error:  # the decoders report bad bytes by many kinds of exception
         raise BoardError(f"the {kind} picture is damaged or incomplete; save or copy it again") from error
 
@@ -53,10 +53,11 @@ def _kind_of(data: bytes) -> str:
 def _check(data: bytes, kind: str) -> None:
     """Refuse whatever the file's structure gives away."""
     if kind == "WebP":
-        _check_size(*_webp_size(data))  # merely opening one reserves memory for all its pixels
+        width, height = _webp_size(data)  # merely opening one reserves memory for all its pixels
+        PIXELS.check_area(height, width)
     file = io.BytesIO(data)
     with Image.open(file, formats=[kind]) as image:
-        _check_size(*image.size)
+        PIXELS.check_area(image.height, image.width)
         if kind == "JPEG":
             _check_scans(data[file.tell() :])
         elif getattr(image, "is_animated", False):
@@ -66,18 +67,10 @@ def _check(data: bytes, kind: str) -> None:
         image.verify()  # a PNG's checksums
 
 
-def _check_size(width: int, height: int) -> None:
-    if width * height > MAX_PIXELS:
-        raise TooLarge(
-            f"a picture of {width}x{height} is past the limit of {MAX_PIXELS:,} pixels; crop it to the board"
-        )
-
-
 def _check_scans(body: bytes) -> None:
     """`body` is a JPEG after its headers, which may hold a thumbnail with an end marker of its own."""
     end = body.index(b"\xff\xd9")
-    if body.count(b"\xff\xda", 0, end) > _MAX_SCANS:
-        raise TooLarge(f"the JPEG picture is past the limit of {_MAX_SCANS} scans; save it as a PNG")
+    _SCANS.check(body.count(b"\xff\xda", 0, end))
 
 
 def _ends_early(data: bytes, image: Image.Image) -> bool:

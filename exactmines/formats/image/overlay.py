@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from ...core.board import Cell
 from ...core.phrases import percent
 from ...core.result import Result
-from .loading import MAX_PIXELS
+from .loading import PIXELS
 from .model import Box, Lattice, Picture, Seen
 
 _LEGIBLE_PITCH = 32
@@ -44,7 +44,7 @@ def overlay(picture: Picture, seen: Seen, result: Result, odds: Mapping[Cell, Fr
 def _zoom(picture: Picture, lattice: Lattice) -> int:
     """A whole number, which keeps pixels sharp, and never one that makes a huge picture."""
     wanted = ceil(_LEGIBLE_PITCH / min(lattice.pitch_x, lattice.pitch_y) - 0.1)
-    return max(1, min(wanted, int(sqrt(4 * MAX_PIXELS / (picture.shape[0] * picture.shape[1])))))
+    return max(1, min(wanted, int(sqrt(4 * PIXELS.most / (picture.shape[0] * picture.shape[1])))))
 
 
 def _mark(cell: Cell, result: Result, odds: Mapping[Cell, Fraction] | None) -> str:

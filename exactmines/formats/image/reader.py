@@ -9,7 +9,7 @@ from ...core.errors import BoardError, Choice
 from ...core.limits import Deadline
 from ...core.phrases import counted
 from ..framing import SIDES, Framing, framing
-from ..reading import Count, Draft, LayoutReading, ReadOptions, Screenshot, Source, check_cells, how_read
+from ..reading import Count, Draft, LayoutReading, ReadOptions, Screenshot, Source, how_read
 from ..source import picture_kind
 from .counter import read_counter
 from .finding import find_board
@@ -27,12 +27,13 @@ MANY_PIXELS = 2_100_000  # up to 1920x1080, a picture is read whatever the time 
 def boards(source: Source) -> Iterator[Draft]:
     asked = framing(source.options)
     if asked.size is not None:
-        check_cells(asked.size[1], asked.size[0], source.max_cells)
+        source.limit.check_area(asked.size[1], asked.size[0])
     picture = load_picture(source.data)
     _check_fits(asked, width=picture.shape[1], height=picture.shape[0])
-    deadline = Deadline(source.timeout if picture.shape[0] * picture.shape[1] > MANY_PIXELS else None)
+    is_large = picture.shape[0] * picture.shape[1] > MANY_PIXELS
+    deadline = Deadline.of(source.deadline if is_large else None)
     seen = find_board(picture, asked, deadline, has_total=_has_total(source.options))
-    check_cells(len(seen.rows), len(seen.rows[0]), source.max_cells)
+    source.limit.check_area(len(seen.rows), len(seen.rows[0]))
     _check_total(seen, source.options)
     counts = _counts(picture, seen)
     kind = f"a {picture_kind(source.data)} picture"

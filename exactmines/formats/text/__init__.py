@@ -15,7 +15,8 @@ from collections.abc import Iterator
 
 from ...core.board import MINE
 from ..grid import BLANK, Grid
-from ..reading import Draft, LayoutReading, Source, check_cells, layout_error
+from ..limits import SizeLimit
+from ..reading import Draft, LayoutReading, Source, layout_error
 from ..symbols import Alphabet, read_mines
 from .blanks import Setting, layout_cells, read_cells
 from .cutting import Cut, read_within_borders, trimmed, without_edges
@@ -52,12 +53,12 @@ def layouts(source: Source) -> Iterator[LayoutReading]:
 
 
 def _grids(source: Source, alphabet: Alphabet) -> Iterator[tuple[Section, Cut, list[str]]]:
-    page = sift(read_page(source.text, alphabet, source.max_cells), alphabet)
+    page = sift(read_page(source.text, alphabet, source.limit), alphabet)
     for section in find_sections(page, source, alphabet):
         rows = Rows(section.lines, section.numbers, source.options.header, BLANK in alphabet.given)
         cut, notes = find_grid(rows, section.statements)
-        if cut.grid.height * cut.grid.width > source.max_cells:
-            _check_size(cut.grid, source.max_cells)
+        if cut.grid.height * cut.grid.width > source.limit.most:
+            _check_size(cut.grid, source.limit)
         yield section, cut, notes
 
 
@@ -69,11 +70,11 @@ def _is_lost_game(section: Section, grid: Grid) -> bool:
     return header is not None and "H" in text and 0 < shown <= int(header[1]) <= shown + text.count("F")
 
 
-def _check_size(grid: Grid, max_cells: int) -> None:
+def _check_size(grid: Grid, limit: SizeLimit) -> None:
     """Before the symbols are settled, which is the slow part. Margins and borders do not count."""
     bare = without_edges(trimmed(grid)[0])[0]
     if bare.rows:
-        check_cells(bare.height, bare.width, max_cells)
+        limit.check_area(bare.height, bare.width)
 
 
 def _read_board(cut: Cut, setting: Setting) -> Draft:

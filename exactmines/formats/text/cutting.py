@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from itertools import compress, pairwise, repeat
 from typing import NamedTuple
 
-from ...core.board import HIDDEN, MAX_CELLS, MINE
+from ...core.board import HIDDEN, MINE
 from ...core.errors import BoardError
 from ..grid import BLANK, Grid, check_rectangle, stand_ins
-from ..reading import Draft, IsLayout, SeveralReadings, too_many_cells
+from ..limits import CELLS
+from ..reading import Draft, IsLayout, SeveralReadings
 from ..symbols import BORDER, ZERO, Alphabet
 
 _EMPTY = "\0"  # an empty field, while blanks are still being removed
@@ -167,9 +168,9 @@ def _filled(grid: Grid, separator: str, is_framed: bool, blank_is_cell: bool) ->
         return Cut(grid, separator, is_framed)
     bare = grid._replace(rows=list(map(str.rstrip, grid.rows)))
     width = max(map(len, bare.rows))
-    if grid.height * width > 4 * MAX_CELLS:
+    if grid.height * width > 4 * CELLS.most:
         check_rectangle(bare)
-        raise too_many_cells(MAX_CELLS)
+        raise CELLS.error()
     filled = grid._replace(rows=list(map(str.ljust, bare.rows, repeat(width))))
     indent = trimmed(filled)[1].left if width else 0
     shows_blank = BLANK in "".join([row[indent:] for row in bare.rows] if indent else bare.rows)
@@ -182,7 +183,7 @@ def _filled(grid: Grid, separator: str, is_framed: bool, blank_is_cell: bool) ->
 def cut_at(lines: list[str], numbers: Sequence[int], columns: list[int]) -> Cut | None:
     """The cells in these evenly spaced columns, or None if a symbol stands in any other."""
     steps = {right - left for left, right in pairwise(columns)}
-    if len(steps) != 1 or len(lines) * len(columns) > 4 * MAX_CELLS:
+    if len(steps) != 1 or len(lines) * len(columns) > 4 * CELLS.most:
         return None
     (step,) = steps
     rows = [line[columns[0] : columns[-1] + 1 : step].ljust(len(columns)) for line in lines]

@@ -10,7 +10,7 @@ from itertools import compress, repeat
 from typing import NamedTuple
 
 from ..grid import plain, split_lines
-from ..reading import MAX_BOARDS, TooLarge, too_many_cells
+from ..limits import BOARDS, SizeLimit
 from ..statements import is_statement
 from ..symbols import Alphabet
 from .rulers import counts_up, labels_in
@@ -24,7 +24,8 @@ SPACING = "x"
 BORDER, INNER_BORDER = "b", "i"
 TITLE, COMMENT, STATEMENT, FENCE = "t", "c", "s", "f"
 
-_MOST_WORDED_LINES = 3 * MAX_BOARDS
+_WORDED_LINES = SizeLimit("the file", 3 * BOARDS.most, "lines of words")
+_SPARE_LINES = 10_000  # for titles and the like, beyond one line for each cell that is allowed
 _CELL_LETTERS = frozenset("FfMmSsHhUuXx")
 _BLANK = re.compile(r'[\s,;"]*+')
 _FENCE = re.compile(r"\s*+```(?:[a-z]{3,12}|md)?\s*+")  # anything else after it may be a row
@@ -55,19 +56,20 @@ class Page(NamedTuple):
         return list(compress(self.lines[start:end], is_row)), list(compress(numbers, is_row))
 
 
-def read_page(text: str, alphabet: Alphabet, max_cells: int) -> Page:
-    _check_length(text, max_cells)
+def read_page(text: str, alphabet: Alphabet, limit: SizeLimit) -> Page:
+    _check_length(text, limit)
     text = plain(text)
     if _is_quoted(text):
         text = re.sub("(?m)^> ?", "", text)
     if "ow" in text:
         text = re.sub(r"(?m)^( *+)[Rr]ow[ _]?(?=[0-9]++ *+[:|])", r"\1    ", text)  # a row's label is its number
     lines = split_lines(text)
-    if len(lines) - lines.count("") > (2 * max_cells if "+" in text or "-" in text else max_cells) + 10_000:
-        raise too_many_cells(max_cells)
+    lines_per_row = 2 if "+" in text or "-" in text else 1  # a border may follow each
+    if len(lines) - lines.count("") > lines_per_row * limit.most + _SPARE_LINES:
+        raise limit.error()
     kinds = _kinds(set(lines), alphabet)
     page = Page(lines, "".join(map(kinds.get, lines, repeat(ROW))) if kinds else ROW * len(lines))
-    _check_worded(sum(map(page.kinds.count, TITLE + COMMENT + STATEMENT)))
+    _WORDED_LINES.check(sum(map(page.kinds.count, TITLE + COMMENT + STATEMENT)))
     return page
 
 
@@ -76,18 +78,12 @@ def _is_quoted(text: str) -> bool:
     return text.startswith("> ") and text.count("\n>") == text.rstrip().count("\n") and not re.match(r"> \S ", text)
 
 
-def _check_worded(lines: int) -> None:
-    if lines > _MOST_WORDED_LINES:
-        raise TooLarge(f"the file is past the limit of {_MOST_WORDED_LINES:,} lines of words")
-
-
-def _check_length(text: str, max_cells: int) -> None:
+def _check_length(text: str, limit: SizeLimit) -> None:
     """Refuse by counting characters, before any line is made. Rulers, borders and blank lines need their room."""
     lines = max(text.count("\n"), text.count("\r") // 2)
-    if lines > 2 * max_cells + 10_000 or (
-        len(text) > 2 * max_cells and _clues_and_marks(text) > 2 * max_cells + 10_000
-    ):
-        raise too_many_cells(max_cells)
+    most = 2 * limit.most + _SPARE_LINES
+    if lines > most or (len(text) > most and _clues_and_marks(text) > most):
+        raise limit.error()
 
 
 def _clues_and_marks(text: str) -> int:
@@ -103,7 +99,7 @@ def _kinds(lines: set[str], alphabet: Alphabet) -> dict[str, str]:
     for line in _with_two_of(strange, lines):
         if line not in kinds and _has_words(line, strange):
             worded.add(line)
-            _check_worded(len(worded))
+            _WORDED_LINES.check(len(worded))
     for line in worded:
         kinds[line] = STATEMENT if is_statement(line) else COMMENT if is_comment(line) else TITLE
     empty_comments = {"#", "# ", "#  ", '"#"'} & lines

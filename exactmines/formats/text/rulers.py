@@ -10,7 +10,7 @@ from ...core.errors import BoardError, Choice
 from ..symbols.alphabet import FIXED, KNOWN
 from .cutting import Cut, cut, cut_at, trimmed, unquoted
 
-RULER, CELLS = Choice("It is a size or ruler", "header", True), Choice("It is cells", "header", False)
+IS_RULER, IS_CELLS = Choice("It is a size or ruler", "header", True), Choice("It is cells", "header", False)
 _SUSPECT_LENGTH = 4  # real boards often begin 0 1 2, and hardly ever 0 1 2 3
 _LABEL = re.compile(r"[\s|,;\[]*+([0-9]++|[A-Za-z]{1,2}+)(:|[.)\]](?=[\s|\[])|(?=[\s|,;\[]|$))")
 
@@ -151,7 +151,9 @@ def _is_ruler(
     if header or not (may_be_lettered or set(CLUES).issuperset(labels)):
         return True
     if may_be_lettered or length >= _SUSPECT_LENGTH:
-        raise BoardError(f"the first {what} may be a ruler, or cells", line=line, column=1, choices=[RULER, CELLS])
+        raise BoardError(
+            f"the first {what} may be a ruler, or cells", line=line, column=1, choices=[IS_RULER, IS_CELLS]
+        )
     return False
 
 

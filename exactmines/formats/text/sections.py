@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ...core.errors import BoardError, Choice
 from ...core.phrases import first_few
 from ..grid import BLANK
-from ..reading import HOW_TO_WRITE, MAX_BOARDS, Count, Source, quoted, too_many_boards
+from ..limits import BOARDS, SizeLimit
+from ..reading import HOW_TO_WRITE, Count, Source, quoted
 from ..statements import Statements
 from ..symbols import ZERO, Alphabet
 from .blanks import Legend, read_legend
@@ -50,7 +51,7 @@ def find_sections(page: Page, source: Source, alphabet: Alphabet) -> list[Sectio
         groups[-1].append(below)
     spans = [Block(group[0].start, group[-1].end) for group in groups]
     owned = _share_out(page, spans)
-    sections = [_section(page, span, lines, source.max_cells) for span, lines in zip(spans, owned)]
+    sections = [_section(page, span, lines, source.limit) for span, lines in zip(spans, owned)]
     for group, section in zip(groups, sections):
         if source.options.split is None and len(group) > 1:
             _check_one_board(page, group, section, alphabet)
@@ -74,8 +75,8 @@ def _blocks(page: Page) -> list[Block]:
     blocks = []
     for found in re.finditer(f"{ROW}[{ROW}{SPACING}{INNER_BORDER}]*", page.kinds):
         blocks.append(Block(*found.span()))
-        if len(blocks) > 3 * MAX_BOARDS:
-            raise too_many_boards()
+        if len(blocks) > 3 * BOARDS.most:
+            raise BOARDS.error()
     if blocks:
         return blocks
     if TITLE in page.kinds:
@@ -187,8 +188,8 @@ def _first_of_lower(gap: str, has_lead: bool, has_tail: bool, line: int) -> int:
     raise BoardError(cause, line=line + gap.index(STATEMENT))
 
 
-def _section(page: Page, span: Block, owned: Block, max_cells: int) -> Section:
-    statements, kinds = Statements(max_cells=max_cells), page.kinds[owned.start : owned.end]
+def _section(page: Page, span: Block, owned: Block, limit: SizeLimit) -> Section:
+    statements, kinds = Statements(limit=limit), page.kinds[owned.start : owned.end]
     legend: Legend = {}
     for found in re.finditer(f"[{TITLE}{COMMENT}{STATEMENT}]", kinds):
         number = owned.start + found.start() + 1

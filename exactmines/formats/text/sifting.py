@@ -9,7 +9,8 @@ from itertools import repeat
 
 from ...core.errors import BoardError
 from ..grid import BLANK
-from ..reading import MAX_BOARDS, quoted, too_many_boards
+from ..limits import BOARDS
+from ..reading import quoted
 from ..symbols import Alphabet
 from ..symbols.alphabet import ALWAYS_HIDDEN, FIXED, KNOWN
 from .page import BLANK_LINE, BORDER, COMMENT, ROW, STATEMENT, TITLE, Page, is_comment
@@ -107,8 +108,8 @@ def _without_drawing(page: Page, alphabet: Alphabet) -> Page:
     changes = {}
     # Blank lines within a run do not end it, so that a double-spaced grid is seen whole.
     for count, found in enumerate(re.finditer(f"{ROW}(?:{BLANK_LINE}{ROW}(?!{ROW})|{ROW}++)*+", page.kinds)):
-        if count > 3 * MAX_BOARDS:
-            raise too_many_boards()
+        if count > 3 * BOARDS.most:
+            raise BOARDS.error()
         start, end = found.span()
         rows, _ = page.rows_in(start, end)
         beside = _rows_beside(page, end - 1, 1) or _rows_beside(page, start, -1) if len(rows) == 1 else []
@@ -192,7 +193,7 @@ def _with_blank_rows(page: Page, alphabet: Alphabet) -> Page:
     is_given = BLANK in alphabet.given
     changes = {}
     for count, found in enumerate(re.finditer(f"{BLANK_LINE}+", page.kinds)):
-        if count > 3 * MAX_BOARDS and not is_given:
+        if count > 3 * BOARDS.most and not is_given:
             break  # only a double-spaced grid has so many
         start, end = found.span()
         above, below = (

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ...core.board import CLUES, Cell
 from ...core.errors import BoardError
 from ..grid import BLANK, Grid
-from ..reading import Count, check_cells
+from ..reading import Count
 from ..statements import Statements
 from .cutting import Cut, cut, trimmed, without_edges
-from .rulers import CELLS, RULER, counts_up, labels_in, without_rulers
+from .rulers import IS_CELLS, IS_RULER, counts_up, labels_in, without_rulers
 from .shapes import Look
 
 
@@ -107,21 +107,21 @@ def _under_header(size: _Header, rows: Rows, statements: Statements) -> tuple[Cu
     """The grid below `size`, or None if those lines are rows after all."""
     line, (a, b), rest = rows.numbers[0], size.numbers[:2], rows.below(size.lines)
     if size.is_strict:
-        check_cells(b, a, statements.max_cells, line=line)
+        statements.limit.check_area(b, a, line=line)
     may_be_rows = not size.is_strict and _may_be_rows(rows.lines[: size.lines], rest.lines)
     could_fit = len(rest.lines) >= min(a, b) and (not may_be_rows or len(rest.lines) <= 2 * max(a, b) + 4)
     found = next((found for found in _readings(rest) if size.describes(found[0].grid)), None) if could_fit else None
     if found is None:
         if may_be_rows:
             return None
-        check_cells(b, a, statements.max_cells, line=line)
+        statements.limit.check_area(b, a, line=line)
         if not rest.lines:
             raise BoardError("no board: no rows follow the size", line=line, column=1)
         grid = trimmed(rest._replace(header=False).cut()[0].grid)[0]
         cause = f"the header gives a size of {a}x{b}, but the grid is {grid.width}x{grid.height} (columns x rows)"
         raise BoardError(cause, line=line, column=1)
     if rows.header is None and may_be_rows and _are_like(rows.lines[: size.lines], rest.lines):
-        raise BoardError("this may be a size header or a row", line=line, column=1, choices=[RULER, CELLS])
+        raise BoardError("this may be a size header or a row", line=line, column=1, choices=[IS_RULER, IS_CELLS])
     if len(size.numbers) == 3:
         statements.counts.append(Count(size.numbers[2], rows.lines[0].strip(), line))
     return found[0], [f"took line {line} for a size header", *found[1]]

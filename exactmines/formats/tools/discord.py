@@ -11,21 +11,11 @@ from typing import NamedTuple
 from ...core.board import CLUES, HIDDEN, MINE
 from ...core.errors import BoardError, Choice
 from ..grid import Grid, split_lines
-from ..reading import (
-    MAX_BOARDS,
-    Count,
-    Draft,
-    LayoutReading,
-    Source,
-    how_read,
-    layout_error,
-    quoted,
-    too_many_boards,
-    too_many_cells,
-)
+from ..limits import BOARDS
+from ..reading import Count, Draft, LayoutReading, Source, how_read, layout_error, quoted
 from ..statements import NumberedLine, Statements
 from ..symbols import read_mines
-from .fields import STAR, check_lines, from_symbols, solved, statements_of
+from .fields import MESSAGE_LINES, STAR, from_symbols, solved, statements_of
 
 _NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _MEANINGS = {f":{name}:": clue for name, clue in zip(_NAMES, CLUES)} | {clue: clue for clue in CLUES}
@@ -69,8 +59,7 @@ def _games(source: Source) -> Iterator[tuple[list[_Row], list[str], Statements]]
     blocks, above, below = _blocks(source)
     if len(blocks) > 1 and _are_one_board(blocks, any(above[1:]), source.options.split):
         blocks, above = [[row for block in blocks for row in block]], [[line for lines in above for line in lines]]
-    if len(blocks) > MAX_BOARDS:
-        raise too_many_boards()
+    BOARDS.check(len(blocks))
     for rows, said in zip(blocks, statements_of(above, below)):
         truth = _truth(rows)
         said.check_size(len(truth), len(truth[0]))
@@ -83,9 +72,10 @@ def _blocks(source: Source) -> tuple[list[list[_Row]], list[list[NumberedLine]],
     above: list[list[NumberedLine]] = []
     pending: list[NumberedLine] = []
     cells = 0
-    if source.text.count("||") > 2 * source.max_cells:
-        raise too_many_cells(source.max_cells)
-    for number, line in enumerate(check_lines(split_lines(re.sub("[\ufe0f\u20e3\u200b]", "", source.text))), 1):
+    source.limit.check(source.text.count("||") // 2)
+    lines = split_lines(re.sub("[\ufe0f\u20e3\u200b]", "", source.text))
+    MESSAGE_LINES.check(len(lines))
+    for number, line in enumerate(lines, 1):
         if not (line := line.strip()):
             continue
         rest, found = _CELL.subn("", line)
@@ -94,8 +84,8 @@ def _blocks(source: Source) -> tuple[list[list[_Row]], list[list[NumberedLine]],
                 raise BoardError(f"this row holds more than emoji and spoilers: {quoted(rest.strip())}", line=number)
             pending.append((number, line))
             continue
-        if (cells := cells + found) > source.max_cells:
-            raise too_many_cells(source.max_cells)
+        cells += found
+        source.limit.check(cells)
         if not blocks or blocks[-1][-1].line != number - 1:
             blocks.append([])
             above.append(pending)

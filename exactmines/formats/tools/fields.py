@@ -5,16 +5,17 @@ from collections.abc import Iterable, Sequence
 from ...core.board import neighbours
 from ...core.errors import BoardError
 from ..grid import Grid, check_rectangle
-from ..reading import TooLarge, check_cells, quoted
+from ..limits import SizeLimit
+from ..reading import quoted
 from ..statements import NumberedLine, Statements
 
 STAR = "*"
 
 
-def check_size(height: int, width: int, max_cells: int, line: int | None = None) -> None:
+def check_size(height: int, width: int, limit: SizeLimit, line: int | None = None) -> None:
     if not height or not width:
         raise BoardError(f"no board: its size is given as {width}x{height}", line=line)
-    check_cells(height, width, max_cells, line=line)
+    limit.check_area(height, width, line=line)
 
 
 def in_rows(cells: str, width: int) -> list[str]:
@@ -57,14 +58,8 @@ def solved(rows: Sequence[str]) -> list[str]:
 # MERGED remarks: The lines around the boards of a message: titles, totals and chat.
 
 
-MAX_LINES = 100_000
-
-
-def check_lines(lines: list[str]) -> list[str]:
-    """A message is read line by line, which is too slow for millions."""
-    if len(lines) > MAX_LINES:
-        raise TooLarge(f"the file is past the limit of {MAX_LINES:,} lines for links, game IDs or spoilers")
-    return lines
+MESSAGE_LINES = SizeLimit("the file", 100_000, "lines for links, game IDs or spoilers")
+"""A message is read line by line, which is too slow for millions."""
 
 
 def statements_of(above: list[list[NumberedLine]], below: list[NumberedLine]) -> list[Statements]:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from ...core.errors import BoardError
 from ..grid import split_lines
-from ..reading import MAX_BOARDS, Draft, LayoutReading, Source, board_error, layout_error, too_many_boards
+from ..limits import BOARDS, SizeLimit
+from ..reading import Draft, LayoutReading, Source, board_error, layout_error
 from ..statements import NumberedLine, Statements, is_statement
 from ..symbols import read_mines
 from . import pttacg, puzzlink, tatham
-from .fields import MAX_LINES, check_lines, statements_of
+from .fields import MESSAGE_LINES, statements_of
 
 _WORD = re.compile(r"""[^\s<>()\[\]"'`]+""")
 _LINK = re.compile(
@@ -31,7 +32,7 @@ class _Link(NamedTuple):
 def holds_only_links(text: str) -> bool:
     """A link beside rows of cells only says where they came from, so that file is a grid's."""
     found = False
-    for line in map(str.strip, split_lines(text)[:MAX_LINES]):
+    for line in map(str.strip, split_lines(text)[: MESSAGE_LINES.most]):
         if _split(0, line)[0]:
             found = True
         elif line and not _is_remark(line):
@@ -43,16 +44,16 @@ def boards(source: Source) -> Iterator[Draft]:
     for link, said in _links(source.text):
         with _at(link):
             if link.kind != "puzzlink":
-                _layout(link, said, source.max_cells)  # a damaged one should not be sent on to `explore`
+                _layout(link, said, source.limit)  # a damaged one should not be sent on to `explore`
                 raise layout_error()
-            draft = puzzlink.read_link(link.text, source.max_cells)
+            draft = puzzlink.read_link(link.text, source.limit)
         yield said.apply(draft)
 
 
 def layouts(source: Source) -> Iterator[LayoutReading]:
     for link, said in _links(source.text):
         with _at(link):
-            reading = _layout(link, said, source.max_cells)
+            reading = _layout(link, said, source.limit)
         yield reading
 
 
@@ -64,12 +65,12 @@ def _is_remark(line: str) -> bool:
     return is_statement(line) or bool(Statements([(0, line)]).hints)
 
 
-def _layout(link: _Link, said: Statements, max_cells: int) -> LayoutReading:
+def _layout(link: _Link, said: Statements, limit: SizeLimit) -> LayoutReading:
     if link.kind == "puzzlink":
         raise board_error()
     if link.kind == "tatham":
-        return said.apply_to_layout(tatham.read_id(link.text, max_cells))
-    return said.apply_to_layout(read_mines(pttacg.read_link(link.text, max_cells)))
+        return said.apply_to_layout(tatham.read_id(link.text, limit))
+    return said.apply_to_layout(read_mines(pttacg.read_link(link.text, limit)))
 
 
 @contextmanager
@@ -86,7 +87,9 @@ def _links(text: str) -> Iterator[tuple[_Link, Statements]]:
     links: list[_Link] = []
     above: list[list[NumberedLine]] = []
     pending: list[NumberedLine] = []
-    for number, line in enumerate(check_lines(split_lines(text)), 1):
+    lines = split_lines(text)
+    MESSAGE_LINES.check(len(lines))
+    for number, line in enumerate(lines, 1):
         found, rest = _split(number, line)
         if any(map(str.isalnum, rest)):
             pending.append((number, rest))
@@ -94,8 +97,7 @@ def _links(text: str) -> Iterator[tuple[_Link, Statements]]:
             links.append(link)
             above.append(pending)
             pending = []
-        if len(links) > MAX_BOARDS:
-            raise too_many_boards()
+        BOARDS.check(len(links))
     return zip(links, statements_of(above, pending))
 
 

@@ -4,16 +4,17 @@ import re
 
 from ...core.errors import BoardError
 from ..grid import Grid
+from ..limits import SizeLimit
 from ..reading import quoted
 from .fields import check_size, from_bits
 
 _LEVELS = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}
 
 
-def read_link(link: str, max_cells: int) -> Grid:
+def read_link(link: str, limit: SizeLimit) -> Grid:
     query = dict(re.findall(r"[?&;]([bm])=(\w*)", link))
     width, height = _size(query.get("b", ""))
-    check_size(height, width, max_cells)
+    check_size(height, width, limit)
     digits, needed = query.get("m", ""), -(-height * width // 5)
     if strange := re.search(r"[^0-9a-vA-V]", digits):
         raise BoardError(f"the link is damaged: {quoted(strange[0])} is not one of the digits 0-9 and a-v")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ...core.board import CLUES, FLAG, HIDDEN, SAFE
 from ...core.errors import BoardError
 from ..grid import split_lines
+from ..limits import SizeLimit
 from ..reading import Draft, LayoutReading, Source, board_error, how_read, quoted
 from ..statements import Statements
 from .fields import check_size, in_rows
@@ -16,13 +17,13 @@ _CLUES = {".": HIDDEN, "-": SAFE} | {clue: clue for clue in CLUES}
 _MARKS = {".": HIDDEN, "#": FLAG, "+": SAFE}
 
 
-def read_link(link: str, max_cells: int) -> Draft:
+def read_link(link: str, limit: SizeLimit) -> Draft:
     """The board of `mines/COLS/ROWS/BODY`."""
     found = re.search(r"/([0-9]{1,9})/([0-9]{1,9})(?:/([^/&#]*))?(?![0-9])", link)
     if found is None:
         raise BoardError("the link has no size: it should end in `mines/COLS/ROWS/CLUES`")
     width, height, body = int(found[1]), int(found[2]), found[3] or ""
-    check_size(height, width, max_cells)
+    check_size(height, width, limit)
     if strange := re.search(r"[^0-8g-z.]", body):
         raise BoardError(f"the link is damaged: {quoted(strange[0])} is neither a clue from 0 to 8 nor a gap")
     length = len(body) + sum(body.count(letter) * (len(run) - 1) for letter, run in _IN_LINK.items())
@@ -41,21 +42,21 @@ def boards(source: Source) -> Iterator[Draft]:
     filled = [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
     starts = [index for index, (_, line) in enumerate(filled) if index == 0 or line.startswith("pzprv3")]
     for start, end in zip(starts, [*starts[1:], len(filled)]):
-        yield _puzzle(filled[start:end], source.max_cells)
+        yield _puzzle(filled[start:end], source.limit)
 
 
 def layouts(source: Source) -> Iterator[LayoutReading]:
     raise board_error()
 
 
-def _puzzle(lines: list[tuple[int, str]], max_cells: int) -> Draft:
+def _puzzle(lines: list[tuple[int, str]], limit: SizeLimit) -> Draft:
     header = [line for _, line in lines[1:4]]
     if header and header[0] != "mines":
         raise BoardError(f"this pzprv3 file holds a puzzle of {quoted(header[0])}, not Minesweeper", line=lines[1][0])
     if len(header) < 3 or not all(re.fullmatch(r"[0-9]{1,9}", side) for side in header[1:]):
         raise BoardError("a pzprv3 file begins with `pzprv3`, `mines`, ROWS and COLS, a line each", line=lines[0][0])
     height, width = map(int, header[1:])
-    check_size(height, width, max_cells, lines[2][0])
+    check_size(height, width, limit, lines[2][0])
     body = lines[4:]
     if len(body) < 2 * height and len(body) != height:
         raise BoardError(f"expected {height} rows of clues and {height} of marks, but found {len(body)} rows in all")

@@ -10,7 +10,7 @@ from ...core.board import Cell, on_grid
 from ...core.errors import BoardError
 from ...core.layout import Layout
 from ..grid import Grid, split_lines
-from ..reading import Draft, LayoutReading, Source, check_cells, layout_error, quoted
+from ..reading import Draft, LayoutReading, Source, layout_error, quoted
 from ..statements import Statements
 from ..symbols import read_mines
 from .fields import from_symbols
@@ -51,7 +51,7 @@ def read_replay(source: Source) -> tuple[Layout, Iterator[Event]]:
             break
         if row := line.strip():
             rows[number] = row
-            check_cells(len(rows), len(row), source.max_cells, line=number)
+            source.limit.check_area(len(rows), len(row), line=number)
     if not rows:
         raise BoardError("no layout: this RAWVF replay has no rows under `Board:`")
     field = from_symbols(Grid(list(rows.values()), numbers=list(rows)), "0.")

@@ -6,6 +6,7 @@ from hashlib import sha1
 
 from ...core.errors import BoardError
 from ...core.layout import Layout
+from ..limits import SizeLimit
 from ..reading import Count, quoted
 from ..statements import check_mines
 from ..symbols import read_mines
@@ -16,7 +17,7 @@ _PARAMETERS = re.compile(rf"{_NUMBER}(?:x{_NUMBER})?(?:n{_NUMBER})?(?:a|[XY][0-9
 _DESCRIPTION = re.compile(rf"(?:{_NUMBER},{_NUMBER},)?([um]?)([0-9a-fA-F]*)")
 
 
-def read_id(game_id: str, max_cells: int) -> Layout:
+def read_id(game_id: str, limit: SizeLimit) -> Layout:
     parameters, _, description = game_id.partition(":")
     if "#" in parameters or description.startswith("r"):
         raise BoardError(
@@ -27,7 +28,7 @@ def read_id(game_id: str, max_cells: int) -> Layout:
     if size is None or parts is None:
         raise BoardError(f"the game ID {quoted(game_id)} is not of the form WxH:X,Y,mHEX, on a grid of squares")
     width, height = int(size[1]), int(size[2] or size[1])
-    check_size(height, width, max_cells)
+    check_size(height, width, limit)
     x, y, masking, digits = parts.groups()
     if len(digits) != (needed := -(-height * width // 4)):
         raise BoardError(f"a game ID of {width}x{height} has {needed} hex digits, but this one has {len(digits)}")

@@ -50,7 +50,7 @@ def read_game(source: Source) -> tuple[Layout, list[Move]]:
     # PARAMS is for the next game, if the player has chosen another size since.
     size = header.get("CPARAMS", header["PARAMS"])
     # A game that was loaded from a bare `WxH:` ID is saved with a default count, so only the size is trusted.
-    layout = read_id(f"{re.sub(r'n[0-9]+', '', size)}:{header['DESC']}", source.max_cells)
+    layout = read_id(f"{re.sub(r'n[0-9]+', '', size)}:{header['DESC']}", source.limit)
     # The first state is the one before any move.
     position = header["STATEPOS"]
     if not re.fullmatch(r"[0-9]{1,9}", position) or not 1 <= int(position) <= len(states) + 1:

@@ -10,7 +10,7 @@ from ...core.board import CLUES, HIDDEN, MINE, SAFE
 from ...core.errors import BoardError
 from ...core.phrases import first_few
 from ..grid import Grid, plain, split_lines
-from ..reading import Draft, LayoutReading, Source, check_cells, layout_error, quoted, too_many_cells
+from ..reading import Draft, LayoutReading, Source, layout_error, quoted
 from ..statements import SIDE_NAMES, Statements, count_kind
 from ..symbols import Alphabet, read_mines, read_position
 from ..text.cutting import cut
@@ -50,7 +50,7 @@ class _File:
         self.sections: dict[str, dict[int, str]] = {}
         self.statements = Statements()
         self.ignored: list[int] = []
-        self._max_cells = source.max_cells
+        self._limit = source.limit
         self._sides: dict[str, int] = {}
         self._section = ""
         for number, line in enumerate(split_lines(plain(source.text)), 1):
@@ -60,7 +60,7 @@ class _File:
     def grid(self, section: str) -> Grid:
         rows = self.sections[section]
         grid = cut(list(rows.values()), list(rows)).grid
-        check_cells(grid.height, grid.width, self._max_cells)
+        self._limit.check_area(grid.height, grid.width)
         self.statements.check_size(grid.height, grid.width)
         return grid
 
@@ -82,8 +82,7 @@ class _File:
         else:
             rows = self.sections[self._section]
             rows[number] = line
-            if len(rows) > self._max_cells:
-                raise too_many_cells(self._max_cells)
+            self._limit.check(len(rows))
 
     def _begins_with_wrong_flag(self, line: str) -> bool:
         """Whether a line that begins with `#` is a row of the view, and no comment."""
@@ -102,7 +101,7 @@ class _File:
                 raise BoardError(f"cannot read a number in {quoted(line)}", line=number)
             if key in SIDE_NAMES and re.fullmatch(r"[0-9]{1,9}", value):
                 self._sides[key] = int(value)
-                check_cells(self._sides.get("rows", 1), self._sides.get("columns", 1), self._max_cells, line=number)
+                self._limit.check_area(self._sides.get("rows", 1), self._sides.get("columns", 1), line=number)
         elif key.lower() in (*SIDE_NAMES, "start") and re.fullmatch(r"[0-9(),; ]+", value):
             self.statements.take(number, line)
         elif key not in _DESCRIPTIONS:

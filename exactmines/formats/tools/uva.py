@@ -26,7 +26,7 @@ def layouts(source: Source) -> Iterator[LayoutReading]:
             if extra := next(lines, None):
                 raise BoardError("the file goes on after `0 0`, which should end it", line=extra[0])
             return
-        check_size(height, width, source.max_cells, number)
+        check_size(height, width, source.limit, number)
         rows = dict(islice(lines, height))
         if len(rows) < height or any(len(row) != width for row in rows.values()):
             raise BoardError(f"the header says {height} rows of {width} cells, but they do not follow", line=number)

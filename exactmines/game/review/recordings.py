@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...claims.coordinates import Coordinates
 from ...claims.parsing import MovesRead, read_moves
-from ...core.board import MAX_CELLS, Cell, on_grid
+from ...core.board import Cell, on_grid
 from ...core.layout import Layout
 from ...core.limits import Deadline
 from ...core.phrases import counted
@@ -37,7 +37,7 @@ class Recording(NamedTuple):
 def from_replay(data: bytes) -> Recording | None:
     """The game in a file that holds both the mines and the moves, or None for any other file."""
     reader: object
-    reader, source = reader_for(data, ReadOptions(), MAX_CELLS)
+    reader, source = reader_for(data, ReadOptions())
     return _from_rawvf(source) if reader is rawvf else _from_tatham(source) if reader is tatham_save else None
 
 

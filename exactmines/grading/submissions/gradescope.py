@@ -1,11 +1,12 @@
 """Who made each submission in a Gradescope export."""
 
 from ...core.errors import BoardError
+from ...formats.limits import SizeLimit
 from .roster import Member
 from .tree import File
 
 METADATA = "submission_metadata.yml"
-MAX_METADATA_BYTES = 256 << 20
+_METADATA_BYTES = SizeLimit("the file", 256 << 20, "bytes")
 
 
 def submitters(file: File) -> dict[str, list[Member]]:
@@ -15,7 +16,7 @@ def submitters(file: File) -> dict[str, list[Member]]:
     # The base loader makes only strings, lists and dicts: Ruby's tags mean nothing, and an id keeps its zeros.
     loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
     try:
-        document = yaml.load(file.read(MAX_METADATA_BYTES), loader)
+        document = yaml.load(file.read(_METADATA_BYTES), loader)
     except (yaml.YAMLError, RecursionError):
         raise BoardError("it is not valid YAML") from None
     if not isinstance(document, dict):

@@ -18,12 +18,16 @@ from typing import IO, NamedTuple, NoReturn
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo, is_zipfile
 
 from ...core.errors import BoardError
-from ...formats import TooLarge
+from ...formats.limits import SizeLimit, TooLarge
 from ..outfolder import LEDGER
 
-MAX_FILE_BYTES = 16 << 20  # a log that draws a 50x50 game after every move takes up to 7 MiB
-MAX_ENTRIES = 500_000
-MAX_DEPTH = 32
+ANSWER_BYTES = SizeLimit("the file", 16 << 20, "bytes")  # a log that draws a 50x50 game after each move takes 7 MiB
+DOWNLOAD_FILES = SizeLimit("the download", 500_000, "files")
+FOLDER_DEPTH = SizeLimit("it", 32, "folders in one another")
+# A student's zip shares these limits with the zips inside it.
+ZIP_BYTES = SizeLimit("the zip", 64 << 20, "bytes")
+ZIP_FILES = SizeLimit("the zip", 10_000, "files")
+ZIP_DEPTH = SizeLimit("it", 3, "zips in one another")
 
 LITTER = re.compile(
     r"__MACOSX|\.DS_Store|(Thumbs|ehthumbs)\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN|\.Trashes|\.fseventsd|\.directory"
@@ -41,17 +45,16 @@ class File(NamedTuple):
     open: Callable[[], IO[bytes]]
     time: tuple[int, ...] = ()  # comparable within one folder tree or one zip
 
-    def read(self, limit: int = MAX_FILE_BYTES) -> bytes:
+    def read(self, limit: SizeLimit = ANSWER_BYTES) -> bytes:
         """The limit is held against the bytes that arrive, since a zip's header may lie."""
         data = bytearray()
         try:
             with self.open() as stream:
-                while len(data) <= limit and (chunk := stream.read(1 << 16)):
+                while len(data) <= limit.most and (chunk := stream.read(1 << 16)):
                     data += chunk
         except DAMAGE as error:
             raise fault_of(error) from None
-        if len(data) > limit:
-            raise TooLarge(f"the file is past the limit of {limit >> 20} MiB")
+        limit.check(len(data))
         return bytes(data)
 
 
@@ -78,11 +81,6 @@ def leaves(node: Node, above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str,
     else:
         for child in node.children:
             yield from leaves(child, path)
-
-
-def check_entries(count: int) -> None:
-    if count > MAX_ENTRIES:
-        raise TooLarge(f"the download is past the limit of {MAX_ENTRIES:,} files")
 
 
 def refusal(fault: BoardError) -> Callable[[], NoReturn]:
@@ -114,11 +112,6 @@ def name_from(raw: bytes) -> str:
 # MERGED zips: Zips, read in place. Nothing is extracted, so no name in them can reach the disk.
 
 
-# A student's zip shares these limits with the zips inside it.
-MAX_ZIP_BYTES = 64 << 20
-MAX_ZIP_ENTRIES = 10_000
-MAX_NESTING = 3
-
 _ENCRYPTED, _UTF8 = 0x1, 0x800
 
 
@@ -133,26 +126,25 @@ class Zips:
 
     def __init__(self) -> None:
         # Only those last used stay in memory, as a whole class's might not fit.
-        self._opened = lru_cache(MAX_NESTING + 1)(lambda file: ZipFile(io.BytesIO(file.read(MAX_ZIP_BYTES))))
+        self._opened = lru_cache(ZIP_DEPTH.most + 1)(lambda file: ZipFile(io.BytesIO(file.read(ZIP_BYTES))))
 
     def download(self, name: str, archive: ZipFile) -> Folder:
-        check_entries(len(archive.infolist()))
+        DOWNLOAD_FILES.check(len(archive.infolist()))
         return _folder(name, lambda: archive, self.expand)
 
     def expand(self, file: File, budget: _Budget | None = None, nesting: int = 0) -> Node:
         """What a student's file holds if it is an archive, else the file itself."""
         if not ARCHIVE.search(file.name):
             return file
-        budget = budget or _Budget(MAX_ZIP_BYTES, MAX_ZIP_ENTRIES)
+        budget = budget or _Budget(ZIP_BYTES.most, ZIP_FILES.most)
         archive = partial(self._opened, file)
         try:
             check_kind(file.name)
-            if nesting == MAX_NESTING:
-                raise TooLarge(f"it is past the limit of {MAX_NESTING} zips in one another")
+            ZIP_DEPTH.check(nesting + 1)
             _spend_size(file, budget)
             budget.entries -= len(archive().infolist())
             if budget.entries < 0:
-                raise TooLarge(f"the zip is past the limit of {MAX_ZIP_ENTRIES:,} files")
+                raise ZIP_FILES.error()
             return _folder(file.name, archive, partial(self.expand, budget=budget, nesting=nesting + 1))
         except DAMAGE as error:
             return Folder(file.name, fault=fault_of(error), archive=True)
@@ -166,9 +158,9 @@ def check_kind(name: str) -> None:
 def _spend_size(file: File, budget: _Budget) -> None:
     left, budget.size = budget.size, 0  # a read that fails may have cost all of it
     try:
-        budget.size = left - len(file.read(left))
+        budget.size = left - len(file.read(ZIP_BYTES._replace(most=left)))
     except TooLarge:
-        raise TooLarge(f"the zip is past the limit of {MAX_ZIP_BYTES >> 20} MiB") from None
+        raise ZIP_BYTES.error() from None
 
 
 def _folder(name: str, archive: Callable[[], ZipFile], expand: Callable[[File], Node]) -> Folder:
@@ -195,7 +187,7 @@ def _path(info: ZipInfo) -> tuple[str, ...]:
         with suppress(UnicodeEncodeError):  # Python 3.12 may have found the name in an extra field
             name = name_from(name.encode("cp437"))
     parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
-    return (*parts[:-1][:MAX_DEPTH], *parts[-1:])
+    return (*parts[:-1][: FOLDER_DEPTH.most], *parts[-1:])
 
 
 def _open_zip(archive: Callable[[], ZipFile], info: ZipInfo) -> IO[bytes]:
@@ -238,8 +230,8 @@ class _Walk:
 
     def folder(self, path: Path, name: str, depth: int) -> Folder | None:
         """None for a folder that leads only to what is skipped."""
-        if depth > MAX_DEPTH:
-            return Folder(name, fault=TooLarge(f"it is past the limit of {MAX_DEPTH} folders in one another"))
+        if depth > FOLDER_DEPTH.most:
+            return Folder(name, fault=FOLDER_DEPTH.error())
         try:
             entries = sorted(path.iterdir(), key=lambda entry: entry.name)
         except OSError as error:
@@ -247,7 +239,7 @@ class _Walk:
         if depth and path / LEDGER in entries:  # the output of an earlier grading
             return None
         self._entries += len(entries)
-        check_entries(self._entries)
+        DOWNLOAD_FILES.check(self._entries)
         nodes = [self._node(entry, depth) for entry in entries if not LITTER.fullmatch(entry.name)]
         children = [node for node in nodes if node is not None]
         return Folder(name, children) if children or not nodes else None
