@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from ..core.board import HIDDEN
-from .reading import Count, Draft, LayoutReading, Source, board_error, how_read
+from .reading import Count, Draft, LayoutReading, Source, board_error
 
 # A comment counts as a sentence if it has a syllable that no row could spell, and a full stop.
 _FILE = re.compile(
@@ -40,10 +40,11 @@ def _draft(text: str) -> Draft | None:
     may_state_total = statement is None and re.search(r"(?i)\d|min|bomb", comments)
     if may_state_total or len(set(map(len, rows))) > 1 or _may_have_header(rows):
         return None
-    notes = [how_read("plain text", "? hidden")]
+    notes = []
     if lines:
         notes.append("skipped the comment on line 1" if lines == 1 else f"skipped the comments on lines 1-{lines}")
-    return Draft(rows, [Count(int(total), statement, lines + 1)] if statement else [], notes)
+    counts = [Count(int(total), statement, lines + 1)] if statement else []
+    return Draft(rows, counts, notes, "plain text", "? hidden")
 
 
 def _may_have_header(rows: list[str]) -> bool:

@@ -105,11 +105,16 @@ class Count(NamedTuple):
 
 
 class Draft(NamedTuple):
-    """A board whose total is yet to be settled. Its rows have `F` for a player's flag and `M` for a known mine."""
+    """A board whose total is yet to be settled. Its rows have `F` for a player's flag and `M` for a known mine.
+
+    `kind` and `legend` make the first note of its reading, as "CSV" and "? hidden" do in `read as CSV, ? hidden`.
+    """
 
     rows: list[str]
     counts: list[Count]
     notes: list[str]
+    kind: str
+    legend: str = ""
     caution: str | None = None
     screenshot: Screenshot | None = None
 
@@ -131,11 +136,6 @@ def layout_error(choices: Sequence[Choice] = ()) -> IsLayout:
 
 def board_error() -> BoardError:
     return BoardError("this is a board that a player sees, not a layout; `exactmines solve` takes it")
-
-
-def how_read(kind: str, legend: str = "") -> str:
-    """The first of a reading's notes."""
-    return f"read as {kind}, {legend}" if legend else f"read as {kind}"
 
 
 def quoted(text: str) -> str:

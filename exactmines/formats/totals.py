@@ -17,7 +17,7 @@ _NO_TOTAL = Choice("Use no total", "no_total", True)
 def with_total(draft: Draft, options: ReadOptions) -> Reading:
     """The board with its total, which is the user's if one is given and else the file's."""
     flags = sum(map("".join(draft.rows).count, (FLAG, MINE)))
-    notes = list(draft.notes)
+    notes = [f"read as {draft.kind}, {draft.legend}" if draft.legend else f"read as {draft.kind}", *draft.notes]
     if options.mines is None and options.mines_left is None and not options.no_total:
         total = _stated_total(draft.counts, flags)
         if any(count.left for count in draft.counts):

@@ -37,8 +37,8 @@ def test_the_content_decides_the_format(save, kind):
 def test_the_counter_gives_the_total_or_a_note_asks_for_it(save):
     answer = solved(save(counter=True))
     assert (answer["board"], answer["total_mines"], answer["unsure"]) == (ROWS, MINES, [])
-    assert "--mines" not in str(answer["notes"])
-    assert "--mines" in str(solved(save())["notes"])
+    assert "no total was read" not in str(answer["notes"])
+    assert "no total was read" in str(solved(save())["notes"])
     assert em.read(save(), mines_left=MINES - 1).total_mines == MINES
     assert "unsure" not in solved(BOARDS / "corner.txt")
 

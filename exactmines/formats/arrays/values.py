@@ -12,7 +12,7 @@ from ...core.errors import BoardError
 from ...core.layout import Layout
 from ..limits import BOARDS
 from ..readers import Reader, reader_for
-from ..reading import Count, Draft, Source, how_read, layout_error, quoted
+from ..reading import Count, Draft, Source, layout_error, quoted
 from ..symbols import Alphabet, read_mines, read_position
 from ..tools.fields import STAR, solved
 from .cells import LISTS, are_packed_boards, grid_of
@@ -100,7 +100,7 @@ def _revealed_part(record: dict[Any, Any], revealed: list[list[bool]], source: S
     if layout and not others and layout.mines & covered:
         # If only mines are covered, the grid may as well be the player's own view, which does not give the total.
         counts = [Count(len(layout.mines), f"{len(layout.mines)} mines in the grid")] if covered - layout.mines else []
-        whole = Draft([row.replace(STAR, MINE) for row in solved(layout.rows)], counts, [how_read(kind)])
+        whole = Draft([row.replace(STAR, MINE) for row in solved(layout.rows)], counts, [], kind)
     else:
         unmasked = {key: value for key, value in record.items() if not marked_cells({key: value}, REVEALED_KEYS)}
         whole, *more = _record_boards(unmasked, source, kind, depth)
@@ -184,7 +184,7 @@ def _parted_board(rows: Sequence[str], source: Source, kind: str) -> Draft:
     draft, *others = reader.boards(text)
     if others or len(draft.rows) != len(rows):
         raise BoardError("not every string of the list is a row of cells; give a whole text as one string")
-    return draft._replace(notes=[how_read(kind, draft.notes[0].partition(", ")[2]), *draft.notes[1:]])
+    return draft._replace(kind=kind)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from ...core.errors import BoardError, Choice
 from ...core.limits import Deadline
 from ...core.phrases import counted
 from ..framing import SIDES, Framing, framing
-from ..reading import Count, Draft, LayoutReading, ReadOptions, Screenshot, Source, how_read
+from ..reading import Count, Draft, LayoutReading, ReadOptions, Screenshot, Source
 from ..source import picture_kind
 from .counter import read_counter
 from .finding import find_board
@@ -18,7 +18,7 @@ from .model import Picture, Seen
 from .rules import has_layout
 
 _MOST_NAMED = 12
-_NO_TOTAL = "no total was read from the picture: give the number of mines with --mines"
+_NO_TOTAL = "no total was read from the picture: give the number of mines if you know it"
 _ENDINGS = {"lost": "the game in the picture is lost", "won": "the game in the picture is won"}
 
 MANY_PIXELS = 2_100_000  # up to 1920x1080, a picture is read whatever the time limit
@@ -36,11 +36,11 @@ def boards(source: Source) -> Iterator[Draft]:
     source.limit.check_area(len(seen.rows), len(seen.rows[0]))
     _check_total(seen, source.options)
     counts = _counts(picture, seen)
-    kind = f"a {picture_kind(source.data)} picture"
-    notes = [how_read(kind, f"with a grid of {seen.lattice.columns}x{seen.lattice.rows}"), *_remarks(seen)]
+    notes = list(_remarks(seen))
     if not (source.options.no_total or _has_total(source.options) or _cut_sides(seen)):
         notes += [f"the total is {count.number}: {count.text}" for count in counts] or [_NO_TOTAL]
-    yield Draft(list(seen.rows), counts, notes, screenshot=Screenshot(source.data, seen))
+    kind, grid = f"a {picture_kind(source.data)} picture", f"with a grid of {seen.lattice.columns}x{seen.lattice.rows}"
+    yield Draft(list(seen.rows), counts, notes, kind, grid, screenshot=Screenshot(source.data, seen))
 
 
 def layouts(source: Source) -> Iterator[LayoutReading]:
@@ -72,7 +72,7 @@ def _check_total(seen: Seen, options: ReadOptions) -> None:
     if options.mines_left is not None and seen.unsure:
         raise BoardError(
             f"the picture has {counted(len(seen.unsure), 'unsure cell')}, where there may be flags, so the mines left "
-            "do not give the total: give the total with --mines"
+            "do not give the total: give the total itself"
         )
 
 

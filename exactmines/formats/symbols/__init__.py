@@ -1,7 +1,7 @@
 """From a rectangle of symbols to a board or a layout. The game's own rules settle what the symbols mean."""
 
 from ..grid import Grid
-from ..reading import Count, Draft, how_read
+from ..reading import Count, Draft
 from .alphabet import BORDER, ZERO, Alphabet, Roles, legend
 from .dialects import dialect_of
 from .layouts import read_mines, refuse_layout
@@ -33,8 +33,9 @@ def read_roles(
     risky: Roles = {
         symbol: roles[symbol] for symbol in ("*", "X", "x") if symbol in roles and symbol not in alphabet.given
     }
-    counts, notes = [], [how_read(kind, legend(roles))]
+    counts, notes = [], []
     if total is not None:
         counts.append(Count(total, f"{total} cells of M or X"))
         notes.append(f"as on LeetCode, M is a covered mine: it counts for the total of {total}, and is not shown")
-    return Draft(rules.rows(roles), counts, notes, f"read with {legend(risky)}" if risky else None), roles
+    caution = f"read with {legend(risky)}" if risky else None
+    return Draft(rules.rows(roles), counts, notes, kind, legend(roles), caution), roles

@@ -12,7 +12,7 @@ from ...core.board import CLUES, HIDDEN, MINE
 from ...core.errors import BoardError, Choice
 from ..grid import Grid, split_lines
 from ..limits import BOARDS
-from ..reading import Count, Draft, LayoutReading, Source, how_read, layout_error, quoted
+from ..reading import Count, Draft, LayoutReading, Source, layout_error, quoted
 from ..statements import NumberedLine, Statements
 from ..symbols import read_mines
 from .fields import MESSAGE_LINES, STAR, from_symbols, solved, statements_of
@@ -46,8 +46,8 @@ def boards(source: Source) -> Iterator[Draft]:
             for cells, row in zip(truth, rows)
         ]
         mines = "".join(truth).count(STAR)
-        notes = [how_read("Discord spoilers", "which are hidden cells and give the total")]
-        yield said.apply(Draft(seen, [Count(mines, f"{mines} mines in the grid")], notes))
+        counts = [Count(mines, f"{mines} mines in the grid")]
+        yield said.apply(Draft(seen, counts, [], "Discord spoilers", "which are hidden cells and give the total"))
 
 
 def layouts(source: Source) -> Iterator[LayoutReading]:

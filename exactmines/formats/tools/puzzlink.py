@@ -7,7 +7,7 @@ from ...core.board import CLUES, FLAG, HIDDEN, SAFE
 from ...core.errors import BoardError
 from ..grid import split_lines
 from ..limits import SizeLimit
-from ..reading import Draft, LayoutReading, Source, board_error, how_read, quoted
+from ..reading import Draft, LayoutReading, Source, board_error, quoted
 from ..statements import Statements
 from .fields import check_size, in_rows
 
@@ -31,7 +31,7 @@ def read_link(link: str, limit: SizeLimit) -> Draft:
     if body and length != height * width:
         raise BoardError(f"the link is damaged: it gives {length} cells, but {width}x{height} has {height * width}")
     cells = body.translate(str.maketrans(_IN_LINK)) or HIDDEN * (height * width)
-    return Draft(in_rows(cells, width), [], [how_read("a puzz.link puzzle")])
+    return Draft(in_rows(cells, width), [], [], "a puzz.link puzzle")
 
 
 def boards(source: Source) -> Iterator[Draft]:
@@ -71,7 +71,7 @@ def _puzzle(lines: list[tuple[int, str]], limit: SizeLimit) -> Draft:
         if re.fullmatch(r"[-.#+0-9 ]+", line):
             raise BoardError(f"more rows than the {height} of clues and {height} of marks", line=number)
         statements.read(number, line)
-    return statements.apply(Draft(rows, [], [how_read("a pzprv3 puzzle")]))
+    return statements.apply(Draft(rows, [], [], "a pzprv3 puzzle"))
 
 
 def _row(number: int, line: str, width: int, meanings: dict[str, str]) -> str:

@@ -8,7 +8,7 @@ from ...core.board import FLAG, HIDDEN, MINE, SAFE, Cell, neighbours, on_grid
 from ...core.errors import BoardError
 from ...core.layout import Layout
 from ..grid import split_lines
-from ..reading import Count, Draft, LayoutReading, Source, how_read, quoted
+from ..reading import Count, Draft, LayoutReading, Source, quoted
 from .fields import STAR, solved
 from .tatham import read_id
 
@@ -24,9 +24,8 @@ class Move(NamedTuple):
 
 def boards(source: Source) -> Iterator[Draft]:
     layout, moves = read_game(source)
-    rows = _position(layout, moves)
-    notes = [how_read("a saved game of Tatham's Mines", "as the player last saw it")]
-    yield Draft(rows, [Count(len(layout.mines), f"{len(layout.mines)} mines")], notes)
+    counts = [Count(len(layout.mines), f"{len(layout.mines)} mines")]
+    yield Draft(_position(layout, moves), counts, [], "a saved game of Tatham's Mines", "as the player last saw it")
 
 
 def layouts(source: Source) -> Iterator[LayoutReading]:
