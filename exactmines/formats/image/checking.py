@@ -15,7 +15,7 @@ from ..framing import SIDES
 from .cells import CLEAR, COVERED, LARGE, MOST_COMPARED, OPEN, SYMBOL_OF, TWINS
 from .edges import Extent
 from .model import FAINT, NOISE, Array, Looks
-from .rules import BLANK, DOUBT, SHOWN_MINE, USUAL_TOTALS, Mask, Symbols, around, conflicts, is_clue
+from .rules import BLANK, DOUBT, SHOWN_MINE, Mask, Symbols, around, conflicts, is_clue, usual_total
 
 BEYOND_DOUBT = 0.97  # a glyph this probable is not blamed first for clues that cannot hold
 CERTAIN = 0.985  # and one this probable may differ more from the others of its name, as under a thin ring
@@ -154,7 +154,7 @@ def _is_new_game(symbols: Symbols, looks: Looks) -> bool:
     tile = np.median(grey, axis=(0, 1))
     face = np.median(tile)
     raised = tile[:3, 4:-4].mean(axis=1).max() > face + 0.03 and tile[-3:, 4:-4].mean(axis=1).min() < face - 0.03
-    return bool(raised) or tuple(sorted(symbols.shape)) in USUAL_TOTALS
+    return bool(raised) or usual_total(*symbols.shape) is not None
 
 
 def ends_plainly(symbols: Symbols, extent: Extent) -> bool:
@@ -180,7 +180,7 @@ def cut_sides(symbols: Symbols, extent: Extent, *, has_total: bool) -> frozenset
     flush = {side for side in SIDES if past[side] == "edge"}
     if cut:
         return frozenset(cut | flush)
-    if has_total or tuple(sorted(symbols.shape)) in USUAL_TOTALS:
+    if has_total or usual_total(*symbols.shape) is not None:
         return frozenset()
     return frozenset(side for side in flush if past[_FRAMED_WITH[side]] == "frame")
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ..reading import Count
 from .characters import FLAG_ICON, MINE_ICON, find_lines, read_line
 from .model import Lattice, Picture
-from .rules import USUAL_TOTALS
+from .rules import usual_total
 
 Levels = NDArray[np.float32]
 
@@ -77,7 +77,7 @@ def read_counter(
     """
     if lattice.cut_off:
         return None
-    usual = USUAL_TOTALS.get((min(lattice.rows, lattice.columns), max(lattice.rows, lattice.columns)))
+    usual = usual_total(lattice.rows, lattice.columns)
     game = _Game(lattice.rows * lattice.columns, flags, usual, cache(allows or (lambda _: True)))
     displays = _red_pair(picture, lattice)
     total = _from_red_pair(game, *displays) if displays else _from_text(game, picture, lattice)

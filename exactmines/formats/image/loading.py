@@ -10,13 +10,13 @@ from PIL import ExifTags, Image, ImageOps
 
 from ...core.errors import BoardError
 from ..limits import SizeLimit
+from ..source import picture_kind
 
 PIXELS = SizeLimit("the picture", 16_000_000, "pixels", "crop it to the board")
 """A 5K desktop has 14.7 million."""
 
 # A progressive JPEG has about ten scans. Each is a pass over the whole picture, however few bytes it takes.
 _SCANS = SizeLimit("the JPEG picture", 100, "scans", "save it as a PNG")
-_SIGNATURES = {b"\x89PNG": "PNG", b"\xff\xd8\xff": "JPEG", b"GIF8": "GIF", b"BM": "BMP"}
 
 
 def load_picture(data: bytes) -> NDArray[np.uint8]:
@@ -24,7 +24,9 @@ def load_picture(data: bytes) -> NDArray[np.uint8]:
 
     Raises TooLarge past the limit on PIXELS, and BoardError for a damaged file, an animation or another kind of file.
     """
-    kind = _kind_of(data)
+    kind = picture_kind(data)
+    if kind is None:
+        raise BoardError("this is not a PNG, JPEG, WebP, GIF or BMP picture")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow warns of odd metadata, and of sizes that we refuse anyway
@@ -39,15 +41,6 @@ def load_picture(data: bytes) -> NDArray[np.uint8]:
         raise PIXELS.error() from None
     except Exception as error:  # the decoders report bad bytes by many kinds of exception
         raise BoardError(f"the {kind} picture is damaged or incomplete; save or copy it again") from error
-
-
-def _kind_of(data: bytes) -> str:
-    if data[:4] == b"RIFF" and data[8:12] == b"WEBP":
-        return "WebP"
-    for signature, kind in _SIGNATURES.items():
-        if data.startswith(signature):
-            return kind
-    raise BoardError("this is not a PNG, JPEG, WebP, GIF or BMP picture")
 
 
 def _check(data: bytes, kind: str) -> None:

@@ -24,15 +24,20 @@ Mask = NDArray[np.bool_]
 BLANK = " "  # a 0 or a hidden cell
 DOUBT = "~"  # could be anything
 SHOWN_MINE = "*"  # as a lost game shows them
-USUAL_TOTALS = {(8, 8): 10, (9, 9): 10, (16, 16): 40, (16, 30): 99, (8, 10): 10, (14, 18): 40, (20, 24): 99}
-"""The levels of the classic game and of Google's, by their shorter and longer side. They only confirm a reading."""
 
+# The levels of the classic game and of Google's, by their shorter and longer side.
+_USUAL_TOTALS = {(8, 8): 10, (9, 9): 10, (16, 16): 40, (16, 30): 99, (8, 10): 10, (14, 18): 40, (20, 24): 99}
 _LINES: dict[str, tuple[int | slice, int | slice]] = {
     "top": np.s_[0, :],
     "bottom": np.s_[-1, :],
     "left": np.s_[:, 0],
     "right": np.s_[:, -1],
 }
+
+
+def usual_total(rows: int, columns: int) -> int | None:
+    """The total of the well-known level of this size, if there is one. It only ever confirms what was read."""
+    return _USUAL_TOTALS.get((min(rows, columns), max(rows, columns)))
 
 
 def is_clue(symbols: Symbols) -> Mask:
@@ -55,9 +60,8 @@ def around(mask: Mask, beyond: Set[str] = frozenset()) -> NDArray[np.int_]:
     wide[1:-1, 1:-1] = mask
     for side in _LINES.keys() - beyond:
         wide[_LINES[side]] = 0
-    across = wide[:, :-2] + wide[:, 1:-1] + wide[:, 2:]
-    total: NDArray[np.int_] = across[:-2] + across[1:-1] + across[2:] - mask
-    return total
+    # Shifting the whole board onto each neighbour of a middle cell counts for all cells at once.
+    return np.asarray(sum(wide[top : top + rows, left : left + columns] for top, left in neighbours((1, 1), 3, 3)))
 
 
 def margins(sides: Set[str]) -> NDArray[np.int_]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from ...core.board import CLUES, FLAG, HIDDEN, MINE, SAFE
 from ...core.errors import BoardError, Choice
+from ...core.index import neighbour_steps
 from ..grid import Grid
 from .alphabet import ZERO, Roles
 
@@ -85,8 +86,7 @@ class Rules:
 
     def _around(self, cells: int) -> int:
         """For each cell, how many of `cells` it touches."""
-        row, in_three = 8 * (self.grid.width + 1), cells + (cells << 8) + (cells >> 8)
-        return in_three + (in_three << row) + (in_three >> row) - cells
+        return sum(cells << 8 * step if step > 0 else cells >> -8 * step for step in neighbour_steps(self.grid))
 
 
 def _at_least(larger: int, smaller: int, where: int) -> bool:

@@ -12,10 +12,11 @@ from ..grid import BLANK, Grid, check_rectangle, stand_ins
 from ..limits import CELLS
 from ..reading import Draft, IsLayout, SeveralReadings
 from ..symbols import BORDER, ZERO, Alphabet
+from ..symbols.alphabet import FIXED
 
 _EMPTY = "\0"  # an empty field, while blanks are still being removed
 _SAMPLE = 20_000
-_NO_HIDDEN = frozenset("0123456789FfMm*🚩⚑⚐⛳🏴🏁💣💥Ss \n")
+_NO_HIDDEN = frozenset([*FIXED, "9", BLANK, "\n"])  # a text with only these has no symbol for a hidden cell
 
 
 class Cut(NamedTuple):
