@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from ..claims.coordinates import BASES, ORDERS, ORIGINS, Coordinates
 from ..claims.parsing.dialect import AXES_CHOICES, Dialect
 from ..claims.parsing.statements import Named, Pair
-from .model import Kind
+from .model import TaskKind
 from .rubric import Terms
 from .scoring import percent
 
@@ -40,14 +40,15 @@ class Fit(NamedTuple):
 class Fits(NamedTuple):
     """How a file does in each of the CONVENTIONS, and in the one that its `terms` declare."""
 
-    kind: Kind
+    kind: TaskKind
     terms: Terms
     declared: Fit
     under: Mapping[Convention, Fit]
+    doubt: Callable[[Convention, Terms, str], str]  # the sentence for a convention that would give a better score
 
 
 def fits_of(
-    kind: Kind,
+    kind: TaskKind,
     terms: Terms,
     read: R,
     pairs: Iterable[Pair | None],
@@ -60,7 +61,7 @@ def fits_of(
         reads |= {axes: reread(terms.dialect._replace(axes=axes)) for axes in AXES_CHOICES if axes != terms.axes}
     tried = {each: fit(reads[each.axes], each.coordinates) for each in CONVENTIONS if each.axes in reads}
     under = {each: tried.get(each) or tried[Convention(each.coordinates, terms.axes)] for each in CONVENTIONS}
-    return Fits(kind, terms, under[Convention(terms.coordinates, terms.axes)], under)
+    return Fits(kind, terms, under[Convention(terms.coordinates, terms.axes)], under, _other_coordinates)
 
 
 def convention_doubts(files: Mapping[str, Fits]) -> dict[str, str]:
@@ -85,7 +86,7 @@ def convention_doubts(files: Mapping[str, Fits]) -> dict[str, str]:
         ]
         if better and file.declared.score < 1:
             best = max(better, key=lambda each: (_total(each, everything), _likeness(each, file.terms)))
-            doubts[name] = _doubt(best, file)
+            doubts[name] = file.doubt(best, file.terms, percent(file.under[best].score))
     return doubts
 
 
@@ -113,12 +114,9 @@ def _likeness(convention: Convention, terms: Terms) -> int:
     return sum(ours == declared for ours, declared in pairs)
 
 
-def _doubt(better: Convention, file: Fits) -> str:
-    would_get = f"and would then get {percent(file.under[better].score)}"
-    if file.kind == "problem":
-        return f"The file fits far better with variables from 1, {would_get}. It was read from 0."
-    axes = f', with axes = "{better.axes}"' if better.axes != file.terms.axes else ""
+def _other_coordinates(better: Convention, terms: Terms, score: str) -> str:
+    axes = f', with axes = "{better.axes}"' if better.axes != terms.axes else ""
     return (
-        f"The file fits far better as {better.coordinates}{axes}, {would_get}. "
-        f"It was read as declared: {file.terms.coordinates}."
+        f"The file fits far better as {better.coordinates}{axes}, and would then get {score}. "
+        f"It was read as declared: {terms.coordinates}."
     )

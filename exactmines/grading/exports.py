@@ -113,7 +113,6 @@ def _student(grade: Grade) -> dict[str, object]:
 
 
 def _board(mark: Mark) -> dict[str, object]:
-    hints = {"hints": mark.hints, "needless_hints": mark.needless_hints} if mark.kind == "game" else {}
     return {
         "board": mark.name,
         "status": mark.status,
@@ -123,8 +122,8 @@ def _board(mark: Mark) -> dict[str, object]:
         "unproven": len(mark.unproven),
         "wrong": len(mark.wrong),
         "beyond": len(mark.beyond),
-        **hints,
-        "kind": mark.kind,
+        **mark.kind.counts(mark),
+        "kind": mark.kind.name,
         "level": mark.level,
         "points": None if mark.score is None else number(mark.score * mark.points),
         "possible": number(mark.points),

@@ -1,7 +1,7 @@
 """Marking a move log against a layout."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..analysis.explain import explain
 from ..analysis.forced_cells import solve
 from ..claims.coordinates import Coordinates
-from ..claims.parsing import Ignored, MovesRead, locate, read_moves
+from ..claims.parsing import Dialect, Ignored, MovesRead, Read, locate, read_moves
 from ..core.board import HIDDEN, Board, Cell, cells_showing, redrawn
 from ..core.errors import TooHard, UsageError
 from ..core.layout import Layout
@@ -23,7 +23,7 @@ from ..game.review.replaying import RecordedStep, Replay, ReplayedStep, chooses_
 from ..game.state import check_start
 from .conventions import Fit, fits_of
 from .marking import AsRead, as_written, doubts_of_reading, quoting, with_own_name, with_reading, with_reason
-from .model import FIRST_FEW, Kind, Mark, Remark
+from .model import FIRST_FEW, Items, Mark, Remark, TaskKind
 from .rubric import Terms
 from .scoring import score_game
 
@@ -114,8 +114,27 @@ class _Game(NamedTuple):
     fatal: _Fault | None
 
 
+class _GameKind(TaskKind):
+    name = "game"
+    board_varies = True
+    usual_line = "open (2, 5)"
+    # Without "missed": what a lost game leaves hidden says nothing about those cells.
+    fault_headings = (("wrong", "Fatal"), ("unproven", "Guessed"))
+    meanings = (("open", "it opens the cell"), ("flag", "it flags the cell"))
+
+    def read(self, text: str, dialect: Dialect) -> Read:
+        return read_moves(text, dialect)
+
+    def drawing(self, mark: Mark, verdicts: Mapping[str, Items]) -> tuple[str, Mapping[str, Items]]:
+        signs = {"left": mark.missed, "proved": mark.correct, "guess": mark.unproven, "fatal": mark.wrong}
+        return "The end of the game", signs
+
+    def counts(self, mark: Mark) -> dict[str, int]:
+        return {"hints": mark.hints, "needless_hints": mark.needless_hints}
+
+
 class GameTask:
-    kind: Kind = "game"
+    kind: TaskKind = _GameKind()
 
     def __init__(self, layout: Layout, timeout: float | None) -> None:
         check_start(layout)

@@ -11,17 +11,16 @@ from ..analysis.explain import Explanation
 from ..analysis.explain.explanation import steps_in_words
 from ..analysis.explain.report import headline
 from ..claims.coordinates import Coordinates
+from ..claims.parsing import Ignored, NoAnswer, Read
 from ..claims.parsing.endings import Ending
-from ..claims.parsing.transcript import Ignored, Read
 from ..core.board import Cell
 from ..core.errors import BoardError, TooHard
 from ..core.phrases import counted
 from ..formats import TooLarge
 from .conventions import Fits, convention_doubts
-from .model import FIRST_FEW, Grade, Handed, Kind, Mark, Remark, Student
+from .model import FIRST_FEW, Grade, Handed, Mark, Remark, Student, TaskKind
 from .rubric import Rubric, Sheet, Terms
 from .scoring import percent, plain_number
-from .shapes import lines_not_understood
 
 
 class HasScore(Protocol):
@@ -100,7 +99,7 @@ def quote(line: int, text: str) -> str:
 
 
 class Task(Protocol):
-    kind: Kind
+    kind: TaskKind
 
     def prepare(self, terms: Terms) -> Sequence[str]:
         """Do all the solving that these terms call for, so that a bad board fails before any student is marked.
@@ -141,16 +140,15 @@ def _mark(name: str, task: Task, handed: Handed | None, terms: Terms) -> AsRead:
     if handed is None:
         return AsRead(blank)
     blank = replace(blank, file=handed.name, late=handed.late, notes=handed.notes, score=None)
-    data = b""
     try:
-        data = handed.load()
-        return task.mark(blank, data, terms)
+        return task.mark(blank, handed.load(), terms)
     except TooLarge as error:
         mark = replace(blank, status="too_large", summary=f"The file was not marked: {error}.")
     except (TooHard, MemoryError) as limit:
         mark = replace(blank, status="too_large", summary=f"The file was not marked: {str(limit) or 'out of memory'}.")
     except BoardError as error:
-        summary, lines = f"The file could not be read: {error}.", lines_not_understood(data, task.kind, terms.dialect)
+        lines = error.not_understood if isinstance(error, NoAnswer) else ()
+        summary = f"The file could not be read: {error}."
         mark = replace(blank, status="unreadable", summary=summary, not_understood=lines)
     except Exception as error:  # our own fault, but the rest of the class must not wait for its repair
         mark = replace(blank, status="unreadable", summary=f"Marking failed with {error!r}: please report this.")

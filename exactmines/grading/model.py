@@ -1,18 +1,21 @@
 """The vocabulary of grading: what was handed in, and what it was worth."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from ..analysis.explain.steps import Step
 from ..claims.coordinates import Coordinates
-from ..claims.parsing.transcript import Ignored, NotUnderstood
+from ..claims.parsing import Dialect, Ignored, NotUnderstood, Read
 from ..core.board import Board, Cell
 from ..core.layout import Layout
 
-Kind = Literal["position", "problem", "game"]
 Status = Literal["graded", "empty", "missing", "unreadable", "too_large", "withheld"]
+
+Items = Set[Cell | int]
+"""Cells, or the variables of a problem."""
 
 VISIBILITIES = ("hidden", "after_published", "after_due_date", "visible")
 """When Gradescope shows a student the results, from never to at once."""
@@ -76,22 +79,22 @@ class Mark:
     """
 
     name: str
-    kind: Kind
+    kind: "TaskKind"
     level: str
     points: Fraction
     status: Status
     score: Fraction | None
     summary: str  # how the score came about, or why there is none
-    correct: Set[Cell | int] = frozenset()
-    missed: Set[Cell | int] = frozenset()
-    unproven: Set[Cell | int] = frozenset()
-    wrong: Set[Cell | int] = frozenset()
-    beyond: Set[Cell | int] = frozenset()
+    correct: Items = frozenset()
+    missed: Items = frozenset()
+    unproven: Items = frozenset()
+    wrong: Items = frozenset()
+    beyond: Items = frozenset()
     hints: int = 0
     needless_hints: int = 0
     board: Board | None = None
-    safe: Set[Cell | int] = frozenset()
-    mines: Set[Cell | int] = frozenset()
+    safe: Items = frozenset()
+    mines: Items = frozenset()
     remarks: Sequence[Remark] = ()  # the first few of each kind
     file: str | None = None
     late: bool = False
@@ -143,3 +146,42 @@ class Grade:
         """The status of a board that has no score; else the one that all boards share; else "graded"."""
         statuses = [mark.status for mark in self.marks if mark.score is None] or [mark.status for mark in self.marks]
         return statuses[0] if len(set(statuses)) == 1 or self.score is None else "graded"
+
+
+class TaskKind(ABC):
+    """How one kind of task presents itself, so that pages and exports need not know which kinds there are.
+
+    Each task's module has a subclass, and pages/ has a template of its `name` that shows a student's result.
+    """
+
+    name: str
+    item = "Cell"  # what claims are about
+    has_board = True  # so that a level and coordinates apply
+    board_varies = False  # each student's mark holds another position
+    usual_line: str  # an example of an answer
+    # What a pattern in the rubric may mean, each with the condition for choosing it.
+    meanings: Sequence[tuple[str, str]]
+    # The sets of a mark that the class report counts, each with the heading of its column.
+    fault_headings: Sequence[tuple[str, str]] = (("wrong", "Wrong"), ("unproven", "Unproven"), ("missed", "Missed"))
+
+    @abstractmethod
+    def read(self, text: str, dialect: Dialect) -> Read:
+        """`text` as an answer to any task of this kind. Raises NoAnswer if it holds none."""
+
+    def templates(self, shape: str) -> Iterator[tuple[str, str]]:
+        """The `shape` of a line with its cell marked, if it seems to have one, and what that takes for granted."""
+        if "{cells}" in shape:
+            before, cells, after = shape.partition("{cells}")
+            yield before + cells + after.replace("{cells}", "{any}"), " (the first)" * ("{cells}" in after)
+        elif shape.count("{n},{n}") == 1:
+            yield shape.replace("{n},{n}", "{cells}"), ""
+        elif shape.count("{n}") == 2:
+            yield shape.replace("{n}", "{row}", 1).replace("{n}", "{col}"), ", and the row comes first"
+
+    def drawing(self, mark: Mark, verdicts: Mapping[str, Items]) -> tuple[str, Mapping[str, Items]]:
+        """The title of the picture of `mark.board`, and the cells that get each sign of render/signs.py."""
+        return "The board", verdicts
+
+    def counts(self, mark: Mark) -> dict[str, int]:
+        """What grades.json counts beside the five verdicts."""
+        return {}

@@ -1,5 +1,6 @@
 """Marking claims on a position."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..claims.coordinates import Coordinates
 from ..claims.crosscheck import Check, Checker, Claims, Fault, faults
-from ..claims.parsing import ClaimsRead, locate, read_claims
+from ..claims.parsing import ClaimsRead, Dialect, Read, locate, read_claims
 from ..claims.parsing.endings import Ending
 from ..core.board import FLAG, Board, Cell, on_grid
 from ..core.errors import Contradiction, TooHard, UsageError
@@ -28,7 +29,7 @@ from .marking import (
     with_reading,
     with_reason,
 )
-from .model import FIRST_FEW, Kind, Mark, Remark
+from .model import FIRST_FEW, Items, Mark, Remark, TaskKind
 from .rubric import Terms
 from .sampling import in_plain_words
 from .scoring import balance, score_claims
@@ -54,8 +55,22 @@ class _Scored(NamedTuple):
         return Fit(self.score, balance(self.check))
 
 
+class _PositionKind(TaskKind):
+    name = "position"
+    usual_line = "(2, 5) is safe"
+    meanings = (("safe", "it calls the cell safe"), ("mine", "it calls the cell a mine"))
+
+    def read(self, text: str, dialect: Dialect) -> Read:
+        return read_claims(text, Board(["?"]), dialect)
+
+    def drawing(self, mark: Mark, verdicts: Mapping[str, Items]) -> tuple[str, Mapping[str, Items]]:
+        judged = {*mark.correct, *mark.unproven, *mark.wrong}  # the other claims only repeat the board
+        safe, mines = judged.intersection(mark.safe), judged.intersection(mark.mines)
+        return "The board with your claims", {**verdicts, "tS": safe - mines, "tM": mines - safe, "both": safe & mines}
+
+
 class PositionTask:
-    kind: Kind = "position"
+    kind: TaskKind = _PositionKind()
 
     def __init__(self, board: Board, timeout: float | None, caution: str | None = None) -> None:
         """`caution` tells how `x` or `*` in the board's file were read."""

@@ -1,13 +1,13 @@
 """Marking assignments for a constraint problem."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from heapq import nsmallest
 from typing import NamedTuple
 
-from ..claims.parsing import AssignmentsRead, read_assignments
+from ..claims.parsing import AssignmentsRead, Dialect, Read, read_assignments
 from ..claims.parsing.endings import Ending
 from ..core.errors import Contradiction, TooHard
 from ..core.limits import Deadline
@@ -18,7 +18,7 @@ from ..engine.forced import satisfy
 from ..engine.front import SearchContext
 from ..formats.problems import Problem
 from .bugs import FEWEST_CLAIMS, INVERTED
-from .conventions import CONVENTIONS, Fit, Fits
+from .conventions import CONVENTIONS, Convention, Fit, Fits
 from .marking import (
     AsRead,
     before_the_answer,
@@ -29,7 +29,7 @@ from .marking import (
     understood,
     with_reading,
 )
-from .model import FIRST_FEW, Kind, Mark, Remark
+from .model import FIRST_FEW, Mark, Remark, TaskKind
 from .rubric import Terms
 from .scoring import balance, score_claims
 
@@ -45,8 +45,22 @@ class _Scored(NamedTuple):
     summary: str = ""
 
 
+class _ProblemKind(TaskKind):
+    name = "problem"
+    item = "Variable"
+    has_board = False
+    usual_line = "2 = true"
+    meanings = (("true", "it says that the variable is true"), ("false", "it says that the variable is false"))
+
+    def read(self, text: str, dialect: Dialect) -> Read:
+        return read_assignments(text, dialect)
+
+    def templates(self, shape: str) -> Iterator[tuple[str, str]]:
+        yield shape.replace("{n}", "{var}", 1), " (the first number)" * (shape.count("{n}") > 1)
+
+
 class ProblemTask:
-    kind: Kind = "problem"
+    kind: TaskKind = _ProblemKind()
 
     def __init__(self, problem: Problem, timeout: float | None) -> None:
         self._problem, self._timeout = problem, timeout
@@ -89,7 +103,7 @@ class ProblemTask:
                 variables = (wrong - final.wrong) or (unproven - final.unproven)
                 doubts.append(before_the_answer(ending, final.score, read.source(min(variables))))
         under = {each: from_1 if each.coordinates.base and not inverted else from_0 for each in CONVENTIONS}
-        return AsRead(mark, doubts, Fits(self.kind, terms, from_0, under))
+        return AsRead(mark, doubts, Fits(self.kind, terms, from_0, under, _counted_from_1))
 
     def _scored(self, read: AssignmentsRead, base: int, terms: Terms) -> _Scored:
         """`base` is the file's number for the first variable."""
@@ -149,3 +163,7 @@ class ProblemTask:
         if not true:
             return "all can be false."
         return f"one solution has {first_few(list(map(str, sorted(true))), MOST_LISTED)} true, and the rest false."
+
+
+def _counted_from_1(better: Convention, terms: Terms, score: str) -> str:
+    return f"The file fits far better with variables from 1, and would then get {score}. It was read from 0."

@@ -12,12 +12,13 @@ from exactmines.core.errors import BoardError, UsageError
 from exactmines.grading.exports import grades_csv, grades_json, gradescope_results, page_names, prairielearn_results
 from exactmines.grading.gradebook import Gradebook
 from exactmines.grading.model import Grade, Mark, Remark, Student
+from exactmines.grading.positions import PositionTask
 
 
 def mark(name, score):
     return Mark(
         name=name,
-        kind="position",
+        kind=PositionTask.kind,
         level="total",
         points=Fraction(2),
         status="unreadable" if score is None else "graded",

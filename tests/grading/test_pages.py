@@ -13,8 +13,11 @@ from exactmines.analysis.explain.steps import Step
 from exactmines.claims.coordinates import Coordinates
 from exactmines.claims.crosscheck import Checker, Claims, faults
 from exactmines.core.board import Board
+from exactmines.grading.games import GameTask
 from exactmines.grading.model import Grade, Ignored, Mark, Remark, Student
 from exactmines.grading.pages import Pages, class_report, percent, points
+from exactmines.grading.positions import PositionTask
+from exactmines.grading.problems import ProblemTask
 
 # (1, 0) and (1, 2) are mines, (1, 1) and (1, 3) are safe, and the corners below are undecided.
 BOARD = Board(["1211000000", "????000000", "??????????", "??????????"])
@@ -22,7 +25,13 @@ HOSTILE = "</title><script>alert(1)</script><img src=x onerror='a'> \"&amp; {{ 7
 
 
 def bare(name="one", **fields):
-    usual = {"kind": "position", "level": "total", "points": Fraction(10), "status": "graded", "score": Fraction(1, 2)}
+    usual = {
+        "kind": PositionTask.kind,
+        "level": "total",
+        "points": Fraction(10),
+        "status": "graded",
+        "score": Fraction(1, 2),
+    }
     return Mark(name=name, **{**usual, "summary": "A summary.", **fields})
 
 
@@ -125,7 +134,7 @@ def test_a_remark_lists_its_steps(mixed):
 
 
 def test_pages_are_self_contained_and_every_reference_resolves(mixed):
-    grade = graded(mixed, replace(mixed, name="two"), replace(mixed, name="three", kind="game"))
+    grade = graded(mixed, replace(mixed, name="two"), replace(mixed, name="three", kind=GameTask.kind))
     for page in parsed(Pages().student(grade)), report_of(grade):
         ids = [element.get("id") for element in page.iterfind(".//*[@id]")]
         assert len(ids) == len(set(ids))
@@ -191,12 +200,12 @@ def test_other_coordinates_are_pointed_out_once(mixed):
 
 
 def test_problems_list_their_variables():
-    mark = bare(kind="problem", correct={2, 10}, wrong={3}, missed={4}, safe={2, 3}, mines={3, 10})
+    mark = bare(kind=ProblemTask.kind, correct={2, 10}, wrong={3}, missed={4}, safe={2, 3}, mines={3, 10})
     assert [code.text for code in page_of(mark).iter("code")] == ["3 = true and false", "4", "2 = false", "10 = true"]
 
 
 def test_games_show_their_moves():
-    mark = bare(kind="game", board=BOARD, correct={(0, 0)}, unproven={(0, 1), (0, 2)}, wrong={(1, 0)})
+    mark = bare(kind=GameTask.kind, board=BOARD, correct={(0, 0)}, unproven={(0, 1), (0, 2)}, wrong={(1, 0)})
     page = page_of(replace(mark, hints=3, needless_hints=1))
     assert stamped(pictures(page)[0]) == {"proved": {(0, 0)}, "guess": {(0, 1), (0, 2)}, "fatal": {(1, 0)}}
     assert "1 fatal move 2 lucky guesses 1 proved move 3 hints, 1 needless" in words(page)

@@ -9,7 +9,7 @@ from .claims import ClaimsRead, better_fit, claims_in_json, read_claims
 from .dialect import Dialect
 from .moves import MovesRead, read_moves
 from .statements import locate
-from .transcript import Ignored, NotUnderstood
+from .transcript import Ignored, NoAnswer, NotUnderstood, Read
 
 __all__ = [
     "AssignmentsRead",
@@ -17,7 +17,9 @@ __all__ = [
     "Dialect",
     "Ignored",
     "MovesRead",
+    "NoAnswer",
     "NotUnderstood",
+    "Read",
     "better_fit",
     "claims_in_json",
     "locate",

@@ -99,10 +99,10 @@ def _read(transcript: Transcript, found: list[Document], board: Board, dialect: 
     safe, mines = _pairs(said, transcript)
     stated = bool(safe or mines or drawn.safe or drawn.mines)
     if drawn.misfit is not None:
-        if not stated:
-            raise drawn.misfit
-        transcript.note(f"From line {drawn.misfit.line}, {drawn.misfit.args[0]}. It was left out.")
         transcript.doubt(*transcript.printed.quote(drawn.misfit.line or 1), names_cell=True)
+        if not stated:
+            raise transcript.refusal(drawn.misfit.args[0], drawn.misfit.line)
+        transcript.note(f"From line {drawn.misfit.line}, {drawn.misfit.args[0]}. It was left out.")
     if drawn.lines:
         transcript.begin_list(drawn.lines[0], Labels({"safe", "mine"}, True))
     return ClaimsRead(

@@ -137,6 +137,14 @@ class Read:
     crash: Ignored | None = None
 
 
+class NoAnswer(BoardError):
+    """A file in which no answer was found. An entry in the rubric may teach us its lines that were `not_understood`."""
+
+    def __init__(self, cause: str, *, line: int | None = None, not_understood: Sequence[NotUnderstood] = ()) -> None:
+        super().__init__(cause, line=line)
+        self.not_understood = not_understood
+
+
 class Labels(NamedTuple):
     """What a line such as "mines: ..." lists. "safe: (2, 5)" is not `surely_a_list`: each cell may have such a line."""
 
@@ -256,7 +264,7 @@ class Transcript:
             self._ignored.pop()
 
     def account(self, found: bool, what: str, example: str) -> dict[str, Any]:
-        """The fields of a `Read`. Raises BoardError if nothing was `found`, unless the file clearly means that."""
+        """The fields of a `Read`. Raises NoAnswer if nothing was `found`, unless the file clearly means that."""
         self._ignored.sort(key=lambda line: line[0])
         if not found and (error := self._unreadable(what, example)):
             raise error
@@ -269,19 +277,25 @@ class Transcript:
             "ignored": tuple(Ignored(number, _cut(text)) for number, text in self._ignored[:MOST_IGNORED]),
             "ignored_count": len(self._ignored),
             "empty": not found,
-            "not_understood": tuple(
-                NotUnderstood(number, _cut(text), shape(text), not names_no_cell)
-                for names_no_cell, number, text in nsmallest(MOST_NOT_UNDERSTOOD, self._doubts)
-            ),
+            "not_understood": self._not_understood(),
             "not_understood_count": len(self._doubts),
             "crash": self._crash,
         }
 
-    def _unreadable(self, what: str, example: str) -> BoardError | None:
+    def refusal(self, cause: str, line: int | None) -> NoAnswer:
+        return NoAnswer(cause, line=line, not_understood=self._not_understood())
+
+    def _not_understood(self) -> tuple[NotUnderstood, ...]:
+        return tuple(
+            NotUnderstood(number, _cut(text), shape(text), not names_no_cell)
+            for names_no_cell, number, text in nsmallest(MOST_NOT_UNDERSTOOD, self._doubts)
+        )
+
+    def _unreadable(self, what: str, example: str) -> NoAnswer | None:
         """Why a file that states nothing cannot be taken to mean that. It quotes the likeliest try at an answer."""
         if self._crash:
             cause = f"the program crashed with {quoted(self._crash.text)}"
-            return BoardError(f"found no {what}: {cause}", line=self._crash.line)
+            return self.refusal(f"found no {what}: {cause}", self._crash.line)
         unread = [line for line in self._ignored if line[0] not in self.skipped]
         suspects = [(number, text) for no_cell, number, text in sorted(self._doubts) if not no_cell]
         suspects += [line for line in unread if line[0] not in self._noise_with_cells and has_two_numbers(line[1])]
@@ -294,7 +308,7 @@ class Transcript:
         if not (suspects := suspects or unread[-1:] or self._ignored):
             return None
         number, text = suspects[0]
-        return BoardError(f"found no {what}: {quoted(text.strip())} is nothing like '{example}'", line=number)
+        return self.refusal(f"found no {what}: {quoted(text.strip())} is nothing like '{example}'", number)
 
 
 class Printed:

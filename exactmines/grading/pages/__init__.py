@@ -20,7 +20,7 @@ from ...core.layout import Layout
 from ...core.phrases import counted, printable, unbroken
 from ...render.drawing import PAGE, Picture, close_up, ground, on_board, overview, picture
 from ..marking import with_own_name
-from ..model import Grade, Mark, Remark
+from ..model import Grade, Items, Mark, Remark, TaskKind
 from ..shapes import shapes
 
 STATUSES = {
@@ -92,8 +92,6 @@ def _environment() -> Environment:
     return environment
 
 
-Items = Set[Cell | int]
-
 LEVELS_IN_WORDS = {
     "zeros": "what a neighbouring 0 proves",
     "count": "what one clue proves by itself, with the flags around it",
@@ -144,8 +142,8 @@ class Pages:
         )
 
     def _section(self, mark: Mark) -> _Section:
-        # No two games go alike, so to keep their boards would only fill the memory.
-        figures = self._figures if mark.kind == "game" else self._shared_figures
+        # To keep the drawings of a board that no other student has would only fill the memory.
+        figures = self._figures if mark.kind.board_varies else self._shared_figures
         remarks = [
             (remark, figures(remark.board, remark.cell, frozenset(remark.clues), remark.counterexample))
             for remark in mark.remarks
@@ -165,15 +163,9 @@ class Pages:
 
     def _claims(self, mark: Mark, board: Board, verdicts: dict[str, Items]) -> Picture:
         window = overview(board, next((min(_cells(cells)) for cells in verdicts.values() if cells), (0, 0)))
-        if mark.kind == "game":
-            moves = {"left": mark.missed, "proved": mark.correct, "guess": mark.unproven, "fatal": mark.wrong}
-            layers = {sign: _cells(cells) for sign, cells in moves.items()}
-            return picture(ground(board, window), layers, "The end of the game", shared=True)
-        judged = {*mark.correct, *mark.unproven, *mark.wrong}  # the other claims only repeat the board
-        safe, mines = judged.intersection(mark.safe), judged.intersection(mark.mines)
-        signs = {**verdicts, "tS": safe - mines, "tM": mines - safe, "both": safe & mines}
-        layers = {sign: _cells(cells) for sign, cells in signs.items()}
-        return picture(self._ground(board, window), layers, "The board with your claims", shared=True)
+        title, signs = mark.kind.drawing(mark, verdicts)
+        base = ground(board, window) if mark.kind.board_varies else self._ground(board, window)
+        return picture(base, {sign: _cells(cells) for sign, cells in signs.items()}, title, shared=True)
 
     def _figures(self, board: Board | None, cell: Cell | None, clues: Set[Cell], layout: Layout | None) -> _Figures:
         if board is None or cell is None or not on_board(board, cell):
@@ -211,7 +203,7 @@ class _Summary(NamedTuple):
     """The class on one board. The mean is over the marks that have a score."""
 
     name: str
-    kind: str
+    kind: TaskKind
     mean: Fraction | None
     statuses: Counter[str]
     troubles: Sequence[_Trouble]
@@ -291,10 +283,8 @@ def _summary(marks: Sequence[Mark]) -> _Summary:
 def _troubles(marks: Sequence[Mark]) -> list[_Trouble]:
     counts: dict[str, Counter[Cell | int]] = {fault: Counter() for fault in _FAULTS}
     for mark in marks:
-        counts["wrong"].update(mark.wrong)
-        counts["unproven"].update(mark.unproven)
-        if mark.kind != "game":  # what a lost game leaves hidden says nothing about those cells
-            counts["missed"].update(mark.missed)
+        for fault, _ in mark.kind.fault_headings:
+            counts[fault].update(getattr(mark, fault))
 
     def commonest(faults: Counter[Cell | int], most: int) -> list[Cell | int]:
         return heapq.nsmallest(most, faults, key=lambda item: (-faults[item], item))
@@ -311,7 +301,7 @@ def _troubles(marks: Sequence[Mark]) -> list[_Trouble]:
 def _picture(mark: Mark, troubles: Sequence[_Trouble]) -> Picture | None:
     if (board := mark.board) is None:
         return None
-    if mark.kind == "game":  # each student saw another position
+    if mark.kind.board_varies:
         board = Board([HIDDEN * board.width] * board.height)
     layers: dict[str, list[Cell]] = {fault: [] for fault in _FAULTS}
     cells = [cast(Cell, trouble.item) for trouble in troubles]
