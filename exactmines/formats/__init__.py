@@ -13,7 +13,7 @@ from ..core.errors import BoardError, UsageError, choices_of
 from ..core.limits import Deadline, Timeout
 from .limits import BOARDS, CELLS, SizeLimit, TooLarge, cell_limit
 from .readers import check_format, reader_for
-from .reading import FORMATS, IsLayout, LayoutReading, Reading, ReadOptions
+from .reading import FORMATS, IsLayout, LayoutReading, Reading, ReadOptions, framing
 from .source import decode, load_bytes, read_stream
 from .totals import with_total
 
@@ -118,10 +118,7 @@ def check_options(options: ReadOptions) -> None:
         from .symbols import Alphabet
 
         Alphabet(options.symbols)
-    if not (options.cut_off is None and options.grid is None and options.box is None):
-        from .framing import framing
-
-        framing(options)
+    framing(options)
 
 
 def _within_limits(readings: Iterable[_Found], limit: SizeLimit, cells_of: Callable[[_Found], int]) -> list[_Found]:

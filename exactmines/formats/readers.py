@@ -108,7 +108,7 @@ TEXTUAL = (
     Family("plain", is_plain),
     Family("tools.toollib", _is_toollib, ("board",)),
     Family("tools.rawvf", _begins_with("rawvf_version")),
-    Family("tools.tatham_save", _begins_with("savefile:")),
+    Family("tools.tatham", _begins_with("savefile:")),
     Family("tools.puzzlink", _begins_with("pzprv3")),
     Family("tools.discord", _has_spoilers),
     Family("arrays", _is_array, ("json",)),

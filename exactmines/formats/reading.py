@@ -1,10 +1,11 @@
 """What every reader is told, and what it hands back."""
 
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from operator import index
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..core.board import FLAG, HIDDEN, MINE, SYMBOLS, Board, Cell
-from ..core.errors import BoardError, Choice
+from ..core.errors import BoardError, Choice, UsageError
 from ..core.index import cells_in
 from ..core.limits import Deadline
 from .limits import CELLS, SizeLimit
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from .image.model import Seen
 
 FORMATS = ("text", "csv", "mine", "json", "board", "mbf")
+SIDES = ("top", "bottom", "left", "right")
 HOW_TO_WRITE = "Write one row a line, with 0-8 for a clue and ? for a hidden cell"
 
 
@@ -30,6 +32,17 @@ class ReadOptions(NamedTuple):
     cut_off: str | Collection[str] | None = None
     grid: str | Sequence[int] | None = None
     box: str | Sequence[int] | None = None
+
+
+class Framing(NamedTuple):
+    """Where the user says that the board is in a picture. What is None is for the reader to find.
+
+    `size` is (columns, rows), and `box` is (left, top, right, bottom) in pixels.
+    """
+
+    size: tuple[int, int] | None
+    box: tuple[int, int, int, int] | None
+    cut_off: frozenset[str] | None
 
 
 class Source(NamedTuple):
@@ -127,6 +140,16 @@ class IsLayout(BoardError):
     """A layout, given where a board was wanted."""
 
 
+def framing(options: ReadOptions) -> Framing:
+    """The options for a picture, parsed. Raises UsageError for one that makes no sense."""
+    grid, box, cut_off = options.grid, options.box, options.cut_off
+    return Framing(
+        None if grid is None else _size(grid),
+        None if box is None else _box(box),
+        None if cut_off is None else _sides(cut_off),
+    )
+
+
 def layout_error(choices: Sequence[Choice] = ()) -> IsLayout:
     """`choices` are for a grid that the user may yet declare to be a board."""
     cause = "this is a layout (where the mines really are), not a board that a player sees"
@@ -141,3 +164,36 @@ def board_error() -> BoardError:
 def quoted(text: str) -> str:
     """A user's text, short and free of control characters, for a message."""
     return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def _size(given: str | Sequence[int]) -> tuple[int, int]:
+    match _numbers(given, "x"):
+        case [columns, rows] if columns > 0 and rows > 0:
+            return columns, rows
+    raise UsageError(f"a grid is WIDTHxHEIGHT in cells, such as 30x16, not {quoted(str(given))}")
+
+
+def _box(given: str | Sequence[int]) -> tuple[int, int, int, int]:
+    match _numbers(given, ","):
+        case [left, top, right, bottom] if 0 <= left < right and 0 <= top < bottom:
+            return left, top, right, bottom
+    raise UsageError(f"a box is LEFT,TOP,RIGHT,BOTTOM in pixels, such as 12,55,492,311, not {quoted(str(given))}")
+
+
+def _numbers(given: str | Sequence[int], separator: str) -> list[int]:
+    try:
+        if isinstance(given, str):
+            return [int(part) for part in given.lower().replace("\N{MULTIPLICATION SIGN}", "x").split(separator)]
+        return [index(part) for part in given]
+    except (TypeError, ValueError):
+        return []
+
+
+def _sides(given: str | Iterable[str]) -> frozenset[str]:
+    names = given if isinstance(given, Iterable) and not isinstance(given, str) else str(given).split(",")
+    sides = frozenset(str(name).strip().lower() for name in names)
+    if sides == {"none"}:
+        return frozenset()
+    if not sides <= set(SIDES):
+        raise UsageError(f"the sides cut off are none, or some of {','.join(SIDES)}, not {quoted(str(given))}")
+    return sides

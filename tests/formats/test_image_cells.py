@@ -9,11 +9,11 @@ from support.skins import position
 
 from exactmines import BoardError
 from exactmines.core.limits import Deadline
-from exactmines.formats.framing import SIDES, Framing
 from exactmines.formats.image import finding
 from exactmines.formats.image.edges import Extent
 from exactmines.formats.image.glyphs import GLYPHS
 from exactmines.formats.image.model import Lattice
+from exactmines.formats.reading import SIDES, Framing
 
 PITCH = 16
 NAMES = {"0": "blank", "?": "blank", "F": "flag", "*": "mine", "Q": "question"}

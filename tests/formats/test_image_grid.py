@@ -10,11 +10,11 @@ from support.skins import position, scene
 
 from exactmines.core.errors import BoardError
 from exactmines.core.limits import Deadline
-from exactmines.formats.framing import Framing
 from exactmines.formats.image.edges import find_edges
 from exactmines.formats.image.finding import find_board
 from exactmines.formats.image.lattice import find_lattices, lattice_in
 from exactmines.formats.image.model import Lattice, tiles
+from exactmines.formats.reading import Framing
 
 
 def chessboard(columns, rows, pitch, margin=0):

@@ -14,7 +14,7 @@ from exactmines.core.phrases import name_list
 from exactmines.grading.classes import Job, grade_class
 from exactmines.grading.outfolder import out_folder
 from exactmines.grading.submissions import read_groups, read_roster
-from exactmines.grading.submissions.canvas import read_name
+from exactmines.grading.submissions.downloads import read_canvas_name
 
 RIGHT, WRONG = "safe: (0,2) (1,2)", "mines: (0,2)"
 CANVAS = """Student,ID,SIS Login ID,Section,Mines (7)
@@ -134,7 +134,7 @@ def test_own_names_leave_no_doubt(grade):
     ],
 )
 def test_canvas_names(text, parts):
-    found = read_name(text, {})
+    found = read_canvas_name(text, {})
     assert (found.name, found.user, found.file) == parts
 
 

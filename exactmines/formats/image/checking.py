@@ -11,7 +11,7 @@ from collections.abc import Set
 import numpy as np
 
 from ...core.board import FLAG, HIDDEN
-from ..framing import SIDES
+from ..reading import SIDES
 from .cells import CLEAR, COVERED, LARGE, MOST_COMPARED, OPEN, SYMBOL_OF, TWINS
 from .edges import Extent
 from .model import FAINT, NOISE, Array, Looks

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..framing import SIDES
+from ..reading import SIDES
 from .glyphs import GLYPHS, read_glyphs
 from .lines import FAINTEST, REACH, Axis, axes_of, contrasts, lattice_of, refit, seen_lines, sides_seen
 from .model import MOST_EXAMPLES, PLAIN, Array, Lattice, Picture, distances, tiles

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.board import FLAG, HIDDEN
 from ...core.errors import BoardError
 from ...core.limits import Deadline
-from ..framing import Framing
+from ..reading import Framing
 from .cells import CLEAR, SYMBOL_OF, read_cells, votes_of
 from .checking import cut_sides, doubtful_sides, ends_plainly, failing_tiles, is_board
 from .edges import Extent, edges_of, find_edges

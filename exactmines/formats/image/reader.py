@@ -8,8 +8,7 @@ from ...core.board import FLAG
 from ...core.errors import BoardError, Choice
 from ...core.limits import Deadline
 from ...core.phrases import counted
-from ..framing import SIDES, Framing, framing
-from ..reading import Count, Draft, LayoutReading, ReadOptions, Screenshot, Source
+from ..reading import SIDES, Count, Draft, Framing, LayoutReading, ReadOptions, Screenshot, Source, framing
 from ..source import picture_kind
 from .counter import read_counter
 from .finding import find_board

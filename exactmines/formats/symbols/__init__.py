@@ -3,9 +3,8 @@
 from ..grid import Grid
 from ..reading import Count, Draft
 from .alphabet import BORDER, ZERO, Alphabet, Roles, legend
-from .dialects import dialect_of
 from .layouts import read_mines, refuse_layout
-from .roles import settle_roles
+from .roles import dialect_of, settle_roles
 from .rules import Rules
 
 __all__ = ["BORDER", "ZERO", "Alphabet", "Roles", "read_mines", "read_position", "read_roles"]

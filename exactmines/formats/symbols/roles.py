@@ -1,10 +1,16 @@
-"""Which role each symbol of a board has: the one reading under which the grid could be a real game."""
+"""Which role each symbol of a board has: hidden cell, flag, mine, safe cell or clue.
+
+Some roles are fixed, by the user or by the alphabet. More are fixed by a *dialect*, which is the whole alphabet of one
+tool, such as LeetCode's `E`, `B` and `M`. For the other symbols every assignment of roles is tried, and the one under
+which the grid could be a real game is taken. If there are several, or none, the error offers the likeliest.
+"""
 
 from itertools import islice, product
 from math import prod
 
-from ...core.board import CLUES, FLAG, HIDDEN, MINE
+from ...core.board import CLUES, FLAG, HIDDEN, MINE, SAFE
 from ...core.errors import BoardError, Choice
+from ..grid import BLANK
 from ..reading import HOW_TO_WRITE, SeveralReadings
 from .alphabet import (
     ALWAYS_HIDDEN,
@@ -24,6 +30,22 @@ _MOST_OPEN = 6  # three roles, each in two letter cases
 _MOST_CHOICES = 8
 _MOST_TRIED = 200
 _MOST_CELLS_FOR_ADVICE = 100_000
+
+# The codes of ms-toollib. 14 is a wrong flag, 15 and 16 are the mines of a lost game, and 18 is a pressed cell.
+_TOOLLIB = {"10": HIDDEN, "11": FLAG, "12": SAFE, "14": SAFE, "15": MINE, "16": MINE, "18": HIDDEN}
+_LEETCODE = {"E": HIDDEN, "M": HIDDEN, "B": ZERO, "X": MINE}
+
+
+def dialect_of(rules: Rules, alphabet: Alphabet, *, is_array: bool) -> tuple[Roles, int | None]:
+    """The roles that the grid's dialect fixes, if it has one, and the total if the grid gives that away too."""
+    symbols = {symbol for symbol in rules.symbols if symbol not in alphabet.given}
+    if _is_leetcode(rules, symbols, is_array):
+        return _LEETCODE, rules.count("M") + rules.count("X")
+    is_toollib = (is_array or "10" in symbols) and not any(symbol[0] == "-" and symbol[1:] for symbol in symbols)
+    roles = dict(_TOOLLIB) if is_toollib else {}
+    if is_array and all(symbol in alphabet.fixed and alphabet.fixed[symbol] != HIDDEN for symbol in symbols - {BLANK}):
+        roles[BLANK] = HIDDEN  # null, as the only thing that can be hidden
+    return roles, None
 
 
 def settle_roles(rules: Rules, alphabet: Alphabet, dialect: Roles) -> Roles:
@@ -46,6 +68,16 @@ def settle_roles(rules: Rules, alphabet: Alphabet, dialect: Roles) -> Roles:
     if fitting and not any(_may_be_a_slip(rules, symbol, fixed | fitting[0]) for symbol in unsettled):
         return fixed | fitting[0]
     raise _no_role(rules, unsettled, fixed, alphabet)
+
+
+def _is_leetcode(rules: Rules, symbols: set[str], is_array: bool) -> bool:
+    """There `M` is a mine that the player cannot see. The numbers must count just those, and the one that went off."""
+    if not ({*_LEETCODE, *CLUES[1:]} >= symbols == set(rules.symbols) and "M" in symbols):
+        return False
+    if not ({"E", "B"} <= symbols or (is_array and symbols & {"E", "B"})):
+        return False
+    roles = {symbol: symbol for symbol in CLUES} | _LEETCODE | {"M": MINE}
+    return rules.is_solved(roles)
 
 
 def _strict(reading: Roles) -> Roles:

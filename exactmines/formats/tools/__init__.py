@@ -1,4 +1,4 @@
-"""Readers for the formats of particular programs and sites, which say what each symbol means.
+"""Readers for the formats of particular programs and sites, one module each. `fields` has what they share.
 
-`links` reads files of links and game IDs, and leaves the decoding to `puzzlink`, `pttacg` and `tatham`.
+These formats say what each symbol means, so unlike a plain grid they leave nothing to be worked out.
 """

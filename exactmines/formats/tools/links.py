@@ -1,4 +1,7 @@
-"""Files of links and game IDs, each a board or a layout, with titles or totals among them."""
+"""Files of links and game IDs, each a board or a layout, with titles or totals among them.
+
+The links of PTTACG's ZiNi calculator and of LlamaSweeper are decoded here, and the others by `puzzlink` and `tatham`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,13 +9,13 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from ...core.errors import BoardError
-from ..grid import split_lines
+from ..grid import Grid, split_lines
 from ..limits import BOARDS, SizeLimit
-from ..reading import Draft, LayoutReading, Source, board_error, layout_error
+from ..reading import Draft, LayoutReading, Source, board_error, layout_error, quoted
 from ..statements import NumberedLine, Statements, is_statement
 from ..symbols import read_mines
-from . import pttacg, puzzlink, tatham
-from .fields import MESSAGE_LINES, statements_of
+from . import puzzlink, tatham
+from .fields import MESSAGE_LINES, check_size, from_bits, statements_of
 
 _WORD = re.compile(r"""[^\s<>()\[\]"'`]+""")
 _LINK = re.compile(
@@ -21,6 +24,7 @@ _LINK = re.compile(
     r"|(?P<tatham>(?<![0-9])[0-9]++x[0-9][0-9A-Za-z]{0,40}+"
     r"(?::[0-9]++,[0-9]++,(?:[um]|[0-9a-f]{4})|:[um][0-9a-f]|:r[0-9]++,[ua],|#[0-9]{4}).*)"
 )
+_PTTACG_LEVELS = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}
 
 
 class _Link(NamedTuple):
@@ -70,7 +74,7 @@ def _layout(link: _Link, said: Statements, limit: SizeLimit) -> LayoutReading:
         raise board_error()
     if link.kind == "tatham":
         return said.apply_to_layout(tatham.read_id(link.text, limit))
-    return said.apply_to_layout(read_mines(pttacg.read_link(link.text, limit)))
+    return said.apply_to_layout(read_mines(_pttacg_field(link.text, limit)))
 
 
 @contextmanager
@@ -114,3 +118,25 @@ def _split(number: int, line: str) -> tuple[list[_Link], str]:
         return ""
 
     return links, _WORD.sub(take, line).strip()
+
+
+def _pttacg_field(link: str, limit: SizeLimit) -> Grid:
+    """The mines in `?b=SIZE&m=MINES`, which has five cells to a digit of base 32."""
+    query = dict(re.findall(r"[?&;]([bm])=(\w*)", link))
+    width, height = _pttacg_size(query.get("b", ""))
+    check_size(height, width, limit)
+    digits, needed = query.get("m", ""), -(-height * width // 5)
+    if strange := re.search(r"[^0-9a-vA-V]", digits):
+        raise BoardError(f"the link is damaged: {quoted(strange[0])} is not one of the digits 0-9 and a-v")
+    if len(digits) != needed:
+        raise BoardError(f"a link to {width}x{height} has {needed} digits after `m=`, but this one has {len(digits)}")
+    return from_bits(int(digits, 32), 5 * needed, height, width)
+
+
+def _pttacg_size(code: str) -> tuple[int, int]:
+    if code in _PTTACG_LEVELS:
+        return _PTTACG_LEVELS[code]
+    if not re.fullmatch(r"(?:[0-9]{2}){1,7}", code):
+        raise BoardError(f"the link's size {quoted(code)} is not 1, 2, 3, or a width and a height of equal length")
+    half = len(code) // 2
+    return int(code[:half]), int(code[half:])

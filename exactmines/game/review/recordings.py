@@ -15,7 +15,7 @@ from ...core.phrases import counted
 from ...formats import ReadOptions
 from ...formats.readers import reader_for
 from ...formats.reading import Source
-from ...formats.tools import rawvf, tatham_save
+from ...formats.tools import rawvf, tatham
 from ...formats.tools.rawvf import Event
 from ..state import check_start
 from .replaying import RecordedStep, Replay, better_fit, chooses_first_click, log_steps, opening_steps
@@ -38,7 +38,7 @@ def from_replay(data: bytes) -> Recording | None:
     """The game in a file that holds both the mines and the moves, or None for any other file."""
     reader: object
     reader, source = reader_for(data, ReadOptions())
-    return _from_rawvf(source) if reader is rawvf else _from_tatham(source) if reader is tatham_save else None
+    return _from_rawvf(source) if reader is rawvf else _from_tatham(source) if reader is tatham else None
 
 
 def from_log(layout: Layout, data: bytes, declared: Coordinates, *, timeout: float | None = None) -> Recording:
@@ -153,7 +153,7 @@ class _Mouse:
 
 
 def _from_tatham(source: Source) -> Recording:
-    layout, moves = tatham_save.read_game(source)
+    layout, moves = tatham.read_game(source)
     notes = []
     if restarts := [at for at, move in enumerate(moves) if move.kind == "restart"]:
         moves = moves[restarts[-1] + 1 :]
@@ -164,7 +164,7 @@ def _from_tatham(source: Source) -> Recording:
     return Recording(layout, partial(_tatham_steps, own), notes, True)
 
 
-def _tatham_steps(moves: Iterable[tatham_save.Move], replay: Replay) -> Iterator[RecordedStep]:
+def _tatham_steps(moves: Iterable[tatham.Move], replay: Replay) -> Iterator[RecordedStep]:
     for kind, cell in moves:
         assert cell is not None
         if kind == "flag":

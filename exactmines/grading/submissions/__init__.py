@@ -14,8 +14,8 @@ from typing import NamedTuple
 from ...core.errors import UsageError
 from ..model import Handed, Student
 from .choosing import choose, some
+from .downloads import FOLDERS, Submitter, read_download
 from .enrolling import enrolled
-from .layouts import FOLDERS, Submitter, read_download
 from .names import Names
 from .roster import Member, Roster, read_groups, read_roster
 from .tree import File, open_tree

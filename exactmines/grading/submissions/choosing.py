@@ -10,7 +10,7 @@ from ...core.errors import BoardError
 from ...core.phrases import name_list
 from ...formats import decode
 from ..model import Handed
-from .layouts import Submitter, Upload
+from .downloads import Submitter, Upload
 from .names import Fit, Match, Names
 from .tree import File, refusal
 

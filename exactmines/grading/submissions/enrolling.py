@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from .choosing import some
-from .layouts import ANONYMOUS, CANVAS, MOODLE, Submitter
+from .downloads import ANONYMOUS, CANVAS, MOODLE, Submitter
 from .people import ids_differ, letters, names_agree, pair, same_letters, words
 from .roster import Member, Roster
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from exactmines.formats.framing import SIDES
 from exactmines.formats.image.model import Lattice
+from exactmines.formats.reading import SIDES
 
 from . import scene
 from .invented import invented

@@ -1,4 +1,7 @@
-"""Whose files are whose: the ways in which downloads are laid out."""
+"""Whose files are whose, in a download from Canvas, Moodle or Gradescope, or in a folder for each student.
+
+Canvas and Moodle put the student into the name of each file or folder, and Gradescope lists them in a YAML file.
+"""
 
 import re
 from collections import Counter
@@ -8,9 +11,9 @@ from typing import NamedTuple
 
 from ...core.errors import BoardError
 from ...core.phrases import counted
-from . import canvas, gradescope
+from ...formats.limits import SizeLimit
 from .names import Names
-from .people import pair, platform_ids
+from .people import pair, platform_ids, same_letters
 from .roster import Member
 from .tree import File, Folder, Node, leaves
 
@@ -18,9 +21,23 @@ FOLDERS = "a folder or zip for each student"
 CANVAS, MOODLE, GRADESCOPE = "a Canvas download", "a Moodle download", "a Gradescope export"
 ANONYMOUS = "an anonymous Canvas download"
 
+_CANVAS_FILE = r"(?:(?P<attachment>\d{1,30})_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
+_CANVAS_ANONYMOUS = re.compile(
+    rf"(?P<name>)(?P<late>LATE_|late_)?anon_(?P<user>[A-Za-z\d]{{5}})_{_CANVAS_FILE}", re.DOTALL
+)
+_CANVAS_NAMED = re.compile(rf"(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<user>\d+)_{_CANVAS_FILE}", re.DOTALL)
+# Canvas takes `_1_` out of a name, but leaves a number at its end, as in the group `team_1`.
+_CANVAS_NUMBERED = re.compile(
+    rf"(?P<name>(?:(?!_\d+_|_LATE_).)*_\d+)(?P<late>_LATE|_late)?_(?P<user>\d+)_{_CANVAS_FILE}", re.DOTALL
+)
+_MOST_GROUPS = 999
+
 # The folder of the students who are in no team has no id.
 _MOODLE = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_([a-z]+)(?:_(.*)|(\.zip))?", re.DOTALL)
 _GRADESCOPE = re.compile(r"submission_(\d{1,30})")
+_METADATA = "submission_metadata.yml"
+_METADATA_BYTES = SizeLimit("the file", 256 << 20, "bytes")
+
 # Only in a class of one is there doubt whether a folder is the student's. Then these names settle it.
 _INNER = re.compile(
     r"(out(put)?|result|answer|solution|claim|log|board|input|test|doc|file|src|code|bin|build|lib|data|old|new|final"
@@ -69,6 +86,17 @@ class Download(NamedTuple):
     single: bool = False
 
 
+class CanvasName(NamedTuple):
+    """What the name of a file in a Canvas download says."""
+
+    name: str  # the student's or the group's; empty if grading is anonymous
+    user: str
+    late: bool
+    attachment: str  # empty for a text entry or a link
+    file: str
+    anonymous: bool = False
+
+
 def read_download(root: Node, names: Names, members: Sequence[Member], single: bool | None) -> Download:
     if isinstance(root, File) or single or (single is None and _is_flat(root, names)):
         name = root.stem if isinstance(root, Folder) else root.name.rpartition(".")[0] or root.name
@@ -83,6 +111,18 @@ def read_download(root: Node, names: Names, members: Sequence[Member], single: b
     wrapping = [f"the students are in {'/'.join(above)}/"] if above else []
     strays += ["/".join((*above, name)) for name in download.strays]
     return Download(download.submitters, [*download.notes, *wrapping], strays)
+
+
+def read_canvas_name(text: str, known: Mapping[str, str]) -> CanvasName | None:
+    """`known` has the names of the students on the rosters, by their Canvas ids."""
+    if (found := _CANVAS_ANONYMOUS.fullmatch(text)) and found["user"] not in known:
+        return _canvas_parts(found)._replace(anonymous=True)
+    if (found := _CANVAS_NAMED.fullmatch(text)) is None:
+        return None
+    plain = _canvas_parts(found)
+    if found := _CANVAS_NUMBERED.fullmatch(text):
+        return _likelier(plain, _canvas_parts(found), known)
+    return plain
 
 
 def _is_flat(folder: Folder, names: Names) -> bool:
@@ -123,18 +163,16 @@ def _holds_boards(folder: Folder, names: Names) -> bool:
 
 
 def _is_platform(folder: Folder, names: Names) -> bool:
-    return any(
-        node.name == gradescope.METADATA or _canvas(node, names, {}) or _moodle(node) for node in folder.children
-    )
+    return any(node.name == _METADATA or _canvas(node, names, {}) or _moodle(node) for node in folder.children)
 
 
 def _read_class(folder: Folder, names: Names, members: Sequence[Member]) -> Download:
     """Each entry speaks for itself, so a folder added by hand to a platform's download counts too."""
-    metadata = next((node for node in folder.children if node.name == gradescope.METADATA), None)
+    metadata = next((node for node in folder.children if node.name == _METADATA), None)
     groups, notes = {}, []
     if isinstance(metadata, File):
         try:
-            groups = gradescope.submitters(metadata)
+            groups = _gradescope_submitters(metadata)
         except BoardError as error:
             notes.append(f"{metadata.name} was not read, so students bear their folders' names: {error}")
     found: list[Submitter] = []
@@ -151,7 +189,7 @@ def _read_class(folder: Folder, names: Names, members: Sequence[Member]) -> Down
         elif submitter := _moodle(node) or _canvas(node, names, known):
             found.append(submitter)
         elif isinstance(node, Folder):
-            unnamed = [f"{gradescope.METADATA} does not say whose folder this is"] if metadata else []
+            unnamed = [f"{_METADATA} does not say whose folder this is"] if metadata else []
             found.append(Submitter(node.stem, node.stem, (), FOLDERS, _uploads(node), unnamed))
         elif node is not metadata:
             strays.append(node.name)
@@ -173,7 +211,7 @@ def _merged(found: Sequence[Submitter]) -> list[Submitter]:
 
 
 def _canvas(node: Node, names: Names, known: Mapping[str, str]) -> Submitter | None:
-    found = canvas.read_name(node.name, known)
+    found = read_canvas_name(node.name, known)
     if found is None or (isinstance(node, Folder) and not node.archive) or names.is_board(node.name):
         return None  # a board may be called expert_30_16_99
     uploads = [
@@ -184,6 +222,22 @@ def _canvas(node: Node, names: Names, known: Mapping[str, str]) -> Submitter | N
         return Submitter(f"anon_{found.user}", f"anon_{found.user}", (f"anonymous:{found.user}",), ANONYMOUS, uploads)
     name = found.name or found.user
     return Submitter(name, name, platform_ids("canvas", found.user), CANVAS, uploads)
+
+
+def _canvas_parts(found: re.Match[str]) -> CanvasName:
+    file = found["file"] or found["page"]
+    return CanvasName(found["name"], found["user"], bool(found["late"]), found["attachment"] or "", file)
+
+
+def _likelier(plain: CanvasName, numbered: CanvasName, known: Mapping[str, str]) -> CanvasName:
+    """`a_1_2_3_b.txt` is user 1's `3_b.txt`, or `b.txt` from user 2 of the group `a_1`."""
+    if plain.user in known and same_letters(plain.name, known[plain.user]):
+        return plain
+    if (plain.user in known) != (numbered.user in known):
+        return plain if plain.user in known else numbered
+    # A group's number is small, and a school has more files than users.
+    rising = len(plain.user) <= len(numbered.user) <= len(numbered.attachment or numbered.user)
+    return numbered if rising and len(plain.user) <= len(str(_MOST_GROUPS)) else plain
 
 
 def _moodle(node: Node) -> Submitter | None:
@@ -204,6 +258,39 @@ def _gradescope(node: Node, group: Sequence[Member]) -> Iterator[Submitter]:
     for member in group:
         uploads = [upload._replace(attempt=int(number[1]) if number else 0) for upload in _uploads(node)]
         yield Submitter(member.name, member.name, member.ids, GRADESCOPE, uploads)
+
+
+def _gradescope_submitters(file: File) -> dict[str, list[Member]]:
+    """Who made each submission, by the name of its folder."""
+    import yaml
+
+    # The base loader makes only strings, lists and dicts: Ruby's tags mean nothing, and an id keeps its zeros.
+    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+    try:
+        document = yaml.load(file.read(_METADATA_BYTES), loader)
+    except (yaml.YAMLError, RecursionError):
+        raise BoardError("it is not valid YAML") from None
+    if not isinstance(document, dict):
+        raise BoardError("it lists no submissions")
+    return {folder: _gradescope_members(_ruby_value(entry, "submitters")) for folder, entry in document.items()}
+
+
+def _gradescope_members(entries: object) -> list[Member]:
+    members = []
+    for entry in entries if isinstance(entries, list) else ():
+        name, *ids = (_yaml_text(_ruby_value(entry, key)) for key in ("name", "sid", "email"))
+        if label := name or ids[0] or ids[1]:
+            members.append(Member(label, tuple(filter(None, ids))))
+    return members
+
+
+def _ruby_value(entry: object, key: str) -> object:
+    """Ruby writes its symbols with a colon in front."""
+    return entry.get(f":{key}", entry.get(key)) if isinstance(entry, dict) else None
+
+
+def _yaml_text(value: object) -> str:
+    return value.strip() if isinstance(value, str) and value not in ("~", "null") else ""
 
 
 def _renamed(node: Node, name: str) -> Node:
