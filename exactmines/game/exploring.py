@@ -139,7 +139,7 @@ class _Explorer(Player):
         self._nearby = [r * view.stride + c for r in range(-reach, reach + 1) for c in range(-reach, reach + 1)]
 
     def move(self, view: View, opened: Sequence[tuple[Cell, int]]) -> Iterator[Turn]:
-        """The whole game, so only the first click has been opened."""
+        """This one answer plays the whole game, so `opened` is just the first click."""
         self._note(view, view.index(opened[0][0]))
         for index, mine, by in self._decisions(view):
             yield Turn("flag" if mine else "open", view.cell(index), by)

@@ -124,9 +124,9 @@ def _turn(answer: str) -> Turn:
 
 def _likely_cause(program: Program) -> str:
     if not (line := program.last_output()):
-        return (
-            "it is slow or stuck, or does not flush its output" if program.all_read() else "it does not read its input"
-        )
+        if not program.all_read():
+            return "it does not read its input"
+        return "it is slow or stuck, or does not flush its output"
     shown = printable(line[:QUOTED_BYTES].decode(errors="backslashreplace")) + "..." * (len(line) > QUOTED_BYTES)
     if _ANSWER.match(line):
         return f'it printed "{shown}" without a line end'

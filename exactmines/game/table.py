@@ -38,7 +38,7 @@ class Table:
         self.gives_hints, self.hints = hint_seed is not None, 0
         self.failure: Failure | None = None
         self._start, self._floods = start, floods
-        self._hint_cells = self.state.hints(Random(f"hints {hint_seed}"))
+        self._hint_cells = self.state.hints(Random(f"hints {hint_seed}")) if self.gives_hints else iter(())
 
     @property
     def outcome(self) -> Outcome:
