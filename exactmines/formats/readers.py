@@ -16,7 +16,7 @@ from .reading import FORMATS, Draft, LayoutReading, ReadOptions, Source, quoted
 from .source import decode, picture_kind
 
 
-class Reader(Protocol):
+class FormatReader(Protocol):
     def boards(self, source: Source) -> Iterator[Draft]:
         """At least one board. Raises `IsLayout` if the file holds only layouts."""
 
@@ -123,7 +123,7 @@ def check_format(name: str | None) -> None:
         raise UsageError(f"unknown format {name!r}: choose from {', '.join(FORMATS)}")
 
 
-def reader_for(content: bytes | str, options: ReadOptions, limit: SizeLimit = CELLS) -> tuple[Reader, Source]:
+def reader_for(content: bytes | str, options: ReadOptions, limit: SizeLimit = CELLS) -> tuple[FormatReader, Source]:
     """The reader that the user named or that recognises `content`, and what to give it."""
     if not isinstance(content, bytes | str):
         raise BoardError(f"a board is read from text or bytes, not from {type(content).__name__}")
@@ -145,9 +145,9 @@ def _check_not_garbled(text: str) -> None:
         raise BoardError(cause, line=text.count("\n", 0, found.start()) + 1)
 
 
-def _imported(family: Family) -> Reader:
+def _imported(family: Family) -> FormatReader:
     try:
-        return cast(Reader, import_module(f".{family.module}", __package__))
+        return cast(FormatReader, import_module(f".{family.module}", __package__))
     except ModuleNotFoundError as error:
         if family.extra is None or (error.name or "").startswith("exactmines"):
             raise  # our own fault, which no extra would mend

@@ -90,13 +90,13 @@ class Reading(NamedTuple):
     def _zeros_may_be_hidden(self) -> bool:
         """Whether the board is no game as it was read, but could be one with its 0s hidden."""
         from .grid import Grid
-        from .symbols.rules import Rules
+        from .symbols.rules import GridRules
 
         rows, total = self.board.rows, self.board.total_mines or 0
         text = "".join(rows)
         if self.screenshot or "0" not in text or total > sum(map(text.count, ("0", HIDDEN, FLAG))):
             return False
-        rules, as_read = Rules(Grid(list(rows))), {symbol: symbol for symbol in SYMBOLS}
+        rules, as_read = GridRules(Grid(list(rows))), {symbol: symbol for symbol in SYMBOLS}
         is_game = HIDDEN in text and rules.could_be_real(as_read)
         return not is_game and rules.could_be_real(as_read | {"0": HIDDEN, FLAG: FLAG if self.flags else MINE})
 

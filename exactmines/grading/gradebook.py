@@ -11,7 +11,7 @@ from .model import Grade
 from .submissions.choosing import some
 from .submissions.people import pair
 from .submissions.roster import Member, Roster, member_rows, roster_of
-from .submissions.sheet import ASSIGNMENT, Row, Sheet, read_sheet, role, text_at
+from .submissions.sheet import ASSIGNMENT, ClassList, Row, read_sheet, role, text_at
 
 _NUMBER = re.compile(r"(\d{1,3}(?:[,. \u00a0\u202f']\d{3})+|\d{1,9})(?:([.,])(\d{1,9}))?")
 _READ_ONLY = re.compile(r".*\b(current|final|unposted|override) (score|points|grade)", re.IGNORECASE)
@@ -94,7 +94,7 @@ def _exempted(member: Member, cell: str) -> Member:
     return member._replace(hold=f"the gradebook says {cell} ({why})") if why else member
 
 
-def _canvas(sheet: Sheet, rows: Sequence[Row], wanted: str | None) -> tuple[int, list[str]]:
+def _canvas(sheet: ClassList, rows: Sequence[Row], wanted: str | None) -> tuple[int, list[str]]:
     """The column to fill, and the cells that state its maximum."""
     students = set(map(id, rows))
     special = [row for row in sheet.rows if id(row) not in students and not text_at(row, sheet.column("id"))]
@@ -109,7 +109,7 @@ def _canvas(sheet: Sheet, rows: Sequence[Row], wanted: str | None) -> tuple[int,
     return column, [text_at(points, column)]
 
 
-def _moodle(sheet: Sheet, rows: Sequence[Row], wanted: str | None) -> tuple[int, list[str]]:
+def _moodle(sheet: ClassList, rows: Sequence[Row], wanted: str | None) -> tuple[int, list[str]]:
     if sheet.column("scale") is not None:
         raise BoardError("this assignment is graded on a scale: set its grade type to Point, and export it again")
     maximum, column = sheet.column("maximum grade"), sheet.column("grade")
@@ -123,7 +123,7 @@ def _moodle(sheet: Sheet, rows: Sequence[Row], wanted: str | None) -> tuple[int,
     return column, [text_at(row, maximum) for row in rows]
 
 
-def _chosen(sheet: Sheet, columns: Sequence[int], wanted: str | None) -> int:
+def _chosen(sheet: ClassList, columns: Sequence[int], wanted: str | None) -> int:
     if not columns:
         raise BoardError("the gradebook has no assignment: create one, and export the gradebook again")
     found = [at for at in columns if not wanted or wanted.strip().casefold() in _spellings(sheet.header[at])]

@@ -26,7 +26,7 @@ from exactmines.formats import (
     read_stream,
 )
 from exactmines.formats.grid import Grid
-from exactmines.formats.symbols.rules import Rules
+from exactmines.formats.symbols.rules import GridRules
 
 FILES = Path(__file__).parents[1] / "support" / "files"
 EXPECTED = json.loads((FILES / "expected.json").read_text(encoding="utf-8"))
@@ -395,7 +395,7 @@ def test_the_rules_agree_with_a_count_cell_by_cell():
             elif rows[r][c].isdigit():
                 wanted &= near.count("M") <= int(rows[r][c]) <= sum(map(near.count, "?FM"))
         verdicts.append(wanted)
-        assert Rules(Grid(rows)).could_be_real({s: s for s in "012?FMS"} | {".": "0"}) == wanted, rows
+        assert GridRules(Grid(rows)).could_be_real({s: s for s in "012?FMS"} | {".": "0"}) == wanted, rows
     assert 100 < sum(verdicts) < 1900
 
 

@@ -10,7 +10,7 @@ from ..limits import BOARDS, SizeLimit, TooLarge
 from ..reading import Source, quoted
 from ..statements import COMMENT_MARKS, NumberedLine, count_kind
 from .cells import are_packed_boards, spelling
-from .literals import ADVICE, Parser, load, unescaped
+from .literals import ADVICE, LiteralParser, load, unescaped
 
 _OTHER_LINES = SizeLimit("the file", 10 * BOARDS.most, "lines outside its lists")
 _START = re.compile(
@@ -53,7 +53,7 @@ def literals_in(source: Source) -> tuple[list[Literal], list[NumberedLine]]:
 class _Scanner:
     def __init__(self, source: Source) -> None:
         self._source, self._text = source, source.text
-        self._parser = Parser(source.text, source.limit)
+        self._parser = LiteralParser(source.text, source.limit)
         self._at, self._line = 0, 1
         self._last_line = 0  # where the last literal ends
         self._literals: list[Literal] = []

@@ -130,7 +130,7 @@ def _scalar(token: str) -> Any:
     return _WORDS.get(token.lower(), token)
 
 
-class Parser:
+class LiteralParser:
     """Reads the literals of one text, within one budget. `comments` gathers the offsets and texts of those inside."""
 
     def __init__(self, text: str, limit: SizeLimit) -> None:

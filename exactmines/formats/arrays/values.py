@@ -11,7 +11,7 @@ from ...core.board import FLAG, HIDDEN, MINE, SYMBOLS
 from ...core.errors import BoardError
 from ...core.layout import Layout
 from ..limits import BOARDS
-from ..readers import Reader, reader_for
+from ..readers import FormatReader, reader_for
 from ..reading import Count, Draft, Source, layout_error, quoted
 from ..symbols import Alphabet, read_mines, read_position
 from ..tools.fields import STAR, solved
@@ -71,7 +71,7 @@ def _deeper(depth: int) -> int:
     return depth + 1
 
 
-def _embedded(text: str, source: Source) -> tuple[Reader, Source]:
+def _embedded(text: str, source: Source) -> tuple[FormatReader, Source]:
     return reader_for(text, source.options._replace(format=None), source.limit)
 
 

@@ -55,7 +55,7 @@ _HEIGHT = 48  # a display is scaled to this many pixels
 
 
 @dataclass(frozen=True)
-class _Game:
+class _BoardFacts:
     """What the board says about a total."""
 
     cells: int
@@ -78,7 +78,7 @@ def read_counter(
     if lattice.cut_off:
         return None
     usual = usual_total(lattice.rows, lattice.columns)
-    game = _Game(lattice.rows * lattice.columns, flags, usual, cache(allows or (lambda _: True)))
+    game = _BoardFacts(lattice.rows * lattice.columns, flags, usual, cache(allows or (lambda _: True)))
     displays = _red_pair(picture, lattice)
     total = _from_red_pair(game, *displays) if displays else _from_text(game, picture, lattice)
     if total is None or not game.is_likely(total):
@@ -86,7 +86,7 @@ def read_counter(
     return Count(total, f"{total - flags} left by the counter, {flags} flagged")
 
 
-def _from_red_pair(game: _Game, first: int | None, second: int | None) -> int | None:
+def _from_red_pair(game: _BoardFacts, first: int | None, second: int | None) -> int | None:
     """One display counts the mines left, and the other the seconds. Being the first is not reason enough."""
     is_timer = second is not None and not game.is_likely(second + game.flags)
     if first is not None and first not in _MEANINGLESS and (is_timer or first + game.flags == game.usual):
@@ -94,13 +94,13 @@ def _from_red_pair(game: _Game, first: int | None, second: int | None) -> int | 
     return None if first is None or second is None else _from_unlabelled(game, {first, second})
 
 
-def _from_unlabelled(game: _Game, numbers: set[int]) -> int | None:
+def _from_unlabelled(game: _BoardFacts, numbers: set[int]) -> int | None:
     """The usual total, if one of the numbers gives it and no other could be the counter."""
     likely = [number for number in numbers if game.is_likely(number + game.flags) or game.is_likely(number)]
     return game.usual if len(likely) == 1 and likely[0] + game.flags == game.usual else None
 
 
-def _from_text(game: _Game, picture: Picture, lattice: Lattice) -> int | None:
+def _from_text(game: _BoardFacts, picture: Picture, lattice: Lattice) -> int | None:
     """The text is read at two scales, and both readings must give the same total."""
     first = {line: read_line(picture, line, zoom=1) for line in find_lines(picture, lattice)}
     total = _from_phrases(game, chain(*first.values()))
@@ -108,7 +108,7 @@ def _from_text(game: _Game, picture: Picture, lattice: Lattice) -> int | None:
     return total if total and total == _from_phrases(game, chain(*again)) else None
 
 
-def _from_phrases(game: _Game, phrases: Iterable[str]) -> int | None:
+def _from_phrases(game: _BoardFacts, phrases: Iterable[str]) -> int | None:
     """The one total that fits every fraction and labelled number. If there is none, try the numbers with no label."""
     split = [_words(phrase) for phrase in phrases]
     has_clock = any(map(_CLOCK.fullmatch, chain(*split)))

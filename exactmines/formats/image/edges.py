@@ -39,8 +39,8 @@ def find_edges(picture: Picture, sums: Array, lattice: Lattice) -> Extent:
     x, y = axes_of(lattice)
     for _ in range(MOST_ROUNDS):
         before = x.cells, y.cells
-        y, top, bottom = Rows(picture, sums, x, y, turned=False).settled()
-        columns = Rows(picture, sums, y, x, turned=True)
+        y, top, bottom = TileRows(picture, sums, x, y, turned=False).settled()
+        columns = TileRows(picture, sums, y, x, turned=True)
         x, left, right = columns.settled()
         if (x.cells, y.cells) == before:
             break
@@ -54,12 +54,12 @@ def find_edges(picture: Picture, sums: Array, lattice: Lattice) -> Extent:
 def edges_of(picture: Picture, sums: Array, lattice: Lattice) -> Extent:
     """Say what lies past the sides of a lattice that the user has given. Only cells that are seen there cut it off."""
     x, y = axes_of(lattice)
-    views = Rows(picture, sums, x, y, turned=False), Rows(picture, sums, y, x, turned=True)
+    views = TileRows(picture, sums, x, y, turned=False), TileRows(picture, sums, y, x, turned=True)
     past = (rows.past(*ends) for rows in views for ends in ((rows.first, rows.last, -1), (rows.last, rows.first, 1)))
     return Extent(lattice, {side: "margin" if what == "edge" else what for side, what in zip(SIDES, past)})
 
 
-class Rows:
+class TileRows:
     """All the rows of a lattice that the picture has room for, and a part of one more at each end.
 
     If `turned`, they are its columns. `first` and `last` are the rows of the patch `y`. A `step` of -1 looks upwards

@@ -25,7 +25,7 @@ BETTER = 1.05  # a lattice that was ranked lower must read this much better to b
 RIVAL = 0.5  # another board with this share of the best one's merit might be the one that was meant
 
 
-class Candidate(NamedTuple):
+class GridReading(NamedTuple):
     """One lattice's reading. `merit` is about the number of glyphs in its favour. `fault` says why it is no board."""
 
     seen: Seen
@@ -46,7 +46,7 @@ def find_board(picture: Picture, asked: Framing, deadline: Deadline, *, has_tota
     """
     unguided = asked.size is None and asked.box is None
     advice = "crop it to the board, or give the grid's size and box" if unguided else "check the grid's size and box"
-    candidates: list[Candidate] = []
+    candidates: list[GridReading] = []
     for extent in _extents(picture, asked, deadline):
         if not any(each.is_convincing and _overlap(each.seen.lattice, extent.lattice) for each in candidates):
             candidates.append(read_extent(picture, extent, asked.cut_off, deadline, has_total=has_total))
@@ -71,7 +71,7 @@ def find_board(picture: Picture, asked: Framing, deadline: Deadline, *, has_tota
 
 def read_extent(
     picture: Picture, extent: Extent, cut_off: Set[str] | None, deadline: Deadline, *, has_total: bool = False
-) -> Candidate:
+) -> GridReading:
     """Read and check the cells of one lattice. `cut_off` overrides the sides that are found cut."""
     looks = Looks(picture, extent.lattice)
     votes = votes_of(read_glyphs(picture, extent.lattice, deadline), looks)
@@ -90,7 +90,7 @@ def read_extent(
     elif not ends_plainly(symbols, extent):
         fault = "nothing shows clearly where its cells end and the frame begins"
     seen = _seen(whole, replace(extent.lattice, cut_off=frozenset(cut_off)))
-    return Candidate(seen, float(glyphs.sum() - doubts.sum() / 2), fault)
+    return GridReading(seen, float(glyphs.sum() - doubts.sum() / 2), fault)
 
 
 def _checked_symbols(votes: Array, looks: Looks, beyond: Set[str], deadline: Deadline) -> Symbols:
@@ -156,7 +156,7 @@ def _seen(whole: Symbols, lattice: Lattice) -> Seen:
     return Seen(lattice, rows, offset, cells_of(whole == DOUBT), ended)
 
 
-def _is_rival(other: Candidate, best: Candidate) -> bool:
+def _is_rival(other: GridReading, best: GridReading) -> bool:
     """Whether `other` is a different position, elsewhere in the picture, that reads about as well."""
     apart = not _overlap(best.seen.lattice, other.seen.lattice)
     return apart and other.merit >= RIVAL * best.merit and _clues(other.seen) != _clues(best.seen)

@@ -26,7 +26,7 @@ def overlay(picture: Picture, seen: Seen, result: Result, odds: Mapping[Cell, Fr
     zoom = _zoom(picture, lattice)
     image = Image.fromarray(picture)
     image = image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
-    pen = _Pen(image, zoom * min(lattice.pitch_x, lattice.pitch_y))
+    pen = _MarkPainter(image, zoom * min(lattice.pitch_x, lattice.pitch_y))
     unsure, used = set(seen.unsure), set()
     for row in range(lattice.rows):
         for col in range(lattice.columns):
@@ -58,7 +58,7 @@ def _mark(cell: Cell, result: Result, odds: Mapping[Cell, Fraction] | None) -> s
     return "..." if cell in result.unresolved else ""
 
 
-class _Pen:
+class _MarkPainter:
     """Draws marks for cells of `side` pixels. Each has a light and a dark part, to stand out on any skin."""
 
     def __init__(self, image: Image.Image, side: float) -> None:
@@ -101,7 +101,7 @@ def _with_key(image: Image.Image, used: set[str]) -> Image.Image:
     line = max(_KEY_LINE, image.width // 60)
     page = Image.new("RGB", (max(image.width, 12 * line), image.height + line * len(key) + 8), _PAPER)
     page.paste(image)
-    pen, font = _Pen(page, line - 4), ImageFont.load_default(line // 2)
+    pen, font = _MarkPainter(page, line - 4), ImageFont.load_default(line // 2)
     for place, (mark, meaning) in enumerate(key.items()):
         top = image.height + 6 + place * line
         pen.mark((6, top, line + 2, top + line - 4), mark)

@@ -5,7 +5,7 @@ from ..reading import Count, Draft
 from .alphabet import BORDER, ZERO, Alphabet, Roles, legend
 from .layouts import read_mines, refuse_layout
 from .roles import dialect_of, settle_roles
-from .rules import Rules
+from .rules import GridRules
 
 __all__ = ["BORDER", "ZERO", "Alphabet", "Roles", "read_mines", "read_position", "read_roles"]
 
@@ -24,7 +24,7 @@ def read_roles(
     grid: Grid, alphabet: Alphabet, *, kind: str, may_be_layout: bool = True, is_array: bool = False
 ) -> tuple[Draft, Roles]:
     """`read_position`, and the role that each symbol was given."""
-    rules = Rules(grid)
+    rules = GridRules(grid)
     dialect, total = dialect_of(rules, alphabet, is_array=is_array)
     if total is None:
         refuse_layout(rules, alphabet, solved_too=may_be_layout)

@@ -8,7 +8,7 @@ from ...core.errors import BoardError, Choice
 from ..grid import BLANK, Grid
 from ..reading import board_error, layout_error
 from .alphabet import ALWAYS_HIDDEN, ZERO, Alphabet, Roles, named
-from .rules import Rules
+from .rules import GridRules
 
 if TYPE_CHECKING:
     from ...core.layout import Layout
@@ -20,7 +20,7 @@ _SOLVED_MINES = _STARS | {"9", "-1"}
 _SPELLED_OUT = {"True": "true", "TRUE": "true", "False": "false", "FALSE": "false"}
 
 
-def refuse_layout(rules: Rules, alphabet: Alphabet, *, solved_too: bool) -> None:
+def refuse_layout(rules: GridRules, alphabet: Alphabet, *, solved_too: bool) -> None:
     """Raise IsLayout if the grid is one, unless the user has said what its symbols mean."""
     if not alphabet.given.keys().isdisjoint(rules.symbols):
         return
@@ -53,7 +53,7 @@ def read_mines(grid: Grid) -> "Layout":
     """The layout that a grid shows."""
     from ...core.layout import Layout
 
-    rules = Rules(grid)
+    rules = GridRules(grid)
     roles = _mask(rules) or _solved(rules)
     if not roles:
         raise _no_layout(rules)
@@ -66,7 +66,7 @@ def _word(symbol: str) -> str:
     return _SPELLED_OUT.get(symbol, symbol)
 
 
-def _mask(rules: Rules) -> Roles:
+def _mask(rules: GridRules) -> Roles:
     """The roles in a grid of one symbol for a mine and one for none, or {} if it is no such grid."""
     words = {symbol: _word(symbol) for symbol in rules.symbols}
     stars = {symbol for symbol in words if words[symbol] in _STARS}
@@ -82,7 +82,7 @@ def _mask(rules: Rules) -> Roles:
     return dict.fromkeys(ground, ZERO) | dict.fromkeys(mines, MINE)
 
 
-def _solved(rules: Rules) -> Roles:
+def _solved(rules: GridRules) -> Roles:
     """The roles in a grid that shows each mine and every other cell's clue, or {} if it is no such grid."""
     clues = {symbol: symbol for symbol in rules.symbols if symbol in CLUES}
     others = [symbol for symbol in rules.symbols if symbol not in clues]
@@ -96,7 +96,7 @@ def _solved(rules: Rules) -> Roles:
     return {}
 
 
-def _no_layout(rules: Rules) -> BoardError:
+def _no_layout(rules: GridRules) -> BoardError:
     if not _VIEWS_ONLY.isdisjoint(rules.symbols):
         return board_error()
     if any(clue in rules.symbols for clue in CLUES[1:]):

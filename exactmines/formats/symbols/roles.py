@@ -24,7 +24,7 @@ from .alphabet import (
     named,
     possible_roles,
 )
-from .rules import Rules
+from .rules import GridRules
 
 _MOST_OPEN = 6  # three roles, each in two letter cases
 _MOST_CHOICES = 8
@@ -36,7 +36,7 @@ _TOOLLIB = {"10": HIDDEN, "11": FLAG, "12": SAFE, "14": SAFE, "15": MINE, "16": 
 _LEETCODE = {"E": HIDDEN, "M": HIDDEN, "B": ZERO, "X": MINE}
 
 
-def dialect_of(rules: Rules, alphabet: Alphabet, *, is_array: bool) -> tuple[Roles, int | None]:
+def dialect_of(rules: GridRules, alphabet: Alphabet, *, is_array: bool) -> tuple[Roles, int | None]:
     """The roles that the grid's dialect fixes, if it has one, and the total if the grid gives that away too."""
     symbols = {symbol for symbol in rules.symbols if symbol not in alphabet.given}
     if _is_leetcode(rules, symbols, is_array):
@@ -48,7 +48,7 @@ def dialect_of(rules: Rules, alphabet: Alphabet, *, is_array: bool) -> tuple[Rol
     return roles, None
 
 
-def settle_roles(rules: Rules, alphabet: Alphabet, dialect: Roles) -> Roles:
+def settle_roles(rules: GridRules, alphabet: Alphabet, dialect: Roles) -> Roles:
     """A role for each symbol of the grid. Raises BoardError if no reading fits, or several do."""
     settled = alphabet.fixed | {symbol: role for symbol, role in dialect.items() if symbol not in alphabet.given}
     fixed = {symbol: settled[symbol] for symbol in rules.symbols if symbol in settled}
@@ -70,7 +70,7 @@ def settle_roles(rules: Rules, alphabet: Alphabet, dialect: Roles) -> Roles:
     raise _no_role(rules, unsettled, fixed, alphabet)
 
 
-def _is_leetcode(rules: Rules, symbols: set[str], is_array: bool) -> bool:
+def _is_leetcode(rules: GridRules, symbols: set[str], is_array: bool) -> bool:
     """There `M` is a mine that the player cannot see. The numbers must count just those, and the one that went off."""
     if not ({*_LEETCODE, *CLUES[1:]} >= symbols == set(rules.symbols) and "M" in symbols):
         return False
@@ -111,7 +111,7 @@ def _is_known(symbol: str) -> bool:
     return symbol in KNOWN or symbol in NEVER_FLAGS
 
 
-def _may_be_a_slip(rules: Rules, symbol: str, roles: Roles) -> bool:
+def _may_be_a_slip(rules: GridRules, symbol: str, roles: Roles) -> bool:
     """Whether a symbol that is in no table fits its role for want of evidence.
 
     It never becomes a flag, since a typo read as one would make cells safe. Nor does it rely on a flag being wrong.
@@ -126,14 +126,14 @@ def _may_be_a_slip(rules: Rules, symbol: str, roles: Roles) -> bool:
     return not _is_known(symbol) and not rules.could_be_real({s: MINE if r == FLAG else r for s, r in roles.items()})
 
 
-def _names(rules: Rules, unsettled: list[str]) -> list[str]:
+def _names(rules: GridRules, unsettled: list[str]) -> list[str]:
     """The letters that may each name a hidden cell: those that stand once, or all if there are many."""
     letters = [symbol for symbol in unsettled if len(symbol) == 1 and symbol.isalpha() and symbol not in KNOWN]
     repeated = {letter.lower() for letter in letters if rules.count(letter) > 1}
     return letters if len(repeated) > 2 else [letter for letter in letters if rules.count(letter) == 1]
 
 
-def _doubtful_letters(rules: Rules, unsettled: list[str], alphabet: Alphabet) -> list[str]:
+def _doubtful_letters(rules: GridRules, unsettled: list[str], alphabet: Alphabet) -> list[str]:
     """Where letters name cells, an `f`, `m` or `s` in the same letter case may be one more name."""
     names = _names(rules, unsettled)
     return [
@@ -144,7 +144,7 @@ def _doubtful_letters(rules: Rules, unsettled: list[str], alphabet: Alphabet) ->
     ]
 
 
-def _no_role(rules: Rules, unsettled: list[str], fixed: Roles, alphabet: Alphabet) -> BoardError:
+def _no_role(rules: GridRules, unsettled: list[str], fixed: Roles, alphabet: Alphabet) -> BoardError:
     strange = [symbol for symbol in unsettled if symbol not in KNOWN]
     two_faced = [symbol for symbol in unsettled if symbol not in ALWAYS_HIDDEN]
     symbol = min(strange, key=rules.first) if strange else min(two_faced or unsettled, key=rules.count)
@@ -163,7 +163,7 @@ def _no_role(rules: Rules, unsettled: list[str], fixed: Roles, alphabet: Alphabe
     return rules.fault(cause, symbol, _choices(_advice(rules, unsettled, fixed, alphabet), alphabet))
 
 
-def _advice(rules: Rules, unsettled: list[str], fixed: Roles, alphabet: Alphabet) -> list[Roles]:
+def _advice(rules: GridRules, unsettled: list[str], fixed: Roles, alphabet: Alphabet) -> list[Roles]:
     """The readings to offer, the likeliest first. Each gives a role to every symbol in doubt, so none hides a doubt.
 
     Here several symbols may share a role, a flag may be wrong, and a 0 may touch a covered cell.

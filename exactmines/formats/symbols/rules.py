@@ -16,7 +16,7 @@ _MOST_SYMBOLS = 120
 _GAP = "\x7f"
 
 
-class Rules:
+class GridRules:
     """A grid, ready to be tried under many `Roles`. `symbols` are those that it holds, as they are written."""
 
     def __init__(self, grid: Grid) -> None:

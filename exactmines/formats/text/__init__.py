@@ -21,9 +21,9 @@ from ..symbols import Alphabet, read_mines
 from .blanks import Setting, layout_cells, read_cells
 from .cutting import Cut, read_within_borders, trimmed, without_edges
 from .page import read_page
-from .sections import Section, find_sections
+from .sections import BoardSection, find_sections
 from .sifting import sift
-from .sizes import Rows, find_grid
+from .sizes import GridLines, find_grid
 
 
 def boards(source: Source) -> Iterator[Draft]:
@@ -52,17 +52,17 @@ def layouts(source: Source) -> Iterator[LayoutReading]:
         yield LayoutReading(layout, [*notes, *section.notes, *stated_notes])
 
 
-def _grids(source: Source, alphabet: Alphabet) -> Iterator[tuple[Section, Cut, list[str]]]:
+def _grids(source: Source, alphabet: Alphabet) -> Iterator[tuple[BoardSection, Cut, list[str]]]:
     page = sift(read_page(source.text, alphabet, source.limit), alphabet)
     for section in find_sections(page, source, alphabet):
-        rows = Rows(section.lines, section.numbers, source.options.header, BLANK in alphabet.given)
+        rows = GridLines(section.lines, section.numbers, source.options.header, BLANK in alphabet.given)
         cut, notes = find_grid(rows, section.statements)
         if cut.grid.height * cut.grid.width > source.limit.most:
             _check_size(cut.grid, source.limit)
         yield section, cut, notes
 
 
-def _is_lost_game(section: Section, grid: Grid) -> bool:
+def _is_lost_game(section: BoardSection, grid: Grid) -> bool:
     """After a loss, JSMinesweeper writes `H` for a covered cell, and `?` for each mine that has no flag."""
     header = re.fullmatch(r"[0-9]+x[0-9]+x([0-9]{1,9})", section.lines[0].strip())
     text = "".join(grid.rows) if header else ""

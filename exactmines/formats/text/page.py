@@ -33,13 +33,13 @@ _DATE = r"(?:19|20)\d\d([-/.])[01]\d\1[0-3]\d\b|[0-3]\d([/.])[0-3]\d\2(?:19|20)\
 _WITHOUT_WORDS = re.compile(rf'\s*+(?:{_DATE}|[nN] *=|[mMkK] *= *[0-9]|(?:"?[A-Za-z]_?\d+"?[\s,;|]*+){{2,}}$)')
 
 
-class Page(NamedTuple):
+class TextLines(NamedTuple):
     lines: list[str]
     kinds: str
     remarks: Sequence[int] = ()
     """The indexes of the rows that a remark was cut off."""
 
-    def marked(self, changes: Mapping[int, str]) -> "Page":
+    def marked(self, changes: Mapping[int, str]) -> "TextLines":
         """The page with other kinds from some lines on: each change is a line's index, and one kind or several."""
         parts, done = [], 0
         for index in sorted(changes):
@@ -56,7 +56,7 @@ class Page(NamedTuple):
         return list(compress(self.lines[start:end], is_row)), list(compress(numbers, is_row))
 
 
-def read_page(text: str, alphabet: Alphabet, limit: SizeLimit) -> Page:
+def read_page(text: str, alphabet: Alphabet, limit: SizeLimit) -> TextLines:
     _check_length(text, limit)
     text = plain(text)
     if _is_quoted(text):
@@ -68,7 +68,7 @@ def read_page(text: str, alphabet: Alphabet, limit: SizeLimit) -> Page:
     if len(lines) - lines.count("") > lines_per_row * limit.most + _SPARE_LINES:
         raise limit.error()
     kinds = _kinds(set(lines), alphabet)
-    page = Page(lines, "".join(map(kinds.get, lines, repeat(ROW))) if kinds else ROW * len(lines))
+    page = TextLines(lines, "".join(map(kinds.get, lines, repeat(ROW))) if kinds else ROW * len(lines))
     _WORDED_LINES.check(sum(map(page.kinds.count, TITLE + COMMENT + STATEMENT)))
     return page
 

@@ -12,7 +12,7 @@ from ..reading import HOW_TO_WRITE, Count, Source, quoted
 from ..statements import Statements
 from ..symbols import ZERO, Alphabet
 from .blanks import Legend, read_legend
-from .page import BLANK_LINE, BORDER, COMMENT, FENCE, INNER_BORDER, ROW, SPACING, STATEMENT, TITLE, Page
+from .page import BLANK_LINE, BORDER, COMMENT, FENCE, INNER_BORDER, ROW, SPACING, STATEMENT, TITLE, TextLines
 from .rulers import has_both_rulers, is_ruler_line
 from .shapes import Look
 from .sifting import may_touch_zeros
@@ -29,7 +29,7 @@ class Block(NamedTuple):
     end: int
 
 
-class Section(NamedTuple):
+class BoardSection(NamedTuple):
     """The rows of one board, and what the lines around them state. `open_ends` are those with a blank line beyond."""
 
     lines: list[str]
@@ -41,7 +41,7 @@ class Section(NamedTuple):
     is_one_of_several: bool
 
 
-def find_sections(page: Page, source: Source, alphabet: Alphabet) -> list[Section]:
+def find_sections(page: TextLines, source: Source, alphabet: Alphabet) -> list[BoardSection]:
     page = _without_spacing(page)
     blocks = _with_headers(page, _blocks(page))
     groups = [blocks[:1]]
@@ -59,7 +59,7 @@ def find_sections(page: Page, source: Source, alphabet: Alphabet) -> list[Sectio
     return sections
 
 
-def _without_spacing(page: Page) -> Page:
+def _without_spacing(page: TextLines) -> TextLines:
     """Where every row is parted from the next, by a blank line or a border, the narrowest such gap parts nothing."""
     between_lone_rows = f"(?<=(?<!{ROW}){ROW})[{BLANK_LINE}{BORDER}]{{}}(?={ROW}(?!{ROW}))"
     gaps = set(re.findall(between_lone_rows.format("+"), page.kinds))
@@ -71,7 +71,7 @@ def _without_spacing(page: Page) -> Page:
     return page._replace(kinds=kinds)
 
 
-def _blocks(page: Page) -> list[Block]:
+def _blocks(page: TextLines) -> list[Block]:
     blocks = []
     for found in re.finditer(f"{ROW}[{ROW}{SPACING}{INNER_BORDER}]*", page.kinds):
         blocks.append(Block(*found.span()))
@@ -84,7 +84,7 @@ def _blocks(page: Page) -> list[Block]:
     raise BoardError("no board: the file is empty, or has no rows")
 
 
-def _with_headers(page: Page, blocks: list[Block]) -> list[Block]:
+def _with_headers(page: TextLines, blocks: list[Block]) -> list[Block]:
     """The blocks, with each size, ruler or heading row that stands apart joined to its grid."""
     joined = blocks[:1]
     for below in blocks[1:]:
@@ -100,7 +100,7 @@ def _with_headers(page: Page, blocks: list[Block]) -> list[Block]:
     return joined
 
 
-def _are_parted(page: Page, above: Block, below: Block, split: bool | None, first: Block) -> bool:
+def _are_parted(page: TextLines, above: Block, below: Block, split: bool | None, first: Block) -> bool:
     """Whether titles, totals, sizes or widths show that two blocks are two boards."""
     if split is not None:
         return split
@@ -132,13 +132,13 @@ def _differ_in_width(uppers: list[str], lowers: list[str]) -> bool:
     return is_sure and upper.width != lower.width and lengths[0] != lengths[1]
 
 
-def _may_be_zeros(page: Page, above: Block, below: Block) -> bool:
+def _may_be_zeros(page: TextLines, above: Block, below: Block) -> bool:
     """Whether the gap could be rows of blank 0s that an editor has stripped."""
     is_blank = set(page.kinds[above.end : below.start]) == {BLANK_LINE}
     return is_blank and may_touch_zeros(page.lines[above.end - 1] + page.lines[below.start])
 
 
-def _check_one_board(page: Page, blocks: list[Block], section: Section, alphabet: Alphabet) -> None:
+def _check_one_board(page: TextLines, blocks: list[Block], section: BoardSection, alphabet: Alphabet) -> None:
     """Blocks that nothing parts are one board only if one total, size or ruler covers them."""
     stated, first, last = section.statements, blocks[0], blocks[-1]
     totals_above = {count.line <= first.start for count in stated.counts if count.line}
@@ -158,7 +158,7 @@ def _check_one_board(page: Page, blocks: list[Block], section: Section, alphabet
     section.notes.append(f"read the rows above and below line {first.end + 1} as one board")
 
 
-def _share_out(page: Page, spans: list[Block]) -> list[Block]:
+def _share_out(page: TextLines, spans: list[Block]) -> list[Block]:
     """For each board, all the lines that are its own: its rows, and those around them."""
     has_lead = STATEMENT in page.kinds[: spans[0].start]
     has_tail = STATEMENT in page.kinds[spans[-1].end :]
@@ -188,7 +188,7 @@ def _first_of_lower(gap: str, has_lead: bool, has_tail: bool, line: int) -> int:
     raise BoardError(cause, line=line + gap.index(STATEMENT))
 
 
-def _section(page: Page, span: Block, owned: Block, limit: SizeLimit) -> Section:
+def _section(page: TextLines, span: Block, owned: Block, limit: SizeLimit) -> BoardSection:
     statements, kinds = Statements(limit=limit), page.kinds[owned.start : owned.end]
     legend: Legend = {}
     for found in re.finditer(f"[{TITLE}{COMMENT}{STATEMENT}]", kinds):
@@ -208,7 +208,7 @@ def _section(page: Page, span: Block, owned: Block, limit: SizeLimit) -> Section
         notes.append(f"skipped the remark after the row on line {first_few(remarked, 4)}")
     beyond = page.kinds[max(span.start - 1, 0) : span.start], page.kinds[span.end : span.end + 1]
     open_ends = beyond[0] == BLANK_LINE, beyond[1] == BLANK_LINE
-    return Section(*page.rows_in(*span), statements, legend, notes, open_ends, owned != (0, len(page.kinds)))
+    return BoardSection(*page.rows_in(*span), statements, legend, notes, open_ends, owned != (0, len(page.kinds)))
 
 
 def _skipped(name: str, marks: str, kinds: str, first_line: int) -> str:
@@ -223,7 +223,7 @@ def _skipped(name: str, marks: str, kinds: str, first_line: int) -> str:
     return f"skipped the {name}{plural} on line{plural} {first_few(runs, 4)}" if runs else ""
 
 
-def _check_lone_total(page: Page, spans: list[Block], sections: list[Section]) -> None:
+def _check_lone_total(page: TextLines, spans: list[Block], sections: list[BoardSection]) -> None:
     """One total that stands apart, above or below several boards, may be meant for all of them or for one."""
     stating = [section for section in sections if section.statements.counts]
     if len(sections) < 2 or len(stating) != 1 or not (line := (count := stating[0].statements.counts[0]).line):

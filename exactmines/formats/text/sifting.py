@@ -13,7 +13,7 @@ from ..limits import BOARDS
 from ..reading import quoted
 from ..symbols import Alphabet
 from ..symbols.alphabet import ALWAYS_HIDDEN, FIXED, KNOWN
-from .page import BLANK_LINE, BORDER, COMMENT, ROW, STATEMENT, TITLE, Page, is_comment
+from .page import BLANK_LINE, BORDER, COMMENT, ROW, STATEMENT, TITLE, TextLines, is_comment
 from .rulers import has_both_rulers, is_ruler_line
 from .shapes import SEPARATORS, Look, tokens_in
 from .sizes import numbers_in
@@ -27,14 +27,14 @@ _STATED_NUMBER = re.compile(
 )
 
 
-def sift(page: Page, alphabet: Alphabet) -> Page:
+def sift(page: TextLines, alphabet: Alphabet) -> TextLines:
     page = _without_drawing(page, alphabet)
     page = _without_short_titles(page)
     page = _with_worded_rows(page)
     return _with_blank_rows(page, alphabet)
 
 
-def _rows_beside(page: Page, index: int, step: int, past: str = "") -> list[str]:
+def _rows_beside(page: TextLines, index: int, step: int, past: str = "") -> list[str]:
     """The rows nearest to a line, below it for a step of 1 and above for -1, up to the first line of words."""
     rows = []
     for at in range(index + step, index + step * _NEAR, step):
@@ -47,7 +47,7 @@ def _rows_beside(page: Page, index: int, step: int, past: str = "") -> list[str]
     return rows
 
 
-def _with_worded_rows(page: Page) -> Page:
+def _with_worded_rows(page: TextLines) -> TextLines:
     """Each line of words that holds most of a row becomes a row, without its remark, or is an error."""
     rows: dict[int, str] = {}
     numbered = _numbered_titles(page)
@@ -63,17 +63,17 @@ def _with_worded_rows(page: Page) -> Page:
         return page
     remarks = sorted(index for index, row in rows.items() if row != page.lines[index])
     lines = [rows.get(index, line) for index, line in enumerate(page.lines)]
-    return Page(lines, page.kinds, remarks).marked(dict.fromkeys(rows, ROW))
+    return TextLines(lines, page.kinds, remarks).marked(dict.fromkeys(rows, ROW))
 
 
-def _numbered_titles(page: Page) -> set[str]:
+def _numbered_titles(page: TextLines) -> set[str]:
     """Titles that count on from another, as `Board 121` does from `Board 120`. Their numbers are no cells."""
     titles = {page.lines[found.start()] for found in re.finditer(TITLE, page.kinds)}
     parts = filter(None, map(re.compile(r"(\D++)([0-9]{1,9})(\D*+)").fullmatch, titles))
     return {found[0] for found in parts if f"{found[1]}{int(found[2]) - 1}{found[3]}" in titles}
 
 
-def _words_beside_rows(page: Page) -> Iterator[tuple[range, Look]]:
+def _words_beside_rows(page: TextLines) -> Iterator[tuple[range, Look]]:
     """Each run of lines of words, from the one nearest to some rows, and the look of those rows."""
     for found in re.finditer(f"[{TITLE}{COMMENT}{STATEMENT}]+", page.kinds):
         start, end = found.span()
@@ -103,7 +103,7 @@ def _bare_row(line: str, number: int, look: Look) -> str:
     return row
 
 
-def _without_drawing(page: Page, alphabet: Alphabet) -> Page:
+def _without_drawing(page: TextLines, alphabet: Alphabet) -> TextLines:
     """Borders and comments that have no words: `+---+`, `*****`, `# 9x9`."""
     changes = {}
     # Blank lines within a run do not end it, so that a double-spaced grid is seen whole.
@@ -153,7 +153,7 @@ def _may_be_row(line: str, look: Look, title: str, alphabet: Alphabet) -> bool:
     return (is_used or may_hide) and look.cells_in(line) <= look.width + 1
 
 
-def _without_short_titles(page: Page) -> Page:
+def _without_short_titles(page: TextLines) -> TextLines:
     """Lines such as `HW3`, `(a)` or `💣 10`, just above or below a grid."""
     changes = {}
     for found in re.finditer(f"{ROW}(?:[{BLANK_LINE}{BORDER}]{ROW}(?!{ROW})|{ROW}++)*+", page.kinds):
@@ -188,7 +188,7 @@ def may_touch_zeros(line: str) -> bool:
     return re.fullmatch(r'[1-8\s,;"]++', line) is not None
 
 
-def _with_blank_rows(page: Page, alphabet: Alphabet) -> Page:
+def _with_blank_rows(page: TextLines, alphabet: Alphabet) -> TextLines:
     """Blank lines as long as the rows, where they could be rows of empty cells."""
     is_given = BLANK in alphabet.given
     changes = {}

@@ -15,7 +15,7 @@ from .rulers import IS_CELLS, IS_RULER, counts_up, labels_in, without_rulers
 from .shapes import Look
 
 
-class Rows(NamedTuple):
+class GridLines(NamedTuple):
     """The lines of one grid, with any rulers and header, and how the user says to cut them."""
 
     lines: list[str]
@@ -23,7 +23,7 @@ class Rows(NamedTuple):
     header: bool | None
     blank_is_cell: bool
 
-    def below(self, count: int) -> "Rows":
+    def below(self, count: int) -> "GridLines":
         return self._replace(lines=self.lines[count:], numbers=self.numbers[count:])
 
     def cut(self) -> tuple[Cut, list[str]]:
@@ -52,7 +52,7 @@ def numbers_in(line: str) -> list[int]:
     return list(map(int, parts)) if is_size else []
 
 
-def find_grid(rows: Rows, statements: Statements) -> tuple[Cut, list[str]]:
+def find_grid(rows: GridLines, statements: Statements) -> tuple[Cut, list[str]]:
     """The grid, and notes on what was left out. What a header states goes to `statements`."""
     if rows.header is not False and (start := _irvine_start(rows.lines)):
         statements.take(rows.numbers[1], f"start: {start[0]},{start[1]}")
@@ -90,7 +90,7 @@ def _size_header(lines: list[str]) -> _Header | None:
     return _Header(2, first + rest[0]) if rest and len(first) == len(rest[0]) == 1 else None
 
 
-def _is_total(rows: Rows) -> bool:
+def _is_total(rows: GridLines) -> bool:
     """Whether the first line is a lone number that cannot be a row, not even a damaged one."""
     if len(rows.lines) < 2 or len(numbers_in(rows.lines[0])) != 1:
         return False
@@ -103,7 +103,7 @@ def _is_total(rows: Rows) -> bool:
     return is_clear and len(line) < look.width - 1
 
 
-def _under_header(size: _Header, rows: Rows, statements: Statements) -> tuple[Cut, list[str]] | None:
+def _under_header(size: _Header, rows: GridLines, statements: Statements) -> tuple[Cut, list[str]] | None:
     """The grid below `size`, or None if those lines are rows after all."""
     line, (a, b), rest = rows.numbers[0], size.numbers[:2], rows.below(size.lines)
     if size.is_strict:
@@ -127,7 +127,7 @@ def _under_header(size: _Header, rows: Rows, statements: Statements) -> tuple[Cu
     return found[0], [f"took line {line} for a size header", *found[1]]
 
 
-def _readings(rows: Rows) -> Iterator[tuple[Cut, list[str]]]:
+def _readings(rows: GridLines) -> Iterator[tuple[Cut, list[str]]]:
     """The grid with and without whatever might be rulers, margins or a border, for a stated size to choose from."""
     for header in (False, True):
         with suppress(BoardError):

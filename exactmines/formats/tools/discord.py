@@ -24,7 +24,7 @@ _EMOJI = r"(?:<a?:\w{1,40}:[0-9]{1,30}>|:\w{1,40}:|[0-8]|[\u2500-\u2bff\U0001f00
 _CELL = re.compile(rf"\|\|[\s`]*+({_EMOJI}|[*A-Za-z])[\s`]*+\|\||({_EMOJI})")
 
 
-class _Row(NamedTuple):
+class _SpoilerRow(NamedTuple):
     line: int
     symbols: list[str]
     covered: list[bool]
@@ -55,7 +55,7 @@ def layouts(source: Source) -> Iterator[LayoutReading]:
         yield said.apply_to_layout(read_mines(from_symbols(Grid(truth), CLUES)))
 
 
-def _games(source: Source) -> Iterator[tuple[list[_Row], list[str], Statements]]:
+def _games(source: Source) -> Iterator[tuple[list[_SpoilerRow], list[str], Statements]]:
     blocks, above, below = _blocks(source)
     if len(blocks) > 1 and _are_one_board(blocks, any(above[1:]), source.options.split):
         blocks, above = [[row for block in blocks for row in block]], [[line for lines in above for line in lines]]
@@ -66,9 +66,9 @@ def _games(source: Source) -> Iterator[tuple[list[_Row], list[str], Statements]]
         yield rows, truth, said
 
 
-def _blocks(source: Source) -> tuple[list[list[_Row]], list[list[NumberedLine]], list[NumberedLine]]:
+def _blocks(source: Source) -> tuple[list[list[_SpoilerRow]], list[list[NumberedLine]], list[NumberedLine]]:
     """The runs of rows, the other lines above each, and those below the last."""
-    blocks: list[list[_Row]] = []
+    blocks: list[list[_SpoilerRow]] = []
     above: list[list[NumberedLine]] = []
     pending: list[NumberedLine] = []
     cells = 0
@@ -91,13 +91,15 @@ def _blocks(source: Source) -> tuple[list[list[_Row]], list[list[NumberedLine]],
             above.append(pending)
             pending = []
         pairs = _CELL.findall(line)
-        blocks[-1].append(_Row(number, [under or bare for under, bare in pairs], [bool(under) for under, _ in pairs]))
+        blocks[-1].append(
+            _SpoilerRow(number, [under or bare for under, bare in pairs], [bool(under) for under, _ in pairs])
+        )
     if not blocks:
         raise BoardError("no board: no line is a row of emoji and spoilers")
     return blocks, above, pending
 
 
-def _are_one_board(blocks: list[list[_Row]], titled: bool, split: bool | None) -> bool:
+def _are_one_board(blocks: list[list[_SpoilerRow]], titled: bool, split: bool | None) -> bool:
     """A bot posts a large board in several messages, so the clues must tell whether the blocks belong together."""
     if split is not None:
         return not split
@@ -108,7 +110,7 @@ def _are_one_board(blocks: list[list[_Row]], titled: bool, split: bool | None) -
     return together and not (apart and titled)
 
 
-def _fits(rows: list[_Row]) -> bool:
+def _fits(rows: list[_SpoilerRow]) -> bool:
     try:
         _truth(rows)
     except BoardError:
@@ -116,7 +118,7 @@ def _fits(rows: list[_Row]) -> bool:
     return True
 
 
-def _truth(rows: list[_Row]) -> list[str]:
+def _truth(rows: list[_SpoilerRow]) -> list[str]:
     """The solved board. Bots choose their own emoji for a 0 and a mine, and the clues tell which is which."""
     width = len(rows[0].symbols)
     if odd := next((row for row in rows if len(row.symbols) != width), None):

@@ -26,7 +26,7 @@ _DESCRIPTION = re.compile(rf"(?:{_NUMBER},{_NUMBER},)?([um]?)([0-9a-fA-F]*)")
 _KINDS = {"O": "open", "F": "flag", "C": "chord"}
 
 
-class Move(NamedTuple):
+class SavedMove(NamedTuple):
     """`kind` is open, flag (which toggles) or chord; or restart or solve, which have no cell."""
 
     kind: str
@@ -43,7 +43,7 @@ def layouts(source: Source) -> Iterator[LayoutReading]:
     yield LayoutReading(read_game(source)[0])
 
 
-def read_game(source: Source) -> tuple[Layout, list[Move]]:
+def read_game(source: Source) -> tuple[Layout, list[SavedMove]]:
     """The mines, and the moves from a covered board on, without those that were undone."""
     header, states = {}, []
     for number, key, value in _records(source.text):
@@ -65,14 +65,14 @@ def read_game(source: Source) -> tuple[Layout, list[Move]]:
     position = header["STATEPOS"]
     if not re.fullmatch(r"[0-9]{1,9}", position) or not 1 <= int(position) <= len(states) + 1:
         raise BoardError(f"the saved game is cut short: STATEPOS is {quoted(position)}, after {len(states)} moves")
-    first_click = [] if layout.start is None else [Move("open", layout.start)]
+    first_click = [] if layout.start is None else [SavedMove("open", layout.start)]
     # With PRIVDESC the player chose the first click, which is then among the moves.
     moves = [] if "PRIVDESC" in header else first_click.copy()
     for number, key, value in states[: int(position) - 1]:
         if key == "MOVE":
             moves += [_move(number, text, layout) for text in value.split(";") if text]
         else:
-            moves += [Move("solve")] if key == "SOLVE" else [Move("restart"), *first_click]
+            moves += [SavedMove("solve")] if key == "SOLVE" else [SavedMove("restart"), *first_click]
     return layout, moves
 
 
@@ -116,14 +116,14 @@ def _records(text: str) -> Iterator[tuple[int, str, str]]:
             raise BoardError(f"the saved game is damaged: {quoted(line)} is not `KEY:LENGTH:VALUE`", line=number)
 
 
-def _move(number: int, text: str, layout: Layout) -> Move:
+def _move(number: int, text: str, layout: Layout) -> SavedMove:
     found = re.fullmatch(r"([OFC])([0-9]{1,9}),([0-9]{1,9})", text)
     if found is None or not on_grid(cell := (int(found[3]), int(found[2])), layout.height, layout.width):
         raise BoardError(f"the saved game is damaged: {quoted(text)} is not a move on this board", line=number)
-    return Move(_KINDS[found[1]], cell)
+    return SavedMove(_KINDS[found[1]], cell)
 
 
-def _position(layout: Layout, moves: list[Move]) -> list[str]:
+def _position(layout: Layout, moves: list[SavedMove]) -> list[str]:
     """What the game shows after `moves`. A mine that was hit is a known mine."""
     truth = solved(layout.rows)
     restart = max((index for index, move in enumerate(moves) if move.kind == "restart"), default=-1)

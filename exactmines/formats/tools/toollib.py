@@ -23,7 +23,7 @@ _DESCRIPTIONS = ("author", "comment", "game_mode")
 
 
 def boards(source: Source) -> Iterator[Draft]:
-    file = _File(source)
+    file = _BoardFile(source)
     if not file.sections.get("[view]"):
         raise (
             layout_error() if file.sections.get("[real]") else BoardError("no board: the file has no rows under [view]")
@@ -36,14 +36,14 @@ def boards(source: Source) -> Iterator[Draft]:
 
 
 def layouts(source: Source) -> Iterator[LayoutReading]:
-    file = _File(source)
+    file = _BoardFile(source)
     if not file.sections.get("[real]"):
         raise BoardError("no layout: the file has no rows under [real]; `exactmines solve` takes its [view]")
     field = from_symbols(file.grid("[real]"), CLUES + ".", "*💣")
     yield file.statements.apply_to_layout(read_mines(field))
 
 
-class _File:
+class _BoardFile:
     """The rows of each section by their line numbers, and what the other lines state."""
 
     def __init__(self, source: Source) -> None:

@@ -164,7 +164,7 @@ def _from_tatham(source: Source) -> Recording:
     return Recording(layout, partial(_tatham_steps, own), notes, True)
 
 
-def _tatham_steps(moves: Iterable[tatham.Move], replay: Replay) -> Iterator[RecordedStep]:
+def _tatham_steps(moves: Iterable[tatham.SavedMove], replay: Replay) -> Iterator[RecordedStep]:
     for kind, cell in moves:
         assert cell is not None
         if kind == "flag":

@@ -11,7 +11,7 @@ from ...core.phrases import name_list
 from ...formats import decode
 from ..model import Handed
 from .downloads import Submitter, Upload
-from .names import Fit, Match, Names
+from .names import Match, NameFit, Names
 from .tree import File, refusal
 
 # MERGED typed: Answers that were typed into the platform's text box, which come as a web page.
@@ -39,7 +39,7 @@ def typed_answers(upload: Upload, file: File, names: Names) -> dict[str, Handed]
 def _text(file: File, *, canvas: bool) -> str:
     if file.name == "link.html":
         raise BoardError("a web address was handed in, and addresses are not followed")
-    page = _Page(titled=canvas)
+    page = _HtmlText(titled=canvas)
     try:
         page.feed(decode(file.read()))
         page.close()
@@ -80,7 +80,7 @@ def _heading(line: str, names: Names) -> str | None:
     return None
 
 
-class _Page(HTMLParser):
+class _HtmlText(HTMLParser):
     """The text, line by line. Canvas puts a heading of its own first, which `titled` leaves out."""
 
     def __init__(self, *, titled: bool) -> None:
@@ -129,7 +129,7 @@ _MOST = 5
 _CODE = "it is a program, and programs are never run: hand in what it prints"
 
 
-class _Candidate(NamedTuple):
+class _MatchedFile(NamedTuple):
     upload: Upload
     file: File
     match: Match
@@ -150,7 +150,7 @@ def some(names: Sequence[str], most: int = _MOST) -> str:
 
 def choose(submitter: Submitter, names: Names) -> tuple[dict[str, Handed], list[str], bool]:
     """The file for each board, what a person should look at, and whether an answer may have been overlooked."""
-    candidates: dict[str, list[_Candidate]] = {}
+    candidates: dict[str, list[_MatchedFile]] = {}
     files, unmatched, faults, review = {}, [], [], []
     typed: dict[str, Handed] = {}
     for upload in submitter.uploads:
@@ -161,7 +161,7 @@ def choose(submitter: Submitter, names: Names) -> tuple[dict[str, Handed], list[
             unmatched += [] if answers else [upload.name]
         elif isinstance(node, File):
             if match := names.match(upload.path, canvas=upload.canvas):
-                candidates.setdefault(match.board, []).append(_Candidate(upload, node, match))
+                candidates.setdefault(match.board, []).append(_MatchedFile(upload, node, match))
             else:
                 unmatched.append(upload.name)
         elif node.fault:
@@ -189,12 +189,12 @@ def choose(submitter: Submitter, names: Names) -> tuple[dict[str, Handed], list[
     return files, review, len(files) < len(names.boards) and not all(map(names.is_program, unmatched))
 
 
-def _rank(candidate: _Candidate) -> tuple[object, ...]:
+def _rank(candidate: _MatchedFile) -> tuple[object, ...]:
     # Beside b1.out, b1.txt is most likely a copy of the board.
     return *candidate.standing, candidate.match.says_output, candidate.file.time, candidate.upload.path
 
 
-def _handed(best: _Candidate, others: Sequence[_Candidate]) -> Handed:
+def _handed(best: _MatchedFile, others: Sequence[_MatchedFile]) -> Handed:
     earlier = [other.name for other in others if _is_earlier(other, best)]
     rest = [other.name for other in others if not _is_earlier(other, best)]
     notes = []
@@ -202,21 +202,21 @@ def _handed(best: _Candidate, others: Sequence[_Candidate]) -> Handed:
         notes.append(f"{best.name} is the latest of {len(earlier) + 1} attempts, and replaces {some(earlier)}")
     if rest:
         notes.append(f"{best.name} was taken in preference to {some(rest)}")
-    if best.match.fit == Fit.CODE:
+    if best.match.fit == NameFit.CODE:
         return Handed(best.name, refusal(BoardError(_CODE)), best.upload.late, tuple(notes))
     return Handed(best.name, best.file.read, best.upload.late, tuple(notes))
 
 
-def _is_earlier(other: _Candidate, best: _Candidate) -> bool:
+def _is_earlier(other: _MatchedFile, best: _MatchedFile) -> bool:
     if other.standing != best.standing:
         return other.match.fit == best.match.fit
     return other.file.name == best.file.name and other.file.time < best.file.time
 
 
-def _doubts(best: _Candidate, others: Sequence[_Candidate], names: Names) -> Iterator[str]:
+def _doubts(best: _MatchedFile, others: Sequence[_MatchedFile], names: Names) -> Iterator[str]:
     if equal := [other.name for other in others if other.standing == best.standing]:
         yield f"{best.name} was graded, but {some(equal)} could be meant as well"
-    elif loose := [other.name for other in others if other.match.fit == Fit.LOOSE != best.match.fit]:
+    elif loose := [other.name for other in others if other.match.fit == NameFit.LOOSE != best.match.fit]:
         yield f"{best.name} was graded for its plainer name, not {some(loose)}"
     if others and best.upload.canvas and (board := names.shadowed(best.match.board)):
         yield f"Canvas also gives the name {best.name} to a resubmission for {board}"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 
-from .sheet import Sheet, text_at
+from .sheet import ClassList, text_at
 
 STATUS_TITLES = ("status", "statut", "estado", "estatus", "estat", "stato", "stav", "tila", "durum", "статус")
 
@@ -36,7 +36,7 @@ def is_submitted(status: str) -> bool:
     return _SUBMITTED.search(status) is not None
 
 
-def reasons_to_wait(sheet: Sheet, status: int | None) -> list[str]:
+def reasons_to_wait(sheet: ClassList, status: int | None) -> list[str]:
     """For each row, why a person must decide its grade, or "". `status` is the column of that name."""
     statuses = [text_at(row, status) for row in sheet.rows]
     due, changeable = _due_column(sheet, status), _changeable_column(sheet, status)
@@ -59,13 +59,13 @@ def _by_status(status: str) -> str:
     return ""
 
 
-def _changeable_column(sheet: Sheet, status: int | None) -> int | None:
+def _changeable_column(sheet: ClassList, status: int | None) -> int | None:
     """In every language, "Grade can be changed" comes just before the first "Last modified (...)"."""
     before = (at - 1 for at, title in enumerate(sheet.header) if at > (status or 0) and title.endswith((")", "\uff09")))
     return sheet.column("grade can be changed") or next(before, None)
 
 
-def _due_column(sheet: Sheet, status: int | None) -> int | None:
+def _due_column(sheet: ClassList, status: int | None) -> int | None:
     """If anyone has an override, three dates follow the status: the opening, the due date and the cut-off."""
     if (named := sheet.column("due date")) is not None or status is None:
         return named

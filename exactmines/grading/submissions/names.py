@@ -22,7 +22,7 @@ _CODE = re.compile(
 _DOCUMENT = re.compile(r"\.(pdf|docx?|xlsx?|od[ts]|rtf|pages|html?|png|jpe?g|gif|svg|heic)\Z", re.IGNORECASE)
 
 
-class Fit(IntEnum):
+class NameFit(IntEnum):
     """How surely a file is a board's answer. A better fit beats a later file."""
 
     CODE = 0
@@ -33,7 +33,7 @@ class Fit(IntEnum):
 
 class Match(NamedTuple):
     board: str
-    fit: Fit
+    fit: NameFit
     counter: int = 0
     says_output: bool = False
 
@@ -53,13 +53,13 @@ class Names:
     def match(self, path: Sequence[str], *, canvas: bool = False) -> Match | None:
         """The board in the file's name, or else in that of its folder."""
         found = self._file(path[-1], canvas)
-        if found is None and len(path) > 1 and (folder := self._file(path[-2], canvas)) and folder.fit == Fit.GOOD:
-            found = Match(folder.board, Fit.LOOSE, folder.counter, _says_output(_words(path[-1])))
+        if found is None and len(path) > 1 and (folder := self._file(path[-2], canvas)) and folder.fit == NameFit.GOOD:
+            found = Match(folder.board, NameFit.LOOSE, folder.counter, _says_output(_words(path[-1])))
         if found and path[-1] != found.board:
             if _CODE.search(path[-1]):
-                return found._replace(fit=Fit.CODE)
+                return found._replace(fit=NameFit.CODE)
             if _DOCUMENT.search(path[-1]):
-                return found._replace(fit=Fit.DOCUMENT)
+                return found._replace(fit=NameFit.DOCUMENT)
         return found
 
     @staticmethod
@@ -69,7 +69,7 @@ class Names:
     def is_board(self, name: str) -> bool:
         """Whether `name` is a board's and little more."""
         found = self._file(name, False)
-        return found is not None and found.fit == Fit.GOOD
+        return found is not None and found.fit == NameFit.GOOD
 
     def shadowed(self, board: str) -> str | None:
         """The other board whose resubmission Canvas would give the name `board`."""
@@ -81,7 +81,7 @@ class Names:
         stem = _EXTENSION.sub("", name)
         for text in (name, stem):
             if text in self.boards:
-                return Match(text, Fit.GOOD, 0, _says_output(_words(name[len(text) :])))
+                return Match(text, NameFit.GOOD, 0, _says_output(_words(name[len(text) :])))
         counter = sum(map(int, _BROWSER_COUNTER.findall(stem)))
         extension, stem = name[len(stem) :], _BROWSER_COUNTER.sub("", stem)
         found = self._find(stem)
@@ -96,7 +96,7 @@ class Names:
         others = [word for word in words if not _OUTPUT.fullmatch(word) and not _PLAIN.fullmatch(word)]
         if re.match(r"[\W_]*\d", after) or self._find(" ".join(others)):
             return None
-        return Match(board, Fit.LOOSE if others else Fit.GOOD, counter, _says_output(words + _words(extension)))
+        return Match(board, NameFit.LOOSE if others else NameFit.GOOD, counter, _says_output(words + _words(extension)))
 
     def _find(self, text: str) -> tuple[str, str, str] | None:
         """The first and longest run of whole words that names a board, and the text on either side."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...core.errors import BoardError
 from . import moodle
 from .people import platform_ids
-from .sheet import Row, Sheet, plain_title, read_sheet, role, text_at
+from .sheet import ClassList, Row, plain_title, read_sheet, role, text_at
 
 _NO_STUDENT = ("points possible", "student, test", "test student")
 
@@ -31,20 +31,20 @@ def read_roster(data: bytes) -> Roster:
     return roster_of(read_sheet(data))
 
 
-def roster_of(sheet: Sheet) -> Roster:
+def roster_of(sheet: ClassList) -> Roster:
     members = tuple(dict.fromkeys(member for member, _ in member_rows(sheet)))
     if not members:
         raise BoardError("the file lists no students")
     return Roster(members)
 
 
-def member_rows(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
+def member_rows(sheet: ClassList) -> Iterator[tuple[Member, Row]]:
     if not sheet.header:
         return ((_unlabelled(row), row) for row in sheet.rows)
     return {"canvas": _canvas, "moodle": _moodle, None: _labelled}[sheet.platform](sheet)
 
 
-def _labelled(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
+def _labelled(sheet: ClassList) -> Iterator[tuple[Member, Row]]:
     names, ids = sheet.columns("name"), sheet.columns("id")
     halves = sheet.columns("first")[:1] + sheet.columns("last")[:1]
     # "Name" beside "First name" is the surname, and "student" beside "name" is a login.
@@ -73,7 +73,7 @@ def _unlabelled(row: Row) -> Member:
     return Member(", ".join(text for text in texts if text not in ids) or ids[0], ids)
 
 
-def _canvas(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
+def _canvas(sheet: ClassList) -> Iterator[tuple[Member, Row]]:
     number, named = sheet.column("id"), {id(row): member for member, row in _labelled(sheet)}
     translated = not sheet.columns("name") + sheet.columns("last")
     for row in sheet.rows:
@@ -84,7 +84,7 @@ def _canvas(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
             yield Member(name or own, tuple(dict.fromkeys(ids))), row
 
 
-def _moodle(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
+def _moodle(sheet: ClassList) -> Iterator[tuple[Member, Row]]:
     identifier, status = sheet.column("identifier") or 0, sheet.column(*moodle.STATUS_TITLES)
     # Anonymous marking leaves the name out, which puts the status second.
     name = next(iter(sheet.columns("name")), None if status == identifier + 1 else identifier + 1)
@@ -108,7 +108,7 @@ def _moodle(sheet: Sheet) -> Iterator[tuple[Member, Row]]:
             yield member, row
 
 
-def _after_the_address(sheet: Sheet) -> int | None:
+def _after_the_address(sheet: ClassList) -> int | None:
     """Where Moodle puts the status, for a language in which we do not know its title."""
     after = (at + 1 for row in sheet.rows for at, field in enumerate(row) if "@" in field.text)
     return next((at for at in after if at < len(sheet.header) and role(sheet.header[at]) is None), None)

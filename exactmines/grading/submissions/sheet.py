@@ -76,7 +76,7 @@ class CsvFile:
         return "".join([*pieces, self._text[at:]]).encode(self._encoding)
 
 
-class Sheet(NamedTuple):
+class ClassList(NamedTuple):
     table: CsvFile
     delimiter: str
     header: Sequence[str]  # empty if there is none
@@ -104,16 +104,16 @@ def role(title: str) -> str | None:
     return next((name for name, pattern in _ROLES.items() if re.fullmatch(pattern, word)), None)
 
 
-def read_sheet(data: bytes) -> Sheet:
+def read_sheet(data: bytes) -> ClassList:
     table = CsvFile(data)
     delimiter = max(_DELIMITERS, key=lambda each: _evidence(table.rows(each, _HEADER_WITHIN)))
     rows = table.rows(delimiter)
     at = _header_at(rows[:_HEADER_WITHIN])
     if at is None:
-        return Sheet(table, delimiter, (), _filled(rows), None)
+        return ClassList(table, delimiter, (), _filled(rows), None)
     header, body = [field.text for field in rows[at]], _filled(rows[at + 1 :])
     body = [row for row in body if [field.text for field in row] != header]  # two exports, one under the other
-    return Sheet(table, delimiter, header, body, _platform(rows[at], body))
+    return ClassList(table, delimiter, header, body, _platform(rows[at], body))
 
 
 def _filled(rows: Sequence[Row]) -> list[Row]:

@@ -116,7 +116,7 @@ _ENCRYPTED, _UTF8 = 0x1, 0x800
 
 
 @dataclass
-class _Budget:
+class _ZipRoom:
     size: int
     entries: int
 
@@ -132,11 +132,11 @@ class Zips:
         DOWNLOAD_FILES.check(len(archive.infolist()))
         return _folder(name, lambda: archive, self.expand)
 
-    def expand(self, file: File, budget: _Budget | None = None, nesting: int = 0) -> Node:
+    def expand(self, file: File, budget: _ZipRoom | None = None, nesting: int = 0) -> Node:
         """What a student's file holds if it is an archive, else the file itself."""
         if not ARCHIVE.search(file.name):
             return file
-        budget = budget or _Budget(ZIP_BYTES.most, ZIP_FILES.most)
+        budget = budget or _ZipRoom(ZIP_BYTES.most, ZIP_FILES.most)
         archive = partial(self._opened, file)
         try:
             check_kind(file.name)
@@ -155,7 +155,7 @@ def check_kind(name: str) -> None:
         raise BoardError("the only archives that are read are zips: unpack it")
 
 
-def _spend_size(file: File, budget: _Budget) -> None:
+def _spend_size(file: File, budget: _ZipRoom) -> None:
     left, budget.size = budget.size, 0  # a read that fails may have cost all of it
     try:
         budget.size = left - len(file.read(ZIP_BYTES._replace(most=left)))
@@ -209,7 +209,7 @@ def open_tree(path: Path, skip: Collection[Path], stack: ExitStack) -> Node:
         real = path.resolve()
         name = name_from(os.fsencode(real.name if path.name in ("", "..") else path.name))
         if stat.S_ISDIR(path.stat().st_mode):
-            root = _Walk(skip).folder(real, name, 0) or Folder(name)
+            root = _FolderWalk(skip).folder(real, name, 0) or Folder(name)
             if root.fault:
                 raise root.fault
             return root
@@ -222,7 +222,7 @@ def open_tree(path: Path, skip: Collection[Path], stack: ExitStack) -> Node:
         raise type(fault)(f"{path}: {fault}") from None
 
 
-class _Walk:
+class _FolderWalk:
     def __init__(self, skip: Collection[Path]) -> None:
         self._skip = {path.resolve() for path in skip}
         self._zips = Zips()
