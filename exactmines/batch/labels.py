@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..analysis.solve.question import SolveAnswer
-from ..claims.coordinates import Coordinates
+from ..claims.coordinates import Coordinates, better_fits
 from ..claims.crosscheck import Checker, Claims
 from ..claims.parsing import ClaimsRead, better_fit, claims_in_json, read_claims
 from ..claims.parsing.records import is_pair
@@ -21,7 +21,7 @@ from ..formats.reading import quoted
 from .keys import Keys, decoded, value_at
 from .tally import VERDICTS
 
-Labels = dict[str, ClaimsRead]
+_Labels = dict[str, ClaimsRead]
 """What was read, by role: `mines`, `safe`, or `claims` for both."""
 
 _KINDS = {"mines", "safe"}
@@ -29,8 +29,22 @@ _ONLY_NUMBERS = re.compile(r"[-0-9,\s()\[\]{}]*+")
 _AS_JSON = str.maketrans("(){}", "[][]")
 
 
-def read_labels(record: Any, keys: Keys, board: Board, deadline: Deadline) -> Labels:
-    labels: Labels = {}
+def checked_record(
+    value: Any, reading: Reading, answer: SolveAnswer, keys: Keys, coordinates: Coordinates, deadline: Deadline
+) -> Record:
+    """The answer's record, with verdicts on the claims in the line's `value` if the board was solved."""
+    try:
+        labels = _read_labels(value, keys, reading.board, deadline)  # even if unsolved: a bad label is an error
+        if answer.status == "solved":
+            return _with_verdicts(reading, answer, labels, coordinates, deadline)
+    except TooHard as limit:
+        if answer.status == "solved":
+            answer.stopped_by(limit, "cross-checking stopped at a limit")
+    return answer.record()
+
+
+def _read_labels(record: Any, keys: Keys, board: Board, deadline: Deadline) -> _Labels:
+    labels: _Labels = {}
     for role, path in ("mines", keys.mines), ("safe", keys.safe), ("claims", keys.claims):
         if path is None:
             continue
@@ -51,7 +65,7 @@ def _read(value: Any, role: str, board: Board, deadline: Deadline) -> ClaimsRead
             raise BoardError("bare pairs do not say what they claim; name it with --key mines= or --key safe=")
         return listed_claims(board, safe=pairs) if role == "safe" else listed_claims(board, mines=pairs)
     if isinstance(value, str) and not _ONLY_NUMBERS.fullmatch(value):
-        return read_claims(value, board, timeout=deadline)
+        return read_claims(value, board, deadline=deadline)
     if isinstance(value, dict):
         return claims_in_json(value, board, deadline)
     if isinstance(value, list) and all(isinstance(item, dict | str) for item in value):
@@ -69,22 +83,8 @@ def _bare_pairs(value: Any) -> tuple[tuple[int, int], ...] | None:
     return tuple((a, b) for a, b in pairs) if isinstance(pairs, list) and all(map(is_pair, pairs)) else None
 
 
-def checked_record(
-    value: Any, reading: Reading, answer: SolveAnswer, keys: Keys, coordinates: Coordinates, deadline: Deadline
-) -> Record:
-    """The answer's record, with verdicts on the claims in the line's `value`. Only one that is solved has them."""
-    try:
-        labels = read_labels(value, keys, reading.board, deadline)  # in any case, since a bad label is an error
-        if answer.status == "solved":
-            return _with_verdicts(reading, answer, labels, coordinates, deadline)
-    except TooHard as limit:
-        if answer.status == "solved":
-            answer.stopped_by(limit, "cross-checking stopped at a limit")
-    return answer.record()
-
-
 def _with_verdicts(
-    reading: Reading, answer: SolveAnswer, labels: Labels, coordinates: Coordinates, deadline: Deadline
+    reading: Reading, answer: SolveAnswer, labels: _Labels, coordinates: Coordinates, deadline: Deadline
 ) -> Record:
     try:
         checker = Checker(reading.board, level=answer.options.level, window=answer.options.window, deadline=deadline)
@@ -107,7 +107,8 @@ def _with_verdicts(
     }
 
 
-def _joined(labels: Labels) -> ClaimsRead:
+def _joined(labels: _Labels) -> ClaimsRead:
+    """The claims of all roles together."""
     reads = list(labels.values())
     return replace(
         reads[0],
@@ -120,7 +121,7 @@ def _joined(labels: Labels) -> ClaimsRead:
     )
 
 
-def _reading_notes(labels: Labels) -> list[str]:
+def _reading_notes(labels: _Labels) -> list[str]:
     notes = [note for read in labels.values() for note in read.notes]
     if ignored := [line for read in labels.values() for line in read.ignored]:
         number = sum(read.ignored_count for read in labels.values())
@@ -130,5 +131,9 @@ def _reading_notes(labels: Labels) -> list[str]:
 
 def _sound_with(read: ClaimsRead, checker: Checker, declared: Coordinates, deadline: Deadline) -> list[Record]:
     """Other conventions that would make the claims sound. On one line that may be chance; on most lines it is not."""
-    checks = {other: checker.check(read.claims(other, deadline)) for other in declared.others()}
-    return [other._asdict() for other, check in checks.items() if check.correct and not (check.wrong or check.unproven)]
+
+    def all_sound(other: Coordinates) -> bool:
+        check = checker.check(read.claims(other, deadline))
+        return bool(check.correct) and not (check.wrong or check.unproven)
+
+    return [other._asdict() for other in better_fits(declared.others(), all_sound)]

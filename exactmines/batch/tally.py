@@ -1,22 +1,26 @@
-"""What the answers come to. All of it is counted from their records, so a resumed run can count it again."""
+"""A batch's totals. They are counted from the answers' records alone, so a resumed run can count them again."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import get_args
 
 from ..analysis.question import COMMAND_LINE
-from ..claims.coordinates import Coordinates
+from ..claims.coordinates import Coordinates, better_fits
 from ..core.errors import Status
 from ..core.phrases import aligned, counted
 from ..core.records import Record
 
 VERDICTS = ("correct", "missed", "unproven", "wrong")
-_FEWEST_VOTES = 3
+_FEWEST_LINES = 3
 
 
 @dataclass
 class BatchTally:
-    """`lines` counts those with a cell of each verdict, and the `sound` and `unsound` among those that claim any."""
+    """`cells` counts the cells of each verdict, and `lines` the lines with such a cell, or that are (un)sound.
+
+    For other coordinates, `fit_far_better` counts the lines that name them as their `better_fit`. `fit_better` also
+    counts those that would be sound with them, which on a single line may be chance.
+    """
 
     statuses: Counter[str] = field(default_factory=Counter)
     cells: Counter[str] = field(default_factory=Counter)
@@ -61,18 +65,24 @@ class BatchTally:
         return summary
 
     def _advice(self) -> list[str]:
-        """Another convention, if it mends most unsound lines and more lines than it could spoil, or one line by far."""
-        for best, votes in _most_common(self.fit_better):
-            if votes >= _FEWEST_VOTES and 2 * votes > self.lines["unsound"] and votes > self.lines["sound"]:
-                return [_fits(best, votes)]
-        return [_fits(best, votes) for best, votes in _most_common(self.fit_far_better)]
+        """A sentence on the other coordinates that the data set seems to use, if there are any."""
+        # Sorted, so that a tie does not go by the order in which the answers came.
+        if better := better_fits(sorted(self.fit_better), self._many_lines):
+            return [_fits_better(better[0], self.fit_better[better[0]])]
+        if better := better_fits(sorted(self.fit_far_better), self.fit_far_better.get):  # here one line is enough
+            return [_fits_better(better[0], self.fit_far_better[better[0]])]
+        return []
+
+    def _many_lines(self, other: Coordinates) -> int:
+        """How many lines fit `other` better, if that is too many for chance; else 0.
+
+        They must be most of the unsound lines, and outnumber the sound ones, which `other` might make unsound.
+        """
+        lines = self.fit_better[other]
+        convincing = lines >= _FEWEST_LINES and 2 * lines > self.lines["unsound"] and lines > self.lines["sound"]
+        return lines if convincing else 0
 
 
-def _most_common(votes: Counter[Coordinates]) -> list[tuple[Coordinates, int]]:
-    """The winner, if there is one. A tie must not go by the order in which answers happened to come."""
-    return sorted(votes.items(), key=lambda item: (-item[1], item[0]))[:1]
-
-
-def _fits(coordinates: Coordinates, lines: int) -> str:
+def _fits_better(coordinates: Coordinates, lines: int) -> str:
     flags = COMMAND_LINE.settings(coordinates.as_options())
     return f"the claims of {counted(lines, 'line')} fit far better with {flags}"

@@ -1,9 +1,12 @@
-"""The ways in which a pair of numbers can name a cell."""
+"""The ways in which a pair of numbers can name a cell, and the search for one that fits better."""
 
+from collections.abc import Callable, Iterable
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ..core.board import Cell
+
+C = TypeVar("C")
 
 ORDERS, BASES, ORIGINS = ("row,col", "x,y"), (0, 1), ("top", "bottom")
 
@@ -35,3 +38,14 @@ class Coordinates(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.order} from {self.base}, origin {self.origin} left"
+
+
+def better_fits(conventions: Iterable[C], evidence: Callable[[C], Any]) -> list[C]:
+    """Those of `conventions` for which there is evidence, the strongest first. Ties keep their order.
+
+    Among so many conventions one often suits a few claims by chance, and how much rules that out depends on what is
+    weighed: claims, moves, a student's files or a batch's lines. So the caller's `evidence` returns a false value
+    where there is too little, and else a strength that can be compared.
+    """
+    strengths = {each: strength for each in conventions if (strength := evidence(each))}
+    return sorted(strengths, key=strengths.__getitem__, reverse=True)

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, Protocol, SupportsIndex
 from ..analysis.explain import Explainer, Explanation
 from ..analysis.forced_cells import check_level, solve
 from ..core.board import FLAG, HIDDEN, Board, Cell
-from ..core.errors import TooHard, UsageError
+from ..core.errors import UsageError
 from ..core.layout import Layout
 from ..core.limits import Deadline, Timeout
 from ..core.result import DEFAULT_WINDOW
@@ -132,14 +132,10 @@ class Checker:
     ) -> None:
         check_level(level, window)
         deadline = deadline or Deadline()
-        try:
-            truth = solve(board, timeout=deadline)
-            told = as_told(board, untold)
-            same = level == "total" and told == board
-            asked = truth if same else solve(told, level=level, window=window, timeout=deadline)
-        except TooHard:
-            deadline.check()  # names the whole limit, and not what was left of it
-            raise
+        truth = solve(board, timeout=deadline)
+        told = as_told(board, untold)
+        same = level == "total" and told == board
+        asked = truth if same else solve(told, level=level, window=window, timeout=deadline)
         self.board = board
         self.decided = frozenset([*asked.safe, *asked.mines])
         if told != board:

@@ -166,7 +166,7 @@ def _read(options: CrosscheckOptions, board: Board, deadline: Deadline) -> Claim
     if isinstance(options.claims, dict):
         return listed_claims(board, **options.claims)
     try:
-        return read_claims(options.claims, board, timeout=deadline)
+        return read_claims(options.claims, board, deadline=deadline)
     except BoardError as error:
         if options.file:  # the caller names it
             raise

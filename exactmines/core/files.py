@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .errors import BoardError, UsageError
+from .errors import BoardError, ExactMinesError, UsageError, choices_of, worded
 
 _DESCRIPTORS = Path("/dev"), Path("/dev/fd")  # names here stand for files that are open already
 
@@ -96,12 +96,15 @@ def naming(path: Path, *, only_if_full: bool = False) -> Iterator[None]:
 
 
 @contextmanager
-def naming_input(file: str) -> Iterator[None]:
-    """Put the name of the file that is being read in front of a BoardError."""
+def naming_input(file: str | Path) -> Iterator[None]:
+    """Put the name of the file that is being read in front of any of our errors."""
     try:
         yield
     except BoardError as error:
-        raise BoardError(f"{file}: {error}") from None
+        raise BoardError(f"{file}: {worded(error, None)}", choices=choices_of(error)) from None
+    except ExactMinesError as error:
+        error.args = (f"{file}: {error}",)
+        raise
 
 
 def _replace(draft: Path, path: Path) -> None:

@@ -65,6 +65,21 @@ def percent(chance: "float | Fraction", places: int = 0) -> str:
     return f">{100 - least:.{places}f}%" if shown == 100 else f"{shown:.{places}f}%"
 
 
+def score_percent(score: "Fraction") -> str:
+    """`87.5%` or `50%`: as `percent` to one place, but without a trailing zero."""
+    return short_number(100 * score, 1, most=100) + "%"
+
+
+def short_number(value: "Fraction | float", places: int, *, most: "Fraction | int | None" = None) -> str:
+    """`7.25` or `7`. Given the `most` it can be, what would only round to that or to 0 gets `>9.99` or `<0.01`."""
+    shown, step = f"{float(value):.{places}f}".rstrip("0").rstrip("."), 10**-places
+    if most is None or not 0 < value < most:
+        return shown
+    if shown == "0":
+        return f"<{short_number(step, places)}"
+    return f">{short_number(most - step, places)}" if shown == short_number(most, places) else shown
+
+
 def digits(number: int) -> str:
     """`number` in decimal. `str` refuses more than 4,300 digits, and would take quadratic time."""
     if number.bit_length() < 2000:  # 640 digits is the lowest limit that Python can be given

@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import NamedTuple, TypeVar
 
 from ..core.errors import UsageError
+from ..core.files import naming_input
 from ..core.phrases import counted, name_list
 from ..formats import ReadOptions, load_bytes
 from .exports import grades_csv, grades_json, gradescope_results, page_names, prairielearn_results
@@ -20,7 +21,7 @@ from .pages import Pages, class_report
 from .rubric import NOTHING, Rubric, Settings, Sheet, parse_rubric
 from .shapes import shapes
 from .submissions import collect, read_groups, read_roster
-from .tasks import board_files, load_task, naming
+from .tasks import board_files, load_task
 
 T = TypeVar("T")
 
@@ -104,7 +105,7 @@ def grade_class(job: Job, progress: Progress, warn: Callable[[str], None] = lamb
 def _read(file: Path | None, parse: Callable[[bytes], T]) -> T | None:
     if file is None:
         return None
-    with naming(file):
+    with naming_input(file):
         return parse(load_bytes(file))
 
 
@@ -115,7 +116,7 @@ def _tasks(job: Job, files: Mapping[str, Path], rubric: Rubric) -> tuple[Mapping
         raise UsageError("the rubric must give some board more than 0 points, for every student")
     tasks, notes, warnings = {}, [], []
     for name, file in files.items():
-        with naming(file):
+        with naming_input(file):
             tasks[name], remarks = load_task(file, job.read_options, job.timeout)
             notes += [f"{file}: {remark}" for remark in remarks]
             for own in sheets:

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import NamedTuple, TypeVar
 
-from ..claims.coordinates import BASES, ORDERS, ORIGINS, Coordinates
+from ..claims.coordinates import BASES, ORDERS, ORIGINS, Coordinates, better_fits
 from ..claims.parsing.dialect import AXES_CHOICES, Dialect
 from ..claims.parsing.statements import Named, Pair
+from ..core.phrases import score_percent
 from .model import TaskKind
 from .rubric import Terms
-from .scoring import percent
 
 R = TypeVar("R")
 
@@ -51,17 +52,24 @@ def fits_of(
     kind: TaskKind,
     terms: Terms,
     read: R,
+    declared: Fit,
     pairs: Iterable[Pair | None],
     reread: Callable[[Dialect], R],
     fit: Callable[[R, Coordinates], Fit],
 ) -> Fits:
-    """The fits of a file that was `read` as declared. It is read again only if some of its `pairs` name their axes."""
+    """The fits of a file that was `read` as its terms say, with the `declared` result.
+
+    It is read again only if some of its `pairs` name their axes.
+    """
     reads = {terms.axes: read}
     if any(isinstance(pair, Named) for pair in pairs):
         reads |= {axes: reread(terms.dialect._replace(axes=axes)) for axes in AXES_CHOICES if axes != terms.axes}
-    tried = {each: fit(reads[each.axes], each.coordinates) for each in CONVENTIONS if each.axes in reads}
+    tried = {Convention(terms.coordinates, terms.axes): declared}
+    for each in CONVENTIONS:
+        if each.axes in reads and each not in tried:
+            tried[each] = fit(reads[each.axes], each.coordinates)
     under = {each: tried.get(each) or tried[Convention(each.coordinates, terms.axes)] for each in CONVENTIONS}
-    return Fits(kind, terms, under[Convention(terms.coordinates, terms.axes)], under, _other_coordinates)
+    return Fits(kind, terms, declared, under, _other_coordinates)
 
 
 def convention_doubts(files: Mapping[str, Fits]) -> dict[str, str]:
@@ -77,16 +85,15 @@ def convention_doubts(files: Mapping[str, Fits]) -> dict[str, str]:
         if any(_suits(convention, group) for group in kinds)
         or any(_lead(convention, [file]) >= LEAD_OF_ONE_FILE for file in everything)
     ]
+
+    def evidence(file: Fits, convention: Convention) -> tuple[Fit, int] | None:
+        helps = file.under[convention].score > file.declared.score or _lead(convention, [file]) >= LEAD_OF_ONE_FILE
+        return (_total(convention, everything), _likeness(convention, file.terms)) if helps else None
+
     doubts = {}
     for name, file in files.items():
-        better = [
-            convention
-            for convention in likely
-            if file.under[convention].score > file.declared.score or _lead(convention, [file]) >= LEAD_OF_ONE_FILE
-        ]
-        if better and file.declared.score < 1:
-            best = max(better, key=lambda each: (_total(each, everything), _likeness(each, file.terms)))
-            doubts[name] = file.doubt(best, file.terms, percent(file.under[best].score))
+        if file.declared.score < 1 and (better := better_fits(likely, partial(evidence, file))):
+            doubts[name] = file.doubt(better[0], file.terms, score_percent(file.under[better[0]].score))
     return doubts
 
 

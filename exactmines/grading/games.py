@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -113,6 +113,11 @@ class _Game(NamedTuple):
     missed: Set[Cell]
     fatal: _Fault | None
 
+    @property
+    def fit(self) -> Fit:
+        unproved = len(_cells(self.moves, "guess")) + bool(self.fatal)
+        return Fit(self.score, len(_cells(self.moves, "proved")) - unproved)
+
 
 class _GameKind(TaskKind):
     name = "game"
@@ -145,7 +150,9 @@ class GameTask:
         return self._goals.warnings(terms)
 
     def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
-        read_as = partial(read_moves, data, timeout=self._timeout)
+        def read_as(dialect: Dialect) -> MovesRead:
+            return read_moves(data, dialect, deadline=Deadline(self._timeout))
+
         read = read_as(terms.dialect)
         coordinates = Coordinates() if read.ours else terms.coordinates
         game = self._replayed(read, coordinates, terms)
@@ -169,11 +176,10 @@ class GameTask:
         )
 
         def fit(log: MovesRead, other: Coordinates) -> Fit:
-            played = game if log is read and other == coordinates else self._replayed(log, other, terms)
-            unproved = len(_cells(played.moves, "guess")) + bool(played.fatal)
-            return Fit(played.score, len(_cells(played.moves, "proved")) - unproved)
+            return self._replayed(log, other, terms).fit
 
-        fits = None if read.ours else fits_of(self.kind, terms, read, (move.pair for move in read.moves), read_as, fit)
+        pairs = (move.pair for move in read.moves)
+        fits = None if read.ours else fits_of(self.kind, terms, read, game.fit, pairs, read_as, fit)
         return AsRead(mark, list(doubts_of_reading(read, score)), fits)
 
     def _replayed(self, read: MovesRead, coordinates: Coordinates, terms: Terms) -> _Game:

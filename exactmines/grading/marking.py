@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from heapq import nlargest
 from typing import NamedTuple, Protocol, TypeVar
 
 from ..analysis.explain import Explanation
@@ -15,12 +14,12 @@ from ..claims.parsing import Ignored, NoAnswer, Read
 from ..claims.parsing.endings import Ending
 from ..core.board import Cell
 from ..core.errors import BoardError, TooHard
-from ..core.phrases import counted
+from ..core.phrases import counted, score_percent
 from ..formats import TooLarge
 from .conventions import Fits, convention_doubts
 from .model import FIRST_FEW, Grade, Handed, Mark, Remark, Student, TaskKind
 from .rubric import Rubric, Sheet, Terms
-from .scoring import percent, plain_number
+from .scoring import plain_number
 
 
 class HasScore(Protocol):
@@ -46,7 +45,7 @@ def withheld_if_in_doubt(mark: Mark, terms: Terms, doubts: Sequence[str]) -> Mar
     assert mark.score is not None
     if terms.settled:
         return replace(mark, notes=[*mark.notes, *doubts, "The instructor has settled this in the rubric."])
-    summary = f"As read, the file would get {percent(mark.score)}. {mark.summary}"
+    summary = f"As read, the file would get {score_percent(mark.score)}. {mark.summary}"
     return withheld(replace(mark, summary=summary, review=[*mark.review, *doubts]))
 
 
@@ -55,19 +54,19 @@ def withheld(mark: Mark) -> Mark:
     return replace(mark, status="withheld", score=None, summary=summary)
 
 
-def best_ending(scored: Mapping[Ending, S]) -> list[tuple[Ending, S]]:
+def best_ending(scored: Mapping[Ending, S]) -> tuple[Ending, S] | None:
     """The final answer that scores most by itself, if the file has any.
 
     Most wrong files end in a few right lines, so an ending with no label counts only if it has the whole answer.
     """
     answers = [(ending, final) for ending, final in scored.items() if ending.labelled or final.score == 1]
-    return nlargest(1, answers, key=lambda answer: answer[1].score)
+    return max(answers, key=lambda answer: answer[1].score, default=None)
 
 
 def before_the_answer(ending: Ending, score: Fraction, faulty: Iterable[Ignored]) -> str:
     """The doubt about a file whose `ending` has the higher `score`. `faulty` are the lines that made the difference."""
     return (
-        f"The answer from line {ending.line} on would get {percent(score)} by itself. "
+        f"The answer from line {ending.line} on would get {score_percent(score)} by itself. "
         f"Marks were lost to an earlier line, which may be debug output: {quote(*min(faulty))}."
     )
 

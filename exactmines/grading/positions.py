@@ -100,10 +100,13 @@ class PositionTask:
 
     def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
         checker, coordinates = self._checker(terms.level, terms.window), terms.coordinates
-        read_as = partial(read_claims, data, self._board, timeout=self._timeout)
+
+        def read_as(dialect: Dialect) -> ClaimsRead:
+            return read_claims(data, self._board, dialect, deadline=Deadline(self._timeout))
+
         read = read_as(terms.dialect)
         said = read.claims(coordinates)
-        score, summary, claims, check, forgiven = self._scored(said, terms)
+        score, summary, claims, check, forgiven = whole = self._scored(said, terms)
         as_said = checker.check(said) if forgiven else check
         mark = with_reading(blank, read)
         mark = replace(
@@ -123,13 +126,17 @@ class PositionTask:
             both_ways(f"Cell {cell}", "safe and a mine", read.source(cell, coordinates))
             for cell in nsmallest(1, said.safe & said.mines)
         ]
-        for ending, final in self._best_ending(read, coordinates, terms):
+        declared = whole.fit
+        if best := self._best_ending(read, coordinates, terms):
+            ending, final = best
+            declared = max(declared, final.fit)
             if final.score > score:
                 cells = (check.wrong - final.check.wrong) or (check.unproven - final.check.unproven)
                 doubts.append(before_the_answer(ending, final.score, read.source(min(cells), coordinates)))
-        pairs = read.safe_pairs + read.mine_pairs
+        if not (pairs := read.safe_pairs + read.mine_pairs):
+            return AsRead(mark, doubts)
         fit = partial(self._fit, terms=terms, deadline=Deadline(self._timeout))
-        return AsRead(mark, doubts, fits_of(self.kind, terms, read, pairs, read_as, fit) if pairs else None)
+        return AsRead(mark, doubts, fits_of(self.kind, terms, read, declared, pairs, read_as, fit))
 
     def _scored(self, said: Claims, terms: Terms) -> _Scored:
         checker = self._checker(terms.level, terms.window)
@@ -138,13 +145,14 @@ class PositionTask:
         check = checker.check(claims) if forgiven else check
         return _Scored(*score_claims(check, len(checker.decided), "cell", terms), claims, check, forgiven)
 
-    def _best_ending(self, read: ClaimsRead, coordinates: Coordinates, terms: Terms) -> list[tuple[Ending, _Scored]]:
+    def _best_ending(self, read: ClaimsRead, coordinates: Coordinates, terms: Terms) -> tuple[Ending, _Scored] | None:
         scored = {end: self._scored(read.since(end.line).claims(coordinates), terms) for end in read.endings}
         return best_ending(scored)
 
     def _fit(self, read: ClaimsRead, coordinates: Coordinates, terms: Terms, deadline: Deadline) -> Fit:
-        """Of the whole file or of its final answer, whichever is better."""
-        finals = [final.fit for _, final in self._best_ending(read, coordinates, terms)]
+        """How the file does in another convention: all of it or its final answer, whichever does better."""
+        best = self._best_ending(read, coordinates, terms)
+        finals = [best[1].fit] if best else []
         if coordinates != terms.coordinates and terms.wrong_penalty is None and not terms.forgive:
             # In most conventions the first few pairs are mostly wrong and cost the board, so the rest are skipped.
             safe, mines = (

@@ -72,15 +72,16 @@ class ProblemTask:
         return []
 
     def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
-        read = read_assignments(data, terms.dialect, timeout=self._timeout)
+        read = read_assignments(data, terms.dialect, deadline=Deadline(self._timeout))
         said = dict.fromkeys(read.false, False) | dict.fromkeys(read.true, True)
         both = read.true & read.false
-        correct, missed, unproven, wrong, score, summary = self._scored(read, 0, terms)
+        correct, missed, unproven, wrong, score, summary = whole = self._scored(read, 0, terms)
+        best = self._best_ending(read, 0, terms)
         unsound = {v: self._on_wrong(v, None if v in both else said[v]) for v in nsmallest(FIRST_FEW, wrong)}
         unsound |= {v: self._on_unproven(Assignment(v, said[v])) for v in nsmallest(FIRST_FEW, unproven)}
         remarks = [quoting(remark, read.source(variable)) for variable, remark in unsound.items()]
         remarks += [self._on_miss(Assignment(v, self._forced[v])) for v in nsmallest(FIRST_FEW, missed)]
-        from_0, from_1 = self._fit(read, 0, terms), self._fit(read, 1, terms)
+        from_0, from_1 = _fit(whole, best), _fit(self._scored(read, 1, terms), self._best_ending(read, 1, terms))
         # Where values alternate, an inverted answer nearly fits from 1 too.
         inverted = not both and self._inverted(said) and from_1.score < 1
         mark = replace(
@@ -98,7 +99,8 @@ class ProblemTask:
         )
         doubts = list(doubts_of_reading(read, score))
         doubts += [both_ways(f"Variable {v}", "true and false", read.source(v)) for v in nsmallest(1, both)]
-        for ending, final in self._best_ending(read, 0, terms):
+        if best:
+            ending, final = best
             if final.score > score:
                 variables = (wrong - final.wrong) or (unproven - final.unproven)
                 doubts.append(before_the_answer(ending, final.score, read.source(min(variables))))
@@ -115,13 +117,9 @@ class ProblemTask:
         score, summary = score_claims(claims, len(forced), "variable", terms)
         return claims._replace(score=score, summary=summary)
 
-    def _best_ending(self, read: AssignmentsRead, base: int, terms: Terms) -> list[tuple[Ending, _Scored]]:
+    def _best_ending(self, read: AssignmentsRead, base: int, terms: Terms) -> tuple[Ending, _Scored] | None:
         scored = {ending: self._scored(read.since(ending.line), base, terms) for ending in read.outline.endings}
         return best_ending(scored)
-
-    def _fit(self, read: AssignmentsRead, base: int, terms: Terms) -> Fit:
-        scored = [self._scored(read, base, terms), *(final for _, final in self._best_ending(read, base, terms))]
-        return max(Fit(each.score, balance(each)) for each in scored)
 
     def _known(self, variable: int) -> bool | None:
         return self._given.get(variable, self._forced.get(variable))
@@ -163,6 +161,11 @@ class ProblemTask:
         if not true:
             return "all can be false."
         return f"one solution has {first_few(list(map(str, sorted(true))), MOST_LISTED)} true, and the rest false."
+
+
+def _fit(whole: _Scored, best: tuple[Ending, _Scored] | None) -> Fit:
+    """How a file does: all of it or its final answer, whichever does better."""
+    return max(Fit(each.score, balance(each)) for each in (whole, best[1] if best else whole))
 
 
 def _counted_from_1(better: Convention, terms: Terms, score: str) -> str:

@@ -9,6 +9,7 @@ import gmpy2
 from ..claims.crosscheck import Claims, Fault
 from ..core.board import Board
 from ..core.errors import TooHard
+from ..core.phrases import percent
 from ..strategies.risk.forecast import forecast, least_samples
 from ..strategies.risk.models import BITS, LogNumber, derive_rule_model, endgame_model, precise
 from ..strategies.risk.report import least_text
@@ -57,7 +58,7 @@ class Sampler:
         advice = "" if self._forgive else ". To excuse its likely false claims, add forgive = 0.001 to the rubric"
         return [
             f"a correct {self.name} sampler can lose marks with {self._samples:,} samples: "
-            f"the board needs {least_text(least)} to keep that risk within {RISK:.0%}{advice}"
+            f"the board needs {least_text(least)} to keep that risk within {percent(RISK)}{advice}"
         ]
 
     def forgives(self, fault: Fault) -> bool:

@@ -26,10 +26,6 @@ def plain_number(number: Fraction) -> str:
     return f"{float(number):g}"
 
 
-def percent(score: Fraction) -> str:
-    return f"{plain_number(round(100 * score, 1))}%"
-
-
 def balance(claims: Sorted) -> int:
     return len(claims.correct) - len(claims.unproven) - len(claims.wrong)
 

@@ -1,11 +1,10 @@
 """The instructor's boards. Each is solved once, and then marks any number of files."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..core.board import CLUES, FLAG, HIDDEN, Board, count_showing
-from ..core.errors import BoardError, ExactMinesError, UsageError, choices_of, worded
+from ..core.errors import BoardError, UsageError, worded
 from ..formats import IsLayout, ReadOptions, decode, load_bytes, parse_layout, read_boards
 from ..formats.problems import looks_like_problem, parse_problem
 from ..formats.source import picture_kind
@@ -68,18 +67,6 @@ def _game_task(data: bytes, options: ReadOptions, timeout: float | None) -> Game
     except BoardError as error:  # the other options are for boards, so no advice on them would work
         raise BoardError(worded(error, None)) from None
     return GameTask(layout, timeout)
-
-
-@contextmanager
-def naming(file: Path) -> Iterator[None]:
-    """Put the file's name in front of any of our errors."""
-    try:
-        yield
-    except BoardError as error:
-        raise BoardError(f"{file}: {worded(error, None)}", choices=choices_of(error)) from None
-    except ExactMinesError as error:
-        error.args = (f"{file}: {error}",)
-        raise
 
 
 def _is_problem(data: bytes) -> bool:

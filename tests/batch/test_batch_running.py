@@ -130,7 +130,9 @@ def test_claims_are_read_within_the_lines_time(clock, monkeypatch):
     given, read_claims = [], labels.read_claims
     monkeypatch.setattr(lines, "ask_solve", taking(6, clock, lines.ask_solve))
     monkeypatch.setattr(
-        labels, "read_claims", lambda *a, timeout: given.append(timeout.remaining()) or read_claims(*a, timeout=timeout)
+        labels,
+        "read_claims",
+        lambda *a, deadline: given.append(deadline.remaining()) or read_claims(*a, deadline=deadline),
     )
     line = InputLine(1, json.dumps({"board": ["1?"], "said": "(0, 1) is a mine\n" * 3000}))
     in_time, late = (line_record(line, ASKED._replace(timeout=timeout, keys=Keys(claims="said"))) for timeout in (7, 5))

@@ -2,6 +2,7 @@
 
 import io
 import json
+from functools import partial
 
 import pytest
 from PIL import Image
@@ -30,7 +31,7 @@ LINES = "(0, 1) is safe\n" * 5000
 @pytest.mark.parametrize("text", [LINES, json.dumps([{"row": 0, "col": 1, "safe": True}] * 5000)], ids=["text", "json"])
 def test_reading_stops(text):
     with pytest.raises(TooHard):
-        read_claims(text, Board(["1?"]), timeout=0)
+        read_claims(text, Board(["1?"]), deadline=Deadline(0))
 
 
 def test_claims_that_were_not_read_are_not_judged(tmp_path):
@@ -71,7 +72,7 @@ def test_a_watched_deal_is_the_same_deal(monkeypatch, mines):
 )
 def test_one_long_line_is_read_with_checks(text):
     with ticking_clock(), pytest.raises(TooHard):
-        read_claims(text, Board(["1?"]), timeout=3)
+        read_claims(text, Board(["1?"]), deadline=Deadline(3))
     assert read_claims(text, Board(["1?"])).safe_pairs == ((0, 1),)
 
 
@@ -85,15 +86,15 @@ def test_the_grammar_itself_stops_on_a_long_line():
 @pytest.mark.parametrize(
     ("read", "text"),
     [
-        (read_moves, "open (0, 1)\n" * 5000),
-        (read_assignments, "1 = true\n" * 5000),
-        (parse_problem, "2 vars:\n" + "1 of {0 1}\n" * 5000),
+        (partial(read_moves, deadline=Deadline(0)), "open (0, 1)\n" * 5000),
+        (partial(read_assignments, deadline=Deadline(0)), "1 = true\n" * 5000),
+        (partial(parse_problem, timeout=0), "2 vars:\n" + "1 of {0 1}\n" * 5000),
     ],
     ids=["moves", "assignments", "problem"],
 )
 def test_the_other_readers_stop(read, text):
     with pytest.raises(TooHard):
-        read(text, timeout=0)
+        read(text)
 
 
 def test_all_stages_of_checking_claims_share_one_time_limit():

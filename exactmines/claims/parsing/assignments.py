@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...core.errors import BoardError
-from ...core.limits import Deadline, Timeout
+from ...core.limits import Deadline
 from ...formats.reading import quoted
 from .dialect import PLAIN, Dialect
 from .endings import Outline
@@ -62,9 +62,11 @@ class AssignmentsRead(Read):
         return sorted({self.printed.quote(*line) for line in lines}) if self.printed else ()
 
 
-def read_assignments(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: Timeout = None) -> AssignmentsRead:
-    """Raises BoardError if the file is unreadable, and TooHard if a long one takes more than `timeout` seconds."""
-    transcript = Transcript(data, Deadline.of(timeout))
+def read_assignments(
+    data: bytes | str, dialect: Dialect = PLAIN, *, deadline: Deadline | None = None
+) -> AssignmentsRead:
+    """Raises BoardError if the file is unreadable, and TooHard if a long one is not read by the `deadline`."""
+    transcript = Transcript(data, deadline)
     apply_dialect(dialect, transcript, STRICT)
     found = documents(transcript)
     for at, document in enumerate(found):

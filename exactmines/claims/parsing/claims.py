@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 from ...core.board import Board, Cell
 from ...core.errors import BoardError
-from ...core.limits import Deadline, Timeout
+from ...core.limits import Deadline
 from ...formats.reading import quoted
-from ..coordinates import Coordinates
+from ..coordinates import Coordinates, better_fits
 from ..crosscheck import Checker, Claims
 from .dialect import PLAIN, Dialect
 from .drawings import Drawn, outline, take_drawings
@@ -18,7 +19,8 @@ from .statements import Named, Pair, Statement, locate, statements
 from .transcript import Ignored, Labels, Line, Printed, Read, Transcript
 from .words import CLAIMS
 
-CLEAR_MARGIN = 4
+_CLEAR_LEAD = 4  # in sound claims less unsound ones
+_SOUND_PER_UNSOUND = 4  # at least so many make claims "nearly all sound"
 STRICT = ("{cells} is safe", "safe"), ("{cells} is a mine", "mine")
 
 
@@ -74,9 +76,11 @@ class ClaimsRead(Read):
         return sorted({self.printed.quote(*line) for line in lines})
 
 
-def read_claims(data: bytes | str, board: Board, dialect: Dialect = PLAIN, *, timeout: Timeout = None) -> ClaimsRead:
-    """Raises BoardError if the file is unreadable, and TooHard if a long one takes more than `timeout` seconds."""
-    transcript = Transcript(data, Deadline.of(timeout))
+def read_claims(
+    data: bytes | str, board: Board, dialect: Dialect = PLAIN, *, deadline: Deadline | None = None
+) -> ClaimsRead:
+    """Raises BoardError if the file is unreadable, and TooHard if a long one is not read by the `deadline`."""
+    transcript = Transcript(data, deadline)
     apply_dialect(dialect, transcript, STRICT)
     return _read(transcript, documents(transcript), board, dialect)
 
@@ -123,27 +127,28 @@ def better_fit(
 ) -> Coordinates | None:
     """A convention under which the pairs are nearly all sound, if under the declared one they are far from it.
 
-    Of seven others one may suit bad work a little better by chance, so it must win by a clear margin. Raises TooHard
-    if there are thousands of pairs and the `deadline` passes.
+    Raises TooHard if there are thousands of pairs and the `deadline` passes.
     """
     if not (read.safe_pairs or read.mine_pairs):
         return None
     pairs_alone = replace(read, placed=Claims())
 
-    def fit(coordinates: Coordinates) -> tuple[int, int]:
+    @cache
+    def counts(coordinates: Coordinates) -> tuple[int, int]:
         check = checker.check(pairs_alone.claims(coordinates, deadline))
         return len(check.correct), len(check.wrong) + len(check.unproven)
 
-    correct, unsound = fit(declared)
-    if correct and not unsound:
+    def clear_lead(other: Coordinates) -> int:
+        other_sound, other_unsound = counts(other)
+        lead = (other_sound - other_unsound) - (sound - unsound)
+        return lead if lead >= _CLEAR_LEAD else 0
+
+    sound, unsound = counts(declared)
+    if (sound and not unsound) or not (better := better_fits(declared.others(), clear_lead)):
         return None
-    fits = {other: fit(other) for other in declared.others()}
-    best = max(fits, key=lambda other: fits[other][0] - fits[other][1])
-    gained, left = fits[best]
-    nearly_sound = gained >= (2 if gained == len(checker.decided) else 3) and CLEAR_MARGIN * left <= min(
-        gained, unsound
-    )
-    return best if nearly_sound and gained > correct and gained - left >= correct - unsound + CLEAR_MARGIN else None
+    best_sound, best_unsound = counts(better[0])
+    enough = best_sound > sound and best_sound >= (2 if best_sound == len(checker.decided) else 3)
+    return better[0] if enough and _SOUND_PER_UNSOUND * best_unsound <= min(best_sound, unsound) else None
 
 
 def _pairs(found: list[Statement], transcript: Transcript) -> tuple[tuple[Pair, ...], tuple[Pair, ...]]:

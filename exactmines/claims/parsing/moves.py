@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...core.errors import BoardError
-from ...core.limits import Deadline, Timeout
+from ...core.limits import Deadline
 from .dialect import PLAIN, Dialect
 from .records import Document, about_a_cell, apply_dialect, documents, is_pair, take_apart
 from .statements import Pair, statements
@@ -47,9 +47,9 @@ class MovesRead(Read):
         return [self.printed.quote(move.line, f"{move.action} {move.pair or ''}")] if self.printed else []
 
 
-def read_moves(data: bytes | str, dialect: Dialect = PLAIN, *, timeout: Timeout = None) -> MovesRead:
-    """Raises BoardError if the file is unreadable, and TooHard if a long one takes more than `timeout` seconds."""
-    transcript = Transcript(data, Deadline.of(timeout))
+def read_moves(data: bytes | str, dialect: Dialect = PLAIN, *, deadline: Deadline | None = None) -> MovesRead:
+    """Raises BoardError if the file is unreadable, and TooHard if a long one is not read by the `deadline`."""
+    transcript = Transcript(data, deadline)
     apply_dialect(dialect, transcript, STRICT)
     found = documents(transcript)
     games = [document for document in found if document.is_ours("mean_hints", "moves_by_strategy")]

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
+from ...analysis.question import COMMAND_LINE
 from ...claims.coordinates import Coordinates
 from ...claims.parsing import MovesRead, read_moves
 from ...core.board import Cell, on_grid
@@ -18,7 +19,7 @@ from ...formats.reading import Source
 from ...formats.tools import rawvf, tatham
 from ...formats.tools.rawvf import Event
 from ..state import check_start
-from .replaying import RecordedStep, Replay, better_fit, chooses_first_click, log_steps, opening_steps
+from .replaying import RecordedStep, Replay, chooses_first_click, coordinates_that_survive, log_steps, opening_steps
 
 _MOST_QUOTED = 5
 _ENDINGS = {"won": "won", "win": "won", "lost": "lost", "loss": "lost", "blast": "lost", "boom": "lost"}
@@ -45,7 +46,7 @@ def from_log(layout: Layout, data: bytes, declared: Coordinates, *, timeout: flo
     """Raises TooHard if a long log takes more than `timeout` seconds to read."""
     check_start(layout)
     deadline = Deadline(timeout)
-    read = read_moves(data, timeout=deadline)
+    read = read_moves(data, deadline=deadline)
     coordinates = Coordinates() if read.ours else declared
     steps = list(deadline.paced_stream(log_steps(read, coordinates, layout)))
     opening = opening_steps(read, coordinates, layout, deadline)
@@ -55,8 +56,8 @@ def from_log(layout: Layout, data: bytes, declared: Coordinates, *, timeout: flo
         notes.append(f"The layout's first click, {layout.start}, was opened before the log's moves.")
     fits = all(on_grid(step.cell, layout.height, layout.width) for step in opening)
     fits = fits and layout.mines.isdisjoint(step.cell for step in opening)
-    if not fits and not read.ours and (other := better_fit(read, coordinates, layout, deadline)):
-        options = " ".join(f"--{name} {value}" for name, value in other.as_options().items())
+    if not fits and not read.ours and (others := coordinates_that_survive(read, coordinates, layout, deadline)):
+        options = COMMAND_LINE.settings(others[0].as_options())
         notes.append(f"The log was read as {coordinates}, but fits far better with {options}.")
     if coordinates != Coordinates():
         notes.append(f"The log was read as {coordinates}. The review names cells as {Coordinates()}.")

@@ -7,7 +7,7 @@ cells, open several cells with one chord, and have flags that keep a 0 from open
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from ...claims.coordinates import Coordinates
+from ...claims.coordinates import Coordinates, better_fits
 from ...claims.parsing import MovesRead, locate
 from ...core.board import Cell, neighbours, on_grid
 from ...core.layout import Layout
@@ -140,11 +140,14 @@ def chooses_first_click(opening: Sequence[RecordedStep]) -> bool:
     return not opening or opening[0].action == "hint"
 
 
-def better_fit(read: MovesRead, declared: Coordinates, layout: Layout, deadline: Deadline) -> Coordinates | None:
-    """Another convention in which the log stays on the board and opens no mine."""
-    for other in declared.others():
+def coordinates_that_survive(
+    read: MovesRead, declared: Coordinates, layout: Layout, deadline: Deadline
+) -> list[Coordinates]:
+    """The other conventions in which the log stays on the board and opens no mine."""
+
+    def survives(other: Coordinates) -> bool:
         cells = {step.cell for step in opening_steps(read, other, layout, deadline)}
         on_board = all(on_grid(cell, layout.height, layout.width) for cell in cells)
-        if len(cells) >= TELLING_MOVES and on_board and cells.isdisjoint(layout.mines):
-            return other
-    return None
+        return len(cells) >= TELLING_MOVES and on_board and cells.isdisjoint(layout.mines)
+
+    return better_fits(declared.others(), survives)

@@ -6,7 +6,7 @@ from base64 import b64encode
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from hashlib import sha256
 from statistics import mean, median
 from typing import Any, NamedTuple, cast
@@ -17,7 +17,7 @@ from markupsafe import Markup
 from ...claims.coordinates import Coordinates
 from ...core.board import HIDDEN, Board, Cell
 from ...core.layout import Layout
-from ...core.phrases import counted, printable, unbroken
+from ...core.phrases import counted, printable, score_percent, short_number, unbroken
 from ...render.drawing import PAGE, Picture, close_up, ground, on_board, overview, picture
 from ..marking import with_own_name
 from ..model import Grade, Items, Mark, Remark, TaskKind
@@ -41,29 +41,17 @@ def rendered(template: str, **values: Any) -> bytes:
 
 
 def percent(share: Fraction | None) -> str:
-    """`87.5%`. Only all is `100%`, and only nothing is `0%`."""
-    return "no score" if share is None else _rounded(100 * share, 1, 100) + "%"
+    return "no score" if share is None else score_percent(share)
 
 
 def points(earned: Fraction, possible: Fraction) -> str:
-    """`7.25 of 10`, with the same care at both ends."""
-    return f"{_rounded(earned, 2, possible)} of {number(possible)}"
-
-
-def number(value: Fraction | float) -> str:
-    return f"{float(value):.2f}".rstrip("0").rstrip(".")
+    """`7.25 of 10`."""
+    return f"{short_number(earned, 2, most=possible)} of {short_number(possible, 2)}"
 
 
 def lowest(items: Collection[Any], most: int) -> list[Any]:
     """The first cells in reading order, or the lowest variables."""
     return heapq.nsmallest(most, items)
-
-
-def _rounded(value: Fraction, places: int, full: Fraction | int) -> str:
-    shown, step = number(round(float(value), places)), 10**-places
-    if shown == "0" and value:
-        return f"<{number(step)}"
-    return f">{number(full - step)}" if shown == number(full) and value < full else shown
 
 
 def _showable(value: object) -> object:
@@ -83,8 +71,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(percent=percent, points=points, number=number, counted=counted, lowest=lowest)
-    environment.filters.update(unbroken=unbroken)
+    environment.filters.update(percent=percent, points=points, counted=counted, lowest=lowest)
+    environment.filters.update(number=partial(short_number, places=2), unbroken=unbroken)
     style = environment.get_template("style.css").render(board_style=Markup(PAGE.css()))
     digest = b64encode(sha256(style.encode()).digest()).decode()
     environment.globals.update(style=Markup(style), style_digest=digest, statuses=STATUSES)
