@@ -1,14 +1,18 @@
-"""The readers on random input: right, or a BoardError, and nothing else."""
+"""The readers on random input. They give a board or a BoardError, and never another exception.
+
+Refusing everything would meet that rule, so each test also says what must be read.
+"""
 
 import contextlib
 import json
 import random
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from exactmines import Board, BoardError, Layout
+from exactmines.core.errors import choices_of
 from exactmines.formats import ReadOptions, parse_layout, read_board
 from exactmines.formats.plain import is_plain
 from exactmines.formats.reading import Source
@@ -32,33 +36,48 @@ OPTIONS = [
 ]
 
 
-def read_every_way(data, options):
+def is_read(data, options):
+    """Whether `data` gives a board or a layout."""
+    found = False
     with contextlib.suppress(BoardError):
-        assert isinstance(read_board(data, options).board, Board)
+        found |= isinstance(read_board(data, options).board, Board)
     with contextlib.suppress(BoardError):
-        assert isinstance(parse_layout(data), Layout)
+        found |= isinstance(parse_layout(data), Layout)
+    return found
 
 
-@quick
-@given(st.binary(max_size=60) | st.text(max_size=60), st.sampled_from(OPTIONS))
-def test_arbitrary_input(data, options):
-    read_every_way(data, options)
+def test_arbitrary_input():
+    outcomes = set()
+
+    @quick
+    @given(st.binary(max_size=60) | st.text(max_size=60), st.sampled_from(OPTIONS))
+    @example(b"1?", ReadOptions())
+    def attempt(data, options):
+        outcomes.add(is_read(data, options))
+
+    attempt()
+    assert outcomes == {True, False}
 
 
-@quick
-@given(st.lists(st.sampled_from(PIECES), max_size=30), st.sampled_from(OPTIONS))
-def test_scraps_of_boards(pieces, options):
-    read_every_way("".join(pieces), options)
+def test_scraps_of_boards():
+    rng = random.Random(0)
+    scraps = ["".join(rng.choices(PIECES, k=rng.randint(0, 30))) for _ in range(1000)]
+    read = sum(is_read(scrap, rng.choice(OPTIONS)) for scrap in scraps)
+    assert 30 < read < 300
 
 
-@quick
-@given(st.sampled_from(SAMPLES), st.integers(0, 10**9), st.sampled_from(OPTIONS))
-def test_mutated_files(sample, seed, options):
-    rng, data = random.Random(seed), bytearray(sample)
+def mutated(sample, rng):
+    data = bytearray(sample)
     for _ in range(rng.randint(1, 4)):
         at = rng.randint(0, len(data))
         data[at : at + rng.randint(0, 3)] = rng.choice(["", *PIECES]).encode()
-    read_every_way(bytes(data), options)
+    return bytes(data)
+
+
+def test_mutated_files():
+    rng = random.Random(0)
+    read = sum(is_read(mutated(rng.choice(SAMPLES), rng), rng.choice(OPTIONS)) for _ in range(1000))
+    assert 50 < read < 400
 
 
 def random_board(rng, *, smallest=1):
@@ -88,17 +107,19 @@ def restyled(board, rng):
     return rng.choice(["\n", "\r\n", "\r", "\n\n"]).join(lines).encode(rng.choice(["utf-8", "utf-16"]))
 
 
-@quick
-@given(st.integers(0, 10**9))
-def test_restyled_boards_read_back_or_are_ambiguous(seed):
-    rng = random.Random(seed)
-    board = random_board(rng, smallest=2)
-    data = restyled(board, rng)
-    try:
-        found = read_board(data).board
-    except BoardError as error:
-        found = error
-    assert found == board or "header=" in str(found), data
+def test_restyled_boards_read_back_or_are_ambiguous():
+    rng, ambiguous = random.Random(0), 0
+    for _ in range(500):
+        board = random_board(rng, smallest=2)
+        data = restyled(board, rng)
+        try:
+            found = read_board(data).board
+        except BoardError as error:
+            found = error
+        if found != board:
+            assert "header" in [choice.option for choice in choices_of(found)], data
+            ambiguous += 1
+    assert ambiguous < 25
 
 
 @quick
@@ -137,6 +158,7 @@ def test_a_damaged_row_is_never_skipped(seed):
     at = rng.randrange(len(row))
     row[at : at + 1] = rng.choice([[], ["?", "?"], *([typo] for typo in "9ZOol/!")])
     separator = rng.choice(["", " ", ","])
+    assert Board.parse("\n".join(map(separator.join, board.rows)), header=False).rows == board.rows
     with contextlib.suppress(BoardError):
         misread = Board.parse("\n".join(map(separator.join, grid)))
         raise AssertionError(f"{grid} was read as {misread!r}")
