@@ -1,7 +1,13 @@
 """Files to boards and layouts. The content decides the format, never the file's name.
 
-`readers` picks the reader of a file's family. Those that find a rectangle of symbols (`grid`) leave its meaning to
-`symbols`, and `totals` settles the number of mines for all.
+    source       a path or a pipe to bytes, and bytes to text
+    readers      which reader a file goes to: `plain`, `text/`, `arrays/`, one of `tools/`, or `image/`
+    grid         the rectangle of symbols that most readers find; `symbols/` works out what they mean
+    statements   what the lines around a board say of its total, its size and its first click
+    totals       one total, from the file's and the user's
+
+`reading` has the types that these share, and `limits` how large an input may be. `problems` reads constraints that
+are not a board.
 """
 
 import os

@@ -63,9 +63,9 @@ class Screenshot(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A board and how it was read. `caution` tells how `x` or `*` were read, for a contradiction to add.
+    """A board and how it was read. `caution` says how `x` or `*` were read, in case that causes a contradiction.
 
-    `flags` are the cells whose `F` is a player's opinion. Any other `F` of `board` is a known mine.
+    `flags` are the cells whose `F` is a player's flag, and may be wrong. Any other `F` of `board` is a known mine.
     """
 
     board: Board
@@ -109,7 +109,7 @@ class LayoutReading(NamedTuple):
 
 
 class Count(NamedTuple):
-    """A file's word on how many mines there are, or are `left`. `number` is None if it is unreadable."""
+    """How many mines a file says there are, or are `left`. `number` is None if its `text` cannot be read as one."""
 
     number: int | None
     text: str

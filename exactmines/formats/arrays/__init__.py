@@ -1,6 +1,9 @@
 """Boards and layouts as JSON, as printed arrays, and as lists or strings in source code.
 
-`document` cuts a text into literals and the remarks around them, and `values` reads each literal.
+document   cuts a text into literals and the lines around them
+literals   parses one list or object
+values     finds the boards or layouts in the parsed value, with `records` for the keys of an object
+cells      turns a list of rows into a grid of symbols
 """
 
 import re
@@ -124,7 +127,7 @@ def _is_aside(literal: Literal) -> bool:
 
 
 def _aside_text(literal: Literal) -> str:
-    """A flat list with a label before it may be a row, so its cells stay in sight."""
+    """The line that stands for a list which is no board. A flat one may be a stray row, so its cells are kept."""
     is_flat = not any(isinstance(item, LISTS) for item in literal.value)
     return f"{literal.name.strip()} {literal.value[:100] if is_flat else '...'}"
 

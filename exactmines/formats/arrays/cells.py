@@ -1,4 +1,7 @@
-"""From nested lists to a grid of symbols."""
+"""From nested lists to a grid of symbols, whether the lists were parsed from a file or are an array in memory.
+
+NumPy's arrays and tensors are known by their `shape` and `tolist`, so neither library is imported.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,6 +18,37 @@ from ..symbols import Alphabet, read_position
 from ..totals import with_total
 
 LISTS = (list, tuple)
+
+_PLAIN_TYPES = {int, float, str, bool, type(None)}
+_MOST_AXES = 4
+
+
+def board_from_array(cells: Any, mines: int | None, symbols: str | Mapping[str, str] | None) -> Board:
+    CELLS.check(prod(getattr(cells, "shape", ())))
+    grid = grid_of(_two_axes(_as_lists(cells, 0)), CELLS)
+    # The caller says that this is a board, so -1 among clues is a covered cell even if each must be a mine.
+    # Only a mask, or a grid without a clue, would turn into something untrue.
+    shown = set("".join(grid.rows))
+    may_be_layout = shown <= {"0", "1"} or not shown & set(CLUES[1:])
+    draft = read_position(grid, Alphabet(symbols), kind="an array", may_be_layout=may_be_layout, is_array=True)
+    return with_total(draft, ReadOptions(mines)).board
+
+
+def grid_of(rows: Sequence[Any], limit: SizeLimit) -> Grid:
+    """The grid of rows that are each a list of cells, or a string with one character a cell."""
+    limit.check(len(rows))
+    kinds = set(map(type, rows))
+    if not all(issubclass(kind, (str, *LISTS)) for kind in kinds):
+        line = next(line for line, row in enumerate(rows, 1) if not isinstance(row, (str, *LISTS)))
+        raise BoardError("a row must be a string or a list of cells", line=line)
+    if kinds == {str}:
+        rows = rows if "".join(rows).isascii() else list(map(plain, rows))
+    elif str in kinds:
+        rows = [plain(row).replace(" ", "") if isinstance(row, str) else row for row in rows]
+    limit.check(sum(map(len, rows)))
+    grid = Grid(list(rows)) if kinds == {str} else _spelled(rows)
+    check_rectangle(grid)
+    return grid
 
 
 def spelling(value: Any) -> str:
@@ -44,23 +78,6 @@ def are_packed_boards(lists: Sequence[Any], options: ReadOptions) -> bool:
     return not all(re.fullmatch(r"-?[0-9]{1,2}|[A-Za-z][a-z]++", word) for word in words)
 
 
-def grid_of(rows: Sequence[Any], limit: SizeLimit) -> Grid:
-    """The grid of rows that are each a list of cells, or a string with one character a cell."""
-    limit.check(len(rows))
-    kinds = set(map(type, rows))
-    if not all(issubclass(kind, (str, *LISTS)) for kind in kinds):
-        line = next(line for line, row in enumerate(rows, 1) if not isinstance(row, (str, *LISTS)))
-        raise BoardError("a row must be a string or a list of cells", line=line)
-    if kinds == {str}:
-        rows = rows if "".join(rows).isascii() else list(map(plain, rows))
-    elif str in kinds:
-        rows = [plain(row).replace(" ", "") if isinstance(row, str) else row for row in rows]
-    limit.check(sum(map(len, rows)))
-    grid = Grid(list(rows)) if kinds == {str} else _spelled(rows)
-    check_rectangle(grid)
-    return grid
-
-
 def _spelled(rows: Sequence[Any]) -> Grid:
     cells = list(chain.from_iterable(rows))
     kinds = set(map(type, cells))
@@ -72,24 +89,6 @@ def _spelled(rows: Sequence[Any]) -> Grid:
     text = "".join(map({value: short.get(symbol, symbol) for value, symbol in symbols.items()}.__getitem__, cells))
     ends = pairwise(accumulate(map(len, rows), initial=0))
     return Grid([text[start:end] for start, end in ends], {cell: symbol for symbol, cell in short.items()})
-
-
-# MERGED ndarrays: Arrays in memory: NumPy's, tensors and nested lists. They are known by their methods, so nothing is imported.
-
-
-_PLAIN_TYPES = {int, float, str, bool, type(None)}
-_MOST_AXES = 4
-
-
-def board_from_array(cells: Any, mines: int | None, symbols: str | Mapping[str, str] | None) -> Board:
-    CELLS.check(prod(getattr(cells, "shape", ())))
-    grid = grid_of(_two_axes(_as_lists(cells, 0)), CELLS)
-    # The caller says that this is a board, so -1 among clues is a covered cell even if each must be a mine.
-    # Only a mask, or a grid without a clue, would turn into something untrue.
-    shown = set("".join(grid.rows))
-    may_be_layout = shown <= {"0", "1"} or not shown & set(CLUES[1:])
-    draft = read_position(grid, Alphabet(symbols), kind="an array", may_be_layout=may_be_layout, is_array=True)
-    return with_total(draft, ReadOptions(mines)).board
 
 
 def _as_lists(value: Any, depth: int) -> Any:

@@ -137,7 +137,7 @@ class _Scanner:
         return self._parser.at
 
     def _check_no_row_is_cut_off(self, row: list[Any], name: str) -> None:
-        """Words beside one of the rows that stand a line each must not make two boards of them."""
+        """Where each row is a list on its own line, words beside one of them must not split the board in two."""
         has_words = name or not self._has_only_comments()
         if has_words and self._rows and self._line == self._last_line + 1 and abs(len(row) - len(self._rows[-1])) < 2:
             cause = "words stand between this row and the one above; remove them, or part two boards by a blank line"
@@ -162,7 +162,7 @@ class _Scanner:
             self._literals[-1] = self._literals[-1]._replace(above=(*self._literals[-1].above, *inner))
 
     def _add_rows(self, rows: list[Any], name: str) -> None:
-        """Rows that stand a line each. Those that only blank lines or remarks at their ends part may be one board."""
+        """Add rows that are each a list on its own line. After blank lines or comments, they may continue a board."""
         above, split = self._rows, self._source.options.split
         if above and not name and self._has_only_comments():
             if split is False or (split is None and len(rows) == 1 and len(above[-1]) == len(rows[0])):

@@ -1,6 +1,8 @@
-"""A list or object as a program prints it or as source code spells it, to the value that JSON would give.
+"""From the text of a list or an object to its value.
 
-Nothing is evaluated. A run of flat rows is one token, and equal rows are read once, so a tall array costs by the byte.
+`load` reads strict JSON. `LiteralParser` reads what programs print and what source code spells, such as NumPy's
+`[[1 2] [3 4]]` or Java's `{{1, 2}, {3, 4}}`, and gives the value that JSON would. Nothing is evaluated. A run of flat
+rows is one token, and equal rows are parsed once, so that an array of a million rows is still quick to read.
 """
 
 import json
@@ -15,67 +17,7 @@ from ...core.index import cells_in
 from ..limits import SizeLimit, TooLarge, cell_limit
 from ..reading import Reading, quoted
 
-# MERGED strict: Strict JSON, as programs send it.
-
-
 _PLAIN_NOTES = ("read as JSON, ? hidden",)
-
-
-def load(text: str, max_cells: int) -> Any:
-    _check_commas(text, cell_limit(max_cells))
-    try:
-        return json.loads(text, object_pairs_hook=without_repeats)
-    except json.JSONDecodeError as error:
-        cause = "more follows the first value; a file holds one board" if error.msg == "Extra data" else error.msg
-        raise BoardError(
-            f"not valid JSON: {cause.removesuffix(' at')}", line=error.lineno, column=error.colno
-        ) from None
-    except BoardError:
-        raise
-    except (RecursionError, ValueError):
-        raise BoardError("this JSON is nested too deeply, or has a number that is too long") from None
-
-
-def _check_commas(text: str, limit: SizeLimit) -> None:
-    """Refuse too many cells before they are built."""
-    commas = text.count(",")
-    if commas < limit.most:
-        return
-    if commas > 4 * limit.most + 10_000:  # our own output has up to four commas a cell
-        raise limit.error()
-    matrix = re.match(r'\s*+(?:\{[^\[{]*?"(?:board|rows|grid)"\s*+:\s*+)?(\[[^{}:]*+)', text)
-    cells = matrix[1][: matrix[1].rfind("]") + 1] if matrix else ""
-    if cells.count(",") - len(re.findall(r",\s*+\]", cells)) >= limit.most:  # a cell follows each of these commas
-        raise limit.error()
-
-
-def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members: dict[str, Any] = {}
-    for key, value in pairs:
-        if members.setdefault(key, value) is not value and members[key] != value:
-            raise BoardError(f"the JSON gives {quoted(key)} twice, with different values")
-    return members
-
-
-def plain_reading(value: dict[str, Any], max_cells: int) -> Reading | None:
-    """The reading of `board` and `total_mines` if they are rows in our own symbols and a count; else None.
-
-    Programs send just these, and the general reader would take a third of the time of solving an Expert board.
-    """
-    rows, total = value.get("board"), value.get("total_mines")
-    if not (isinstance(rows, list) and (total is None or (type(total) is int and total <= MAX_CELLS))):
-        return None
-    try:
-        board = Board(rows, total)
-    except BoardError:
-        return None
-    if board.height * board.width > max_cells or HIDDEN not in "".join(rows):
-        return None
-    return Reading(board, _PLAIN_NOTES, flags=cells_in(rows, FLAG))
-
-
-# MERGED literals
-
 
 ADVICE = "copy the rows to a file of their own, one a line, with ? for a hidden cell"
 _ELIDED = "the print leaves cells out, at `...`; print `array.tolist()` instead"
@@ -107,6 +49,39 @@ _WORDS = {"true": True, "false": False, **dict.fromkeys(("none", "null", "nil", 
 _COLON, _EQUALS = object(), object()
 
 
+def load(text: str, max_cells: int) -> Any:
+    """The value in strict JSON. Raises BoardError, with the place of the fault."""
+    _check_commas(text, cell_limit(max_cells))
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        cause = "more follows the first value; a file holds one board" if error.msg == "Extra data" else error.msg
+        raise BoardError(
+            f"not valid JSON: {cause.removesuffix(' at')}", line=error.lineno, column=error.colno
+        ) from None
+    except BoardError:
+        raise
+    except (RecursionError, ValueError):
+        raise BoardError("this JSON is nested too deeply, or has a number that is too long") from None
+
+
+def plain_reading(value: dict[str, Any], max_cells: int) -> Reading | None:
+    """The reading of `board` and `total_mines` if they are rows in our own symbols and a count; else None.
+
+    Programs send just these, and the general reader would take a third of the time of solving an Expert board.
+    """
+    rows, total = value.get("board"), value.get("total_mines")
+    if not (isinstance(rows, list) and (total is None or (type(total) is int and total <= MAX_CELLS))):
+        return None
+    try:
+        board = Board(rows, total)
+    except BoardError:
+        return None
+    if board.height * board.width > max_cells or HIDDEN not in "".join(rows):
+        return None
+    return Reading(board, _PLAIN_NOTES, flags=cells_in(rows, FLAG))
+
+
 def unescaped(text: str) -> str:
     """What stands between a string's quotes, with its escapes undone."""
     if "\\" not in text:
@@ -118,20 +93,11 @@ def unescaped(text: str) -> str:
         return text
 
 
-def _scalar(token: str) -> Any:
-    if token.startswith("np."):
-        token = token.partition("(")[2][:-1] or token[3:-1]  # np.int8(1), np.True_
-    if len(token) > 1 and token[0] == token[-1] and token[0] in "'\"":
-        return unescaped(token[1:-1])
-    if token in ("...", "…"):
-        raise BoardError(_ELIDED)
-    if _NUMBER.fullmatch(token):
-        return int(token) if token.lstrip("-").isdigit() else float(token)
-    return _WORDS.get(token.lower(), token)
-
-
 class LiteralParser:
-    """Reads the literals of one text, within one budget. `comments` gathers the offsets and texts of those inside."""
+    """Reads the lists and objects of one text, which share one size limit.
+
+    `comments` gathers the offset and the text of each comment inside them.
+    """
 
     def __init__(self, text: str, limit: SizeLimit) -> None:
         self.text, self.at = text, 0
@@ -192,7 +158,7 @@ class LiteralParser:
             return items
         if len(items) % 3 or any((item is _COLON) != (index % 3 == 1) for index, item in enumerate(items)):
             raise BoardError("not valid JSON: an object is made of `key: value` pairs")
-        return without_repeats(list(zip(map(str, items[::3]), items[2::3])))
+        return _without_repeats(list(zip(map(str, items[::3]), items[2::3])))
 
     def _rows(self, token: re.Match[str]) -> list[Any]:
         run = token["rows"]
@@ -225,3 +191,36 @@ class LiteralParser:
         if len(cells) != body.count(",") + 1 - body.rstrip().endswith(",") or re.search(r",\s*+,", body):
             raise BoardError(f"not valid JSON, nor a whole list: a comma or cell is missing in {quoted(body)}")
         return cells
+
+
+def _check_commas(text: str, limit: SizeLimit) -> None:
+    """Refuse too many cells before they are built."""
+    commas = text.count(",")
+    if commas < limit.most:
+        return
+    if commas > 4 * limit.most + 10_000:  # our own output has up to four commas a cell
+        raise limit.error()
+    matrix = re.match(r'\s*+(?:\{[^\[{]*?"(?:board|rows|grid)"\s*+:\s*+)?(\[[^{}:]*+)', text)
+    cells = matrix[1][: matrix[1].rfind("]") + 1] if matrix else ""
+    if cells.count(",") - len(re.findall(r",\s*+\]", cells)) >= limit.most:  # a cell follows each of these commas
+        raise limit.error()
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if members.setdefault(key, value) is not value and members[key] != value:
+            raise BoardError(f"the JSON gives {quoted(key)} twice, with different values")
+    return members
+
+
+def _scalar(token: str) -> Any:
+    if token.startswith("np."):
+        token = token.partition("(")[2][:-1] or token[3:-1]  # np.int8(1), np.True_
+    if len(token) > 1 and token[0] == token[-1] and token[0] in "'\"":
+        return unescaped(token[1:-1])
+    if token in ("...", "…"):
+        raise BoardError(_ELIDED)
+    if _NUMBER.fullmatch(token):
+        return int(token) if token.lstrip("-").isdigit() else float(token)
+    return _WORDS.get(token.lower(), token)

@@ -38,7 +38,7 @@ def _name(key: object) -> str:
 
 
 def candidates(record: dict[Any, Any], *, layout: bool) -> dict[str, Any]:
-    """The members that may hold the cells: those under the most telling keys that the record has."""
+    """The members that may hold the cells. Our own keys come first, then those of other tools, then vague ones."""
     tiers = [OWN_KEYS, BOARD_KEYS, _LAST_KEYS]
     tiers.insert(0 if layout else len(tiers), LAYOUT_KEYS)
     for keys in tiers:

@@ -2,8 +2,9 @@
 
 lattice     where cells repeat, by the `lines` between them or the spacing of their digits
 edges       where the board ends
-cells       each tile's symbol, from `glyphs`, the tiles' `looks` and the game's `rules`
-checking    the reading against the picture: what fails is hidden and listed as unsure
+cells       each tile's symbol, from the network in `glyphs`, the likeness of tiles, and the game's `rules`
+checking    compares the result with the picture: a cell that fails is hidden and listed as unsure
 
-`counter` then takes the total from a red display or from `characters`, if that leaves no doubt.
+`counter` then takes the total from a red display or from `characters`, if that leaves no doubt. `model` has the types
+that the stages share, and `overlay` draws an answer on the picture.
 """

@@ -39,7 +39,7 @@ def votes_of(odds: Array, looks: Looks) -> Array:
         twins = _twins(looks, inked, step)
         voters = twins.sum(axis=1, keepdims=True)
         shared = np.where(voters > 0, twins @ votes[inked][::step] / np.maximum(voters, 1), votes[inked])
-        votes[inked] = (2 * shared + votes[inked]) / 3  # a heavy 6 is nearly a 5's twin, so each keeps a say
+        votes[inked] = (2 * shared + votes[inked]) / 3  # a heavy 6 is nearly a 5's twin, so its own odds count too
     return votes
 
 
@@ -63,7 +63,7 @@ def read_cells(votes: Array, looks: Looks, beyond: Set[str]) -> Symbols:
 
 
 def _with_rarity(odds: Array) -> Array:
-    """Share out anew each tile's probability of being a digit, so that a rare digit needs more proof."""
+    """Move some of each tile's probability from the rare digits to the common ones, so that a 7 needs more proof."""
     digit, result = is_clue(SYMBOL_OF), odds.copy()
     weighted = odds[..., digit] * [RARITY.get(symbol, 1) for symbol in SYMBOL_OF[digit]] + 1e-12
     result[..., digit] = weighted * (odds[..., digit].sum(axis=-1) / weighted.sum(axis=-1))[..., None]
@@ -107,7 +107,7 @@ def _name_of(group: Mask, symbols: Symbols, votes: Array, looks: Looks, beyond: 
     odds = dict(zip(SYMBOL_OF, votes[group].mean(axis=0)))
     digits = sorted(SYMBOL_OF[is_clue(SYMBOL_OF)], key=odds.__getitem__, reverse=True)
     is_digit = sum(odds[digit] for digit in digits) >= CLEAR
-    # So many tiles seldom fit the clues by chance, and a lone one will be held against the others of its name.
+    # So many tiles seldom fit the clues by chance, and a lone one will be compared with the others of its name.
     is_many = group.sum() >= (3 if odds[digits[0]] > 2 / 3 else 8)
     can_be_checked = is_many or (group.sum() == 1 and (symbols == digits[0]).any())
     if is_digit or (can_be_checked and odds[digits[0]] >= 1 - CLEAR):
@@ -124,13 +124,13 @@ def _name_of(group: Mask, symbols: Symbols, votes: Array, looks: Looks, beyond: 
 
 
 def _are_flags(group: Mask, symbols: Symbols, odds: dict[str, float], looks: Looks, beyond: Set[str]) -> bool:
-    """Whatever a game draws on covered cells that the clues prove to be mines is its flag, unless it is like a mine."""
+    """Whether an unknown glyph is the game's flag: it stands on proved mines, and does not look like a mine."""
     deduced = deduce(symbols, beyond)
     proved = within(deduced.mine, beyond)[group].sum()
     if deduced.broken.any() or 2 * proved < group.sum() or not proved or (symbols == SHOWN_MINE).any():
         return False
     if odds[FLAG] > 0.5:
-        return bool(proved > 1 or (symbols == FLAG).any())  # a lone one needs others to be held against
+        return bool(proved > 1 or (symbols == FLAG).any())  # a lone one needs others to be compared with
     is_covered = np.median(looks.openness(symbols == HIDDEN, is_clue(symbols))[group]) < OPEN
     is_like_a_mine = odds[SHOWN_MINE] > max(odds[FLAG], 1 - CLEAR)
     return bool(proved > 1 and is_covered and not is_like_a_mine and not (symbols == FLAG).any())

@@ -1,4 +1,4 @@
-"""The last stage: hold a reading against the picture itself. Whatever fails is a doubt, and never a guess.
+"""The last stage: check a reading against the picture. A tile that fails becomes unsure, and is never guessed.
 
 - Like tiles look alike: a glyph resembles the others of its name, and no glyph of another name.
 - Open cells share a background, and so do covered ones.
@@ -53,17 +53,17 @@ def _unlike_their_kind(symbols: Symbols, glyphs: Mask, votes: Array, looks: Look
     for part in np.array_split(cells, len(cells) // MOST_COMPARED + 1) if len(cells) else ():
         names, strength, gaps = symbols.ravel()[part], looks.strength.ravel()[part], looks.ink_gaps(part)
         is_same = names[:, None] == names
-        # A strip of the frame repeats along its line, so the tiles of one outer line cannot vouch for each other.
+        # A strip of the frame repeats along its line, so a likeness within one outer line proves nothing.
         for places, length in zip(np.unravel_index(part, glyphs.shape), glyphs.shape):
             gaps[(places[:, None] == places) & np.isin(places, [0, length - 1])] = np.inf
         to_own, to_others = (np.where(kind, gaps, np.inf).min(axis=1) for kind in (is_same, ~is_same))
-        # The only one of its name has no witness, so it must be clear, and no twin of another.
+        # The only glyph of its name has nothing to be compared with, so it must be clear, and unlike the others.
         sureness = votes.max(axis=-1).ravel()[part]
         may_be_cursor = (names == SHOWN_MINE) | ((names == "0") & (is_same.sum(axis=1) == 1))
         lone = (sureness < CLEAR) | (to_others < TWINS * strength) | may_be_cursor
         usual = np.median((to_own / strength)[np.isfinite(to_own)]) if np.isfinite(to_own).any() else 0
         allowed = np.where(sureness >= CERTAIN, 1.5 * UNLIKE, UNLIKE)
-        # Two strays would vouch for each other, so a glyph must also be like a fair share of its kind.
+        # Two misread glyphs may be like each other, so a glyph must also be like a third of those of its name.
         witnesses = is_same & np.isfinite(gaps)
         to_most = np.sort(np.where(witnesses, gaps, np.inf))[np.arange(len(part)), witnesses.sum(axis=1) // 3]
         limit = np.maximum(allowed, 3 * usual) * strength
@@ -93,13 +93,13 @@ def _on_the_wrong_ground(symbols: Symbols, glyphs: Mask, looks: Looks) -> Mask:
 
 
 def _differ(these: Mask, those: Mask, looks: Looks) -> bool:
-    """Whether two kinds of tile have different rims. A stray in one kind makes all the other seem near, so ask both."""
+    """Whether two kinds of tile have different rims. One misread tile can spoil either comparison, so make both."""
     gaps = (np.median(looks.rim_gap(other)[kind]) for kind, other in ((these, those), (those, these)))
     return bool(these.any() and max(gaps) > 4 * NOISE)
 
 
 def _apart(kind: Mask, to_other: Array) -> Mask:
-    """The tiles of one `kind` that are well apart from the other. Else two strays would vouch for each other."""
+    """The tiles of one `kind` that look clearly unlike the other kind. The rest may be misread, so are no examples."""
     return np.asarray(kind & (to_other > 0.5 * np.median(to_other[kind])))
 
 

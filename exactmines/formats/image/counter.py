@@ -87,7 +87,7 @@ def read_counter(
 
 
 def _from_red_pair(game: _BoardFacts, first: int | None, second: int | None) -> int | None:
-    """One display counts the mines left, and the other the seconds. Being the first is not reason enough."""
+    """One display counts the mines left, and the other the seconds. Either may be on the left."""
     is_timer = second is not None and not game.is_likely(second + game.flags)
     if first is not None and first not in _MEANINGLESS and (is_timer or first + game.flags == game.usual):
         return first + game.flags

@@ -1,6 +1,6 @@
 """The second stage: where the board ends. A line of tiles is the board's if they look like the board's others.
 
-All is written for the top and bottom. The left and right are those of the transposed picture.
+The code is written for the top and bottom. The left and right are those of the transposed picture.
 """
 
 from typing import Literal, NamedTuple
@@ -21,7 +21,7 @@ FEWEST_LINES, DOUBTED_LINES = 3, 3
 MOST_ROUNDS = 4
 
 Kind = Literal["cells", "plain", "other"]
-"""A line of tiles is the board's; or is as plain as some of its tiles are, which a margin may be too; or is neither."""
+"""What a line of tiles is: the board's cells, or so plain that it may be cells or a margin, or something else."""
 
 Past = Literal["frame", "margin", "edge", "cells", "unclear"]
 """What lies past a side: a frame, a thin margin, the picture's edge, more cells, or what may be frame or cells."""
@@ -94,7 +94,7 @@ class TileRows:
 
     def settled(self) -> tuple[Axis, Past, Past]:
         """Return the rows of the board, and what lies past the first and the last."""
-        # Start from a little further in, since the rows of a header or a frame can vouch for each other.
+        # Start from a little further in, since the rows of a header or a frame look like each other too.
         doubted = min(DOUBTED_LINES, max(self.last - self.first + 1 - FEWEST_LINES, 0) // 2)
         first, last = self.first + doubted, self.last - doubted
         first, above = self._end(first, last, -1)

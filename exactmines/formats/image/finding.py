@@ -26,7 +26,7 @@ RIVAL = 0.5  # another board with this share of the best one's merit might be th
 
 
 class GridReading(NamedTuple):
-    """One lattice's reading. `merit` is about the number of glyphs in its favour. `fault` says why it is no board."""
+    """One lattice's reading. `merit` is roughly how many glyphs were read. `fault` says why it is no board."""
 
     seen: Seen
     merit: float

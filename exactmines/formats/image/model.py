@@ -1,4 +1,8 @@
-"""What the stages hand to each other: where the cells lie in a picture, their tiles, and the board that was seen."""
+"""What the stages share: where the cells lie in a picture, their tiles, and the board that was seen.
+
+A *tile* is the part of the picture that shows one cell. `Looks` measures how alike tiles are. A game draws every 2
+the same way, and every hidden cell, so comparing tiles within one picture is a good check on what the network reads.
+"""
 
 from __future__ import annotations
 
@@ -18,6 +22,14 @@ from .rules import Mask
 Array = NDArray[Any]
 Picture = NDArray[np.uint8]  # RGB, indexed [y, x, channel]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+SIDE = 16  # pixels to which a tile is scaled to compare it with others
+INSET = 3  # of those, so many on each side lie outside its face
+NOISE = 0.004  # the least that two looks are taken to differ, on a scale of 0 to 1
+FAINT = 0.04  # ink weaker than this is noise or shading
+PLAIN = 0.045  # the difference in colour within which a part of a tile counts as plain
+UNLIKE = 0.25  # the difference from a look of which the picture has no example
+MOST_EXAMPLES = 400
 
 
 @dataclass(frozen=True)
@@ -52,7 +64,8 @@ class Seen(NamedTuple):
     """A board as a picture shows it.
 
     `rows` has a line of hidden cells added on each side in `lattice.cut_off`, and `offset` is the row and
-    column in it of the lattice's first cell. `unsure` lists the cells of `rows` that are hidden for doubt.
+    column in it of the lattice's first cell. `unsure` lists the cells of `rows` that could not be read,
+    and so were made hidden.
     """
 
     lattice: Lattice
@@ -80,18 +93,6 @@ def tiles(picture: Picture, lattice: Lattice, side: int) -> NDArray[np.float32]:
     return np.ascontiguousarray(cells.swapaxes(1, 2), dtype=np.float32) / np.float32(255)
 
 
-# MERGED looks: How alike tiles are. A game draws every 2 alike, and every hidden cell, so a picture is its own best witness.
-
-
-SIDE = 16  # pixels to which a tile is scaled to compare it with others
-INSET = 3  # of those, so many on each side lie outside its face
-NOISE = 0.004  # the least that two looks are taken to differ, on a scale of 0 to 1
-FAINT = 0.04  # ink weaker than this is noise or shading
-PLAIN = 0.045  # the difference in colour within which a part of a tile counts as plain
-UNLIKE = 0.25  # the difference from a look of which the picture has no example
-MOST_EXAMPLES = 400
-
-
 def distances(ours: Array, theirs: Array) -> Array:
     """The root mean square difference between each row of `ours` and each row of `theirs`."""
     squares = (ours**2).sum(axis=1)[:, None] + (theirs**2).sum(axis=1) - 2 * ours @ theirs.T
@@ -99,7 +100,11 @@ def distances(ours: Array, theirs: Array) -> Array:
 
 
 class Looks:
-    """A lattice's tiles in parts. The rim shows whether a cell is open, and the face what is drawn on it."""
+    """The tiles of a lattice, ready to be compared.
+
+    A tile's *rim* is its outer part, which shows whether the cell is open. Its *face* is the middle, and its *ink* is
+    what is drawn on the face. A *gap* is a difference in looks, from 0 to 1.
+    """
 
     def __init__(self, picture: Picture, lattice: Lattice) -> None:
         self.tiles = tiles(picture, lattice, SIDE)
@@ -133,7 +138,7 @@ class Looks:
         return np.asarray(between)
 
     def face_gap(self, examples: Mask) -> Array:
-        """How far each face is from the nearest fifth of `examples`, so that a few odd tiles cannot vouch for it."""
+        """How far each face is from the nearest fifth of `examples`, so a likeness to a few odd ones is not enough."""
         faces = self._flat(self._faces - np.float32(0.5))
         return np.asarray(np.quantile(distances(faces, faces[_some(examples)]), 0.2, axis=1).reshape(self._shape))
 
@@ -164,7 +169,7 @@ class Looks:
 
     @cached_property
     def _rims(self) -> tuple[Array, list[tuple[Array, Array]]]:
-        """The rims; and for each outer line its tiles, with the part of their rims that the frame does not shade."""
+        """All the rims. Also the tiles of each outer line, and which pixels of their rims the frame does not shade."""
         rim = np.ones((SIDE, SIDE), dtype=bool)
         rim[SIDE // 8 : -(SIDE // 8), SIDE // 5 : -(SIDE // 5)] = False
         y, x = np.nonzero(rim)

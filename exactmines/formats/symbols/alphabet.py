@@ -87,7 +87,7 @@ def named(symbol: str) -> str:
 
 
 def legend(roles: Roles) -> str:
-    """`. for 0, x hidden`: how the symbols were read, but for those that need no telling."""
+    """`. for 0, x hidden`: how the symbols were read, apart from those that mean what they always do."""
     told = [
         (symbol, role) for symbol, role in sorted(roles.items()) if role in (HIDDEN, MINE) or role != symbol.upper()
     ]

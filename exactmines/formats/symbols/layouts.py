@@ -27,7 +27,7 @@ def refuse_layout(rules: GridRules, alphabet: Alphabet, *, solved_too: bool) -> 
     if roles := _mask(rules):
         is_layout = MINE in roles.values() and (len(roles) > 1 or not _STARS.isdisjoint(map(_word, roles)))
     else:
-        # With `x` or `#` for its mines, a solved board is as well a game that is won, and is sound to read as one.
+        # A solved board with `x` or `#` for its mines could also be a won game, and reading it so is safe.
         roles = _solved(rules) if solved_too and not _SOLVED_MINES.isdisjoint(rules.symbols) else {}
         is_layout = bool(roles) and all(s in _SOLVED_MINES for s in roles if roles[s] == MINE)
     if is_layout:
@@ -35,6 +35,7 @@ def refuse_layout(rules: GridRules, alphabet: Alphabet, *, solved_too: bool) -> 
 
 
 def _as_a_board(roles: Roles, alphabet: Alphabet) -> list[Choice]:
+    """The options under which a grid that looks like a layout would be read as a board."""
     others = [symbol for symbol in roles if symbol not in CLUES and _word(symbol) not in ("true", "false")]
     if roles.keys() == {"0", "1"}:
         return [alphabet.choice({"0": HIDDEN})]

@@ -26,7 +26,7 @@ from .alphabet import (
 )
 from .rules import GridRules
 
-_MOST_OPEN = 6  # three roles, each in two letter cases
+_MOST_UNSETTLED = 6  # three roles, each in two letter cases
 _MOST_CHOICES = 8
 _MOST_TRIED = 200
 _MOST_CELLS_FOR_ADVICE = 100_000
@@ -56,7 +56,7 @@ def settle_roles(rules: GridRules, alphabet: Alphabet, dialect: Roles) -> Roles:
     readings = [] if _doubtful_letters(rules, unsettled, alphabet) else _readings(unsettled, fixed)
     if len(readings) == 1 and all(_is_usual(symbol, role) for symbol, role in readings[0].items()):
         return fixed | readings[0]  # unchecked: an impossible board in the usual symbols is a contradiction
-    fitting = [reading for reading in readings if rules.could_be_real(fixed | _strict(reading))]
+    fitting = [reading for reading in readings if rules.could_be_real(fixed | _flags_as_mines(reading))]
     if len(fitting) > 1:
         doubtful = [symbol for symbol in unsettled if len({reading[symbol] for reading in fitting}) > 1]
         symbol = min(doubtful, key=rules.first)
@@ -65,7 +65,7 @@ def settle_roles(rules: GridRules, alphabet: Alphabet, dialect: Roles) -> Roles:
         # An unknown symbol may have a role that was not tried, such as a second spelling of a hidden cell.
         offered = fitting if all(map(_is_known, unsettled)) else _advice(rules, unsettled, fixed, alphabet)
         raise SeveralReadings(cause, line=at.line, column=at.column, choices=_choices(offered, alphabet))
-    if fitting and not any(_may_be_a_slip(rules, symbol, fixed | fitting[0]) for symbol in unsettled):
+    if fitting and not any(_may_be_a_typo(rules, symbol, fixed | fitting[0]) for symbol in unsettled):
         return fixed | fitting[0]
     raise _no_role(rules, unsettled, fixed, alphabet)
 
@@ -80,14 +80,14 @@ def _is_leetcode(rules: GridRules, symbols: set[str], is_array: bool) -> bool:
     return rules.is_solved(roles)
 
 
-def _strict(reading: Roles) -> Roles:
-    """Only its fit with the clues shows that a symbol such as `x` is a flag, so it is tested as a mine."""
+def _flags_as_mines(reading: Roles) -> Roles:
+    """The reading with its flags as mines. Only the clues show that `x` is a flag, so they must fit it exactly."""
     return {symbol: MINE if role == FLAG and symbol != "!" else role for symbol, role in reading.items()}
 
 
 def _readings(unsettled: list[str], fixed: Roles) -> list[Roles]:
-    """The ways to give the symbols roles, with one spelling a role. Where a cell can be hidden, some cell is."""
-    if len(unsettled) > _MOST_OPEN:
+    """The ways to give the symbols roles, each role to one symbol. If any way has a hidden cell, only those count."""
+    if len(unsettled) > _MOST_UNSETTLED:
         return []
     every = (dict(zip(unsettled, roles)) for roles in product(*map(possible_roles, unsettled)))
     readings = [reading for reading in every if all(_is_only_spelling(s, reading, fixed) for s in reading)]
@@ -98,7 +98,7 @@ def _is_only_spelling(symbol: str, reading: Roles, fixed: Roles) -> bool:
     role = reading[symbol]
     if role == FLAG and symbol in KNOWN:
         return True  # a lost game shows flags and mines together
-    # Whoever names further hidden symbols does not mean to take that role from `?`.
+    # `?` stays hidden even if the user names other hidden symbols.
     others = reading if symbol in ALWAYS_HIDDEN else fixed | reading
     return all(other.lower() == symbol.lower() for other in others if others[other] == role)
 
@@ -111,10 +111,11 @@ def _is_known(symbol: str) -> bool:
     return symbol in KNOWN or symbol in NEVER_FLAGS
 
 
-def _may_be_a_slip(rules: GridRules, symbol: str, roles: Roles) -> bool:
-    """Whether a symbol that is in no table fits its role for want of evidence.
+def _may_be_a_typo(rules: GridRules, symbol: str, roles: Roles) -> bool:
+    """Whether an unusual symbol may be a typo, which fits its role only because nothing speaks against it.
 
-    It never becomes a flag, since a typo read as one would make cells safe. Nor does it rely on a flag being wrong.
+    Such a symbol is never taken for a flag, since a false flag would make cells safe. Nor does it get a role that
+    fits only if some flag is wrong.
     """
     if symbol in KNOWN:
         return False
@@ -164,7 +165,7 @@ def _no_role(rules: GridRules, unsettled: list[str], fixed: Roles, alphabet: Alp
 
 
 def _advice(rules: GridRules, unsettled: list[str], fixed: Roles, alphabet: Alphabet) -> list[Roles]:
-    """The readings to offer, the likeliest first. Each gives a role to every symbol in doubt, so none hides a doubt.
+    """The readings to offer, the likeliest first. Each gives a role to every symbol that is in doubt.
 
     Here several symbols may share a role, a flag may be wrong, and a 0 may touch a covered cell.
     """
@@ -182,7 +183,7 @@ def _advice(rules: GridRules, unsettled: list[str], fixed: Roles, alphabet: Alph
     if prod(map(len, options.values())) > _MOST_TRIED or rules.grid.height * rules.grid.width > _MOST_CELLS_FOR_ADVICE:
         return readings
     possible = [reading for reading in readings if rules.could_be_real(fixed | reading, zeros_spread=False)]
-    return sorted(possible, key=lambda reading: not rules.could_be_real(fixed | _strict(reading))) or readings
+    return sorted(possible, key=lambda reading: not rules.could_be_real(fixed | _flags_as_mines(reading))) or readings
 
 
 def _roles_to_offer(symbol: str) -> tuple[str, ...]:
@@ -193,7 +194,7 @@ def _roles_to_offer(symbol: str) -> tuple[str, ...]:
 
 
 def _choices(readings: list[Roles], alphabet: Alphabet) -> list[Choice]:
-    """A lone `?` goes without saying."""
+    """The readings as options for the user. If `?` is the only usual hidden symbol, they need not mention it."""
     choices = []
     for reading in readings[:_MOST_CHOICES]:
         obvious = [symbol for symbol in reading if symbol in ALWAYS_HIDDEN and reading[symbol] == HIDDEN]

@@ -49,8 +49,8 @@ class GridRules:
     def could_be_real(self, roles: Roles, *, zeros_spread: bool = True) -> bool:
         """Whether each clue has room for its mines, and touches no more known mines than its number.
 
-        If `zeros_spread`, no 0 may touch a covered cell. A literal 0 is spared that, since pencil puzzles and data sets
-        open cells one by one. A flag may be wrong, so it only gives room, and beside such a 0 not even that.
+        If `zeros_spread`, no 0 may touch a covered cell. That is not asked of the digit 0, since pencil puzzles and
+        data sets open cells one by one. A flag may be wrong, so it counts as hidden, or as safe if it touches a 0.
         """
         clues, is_clue = self._clues(roles)
         mines, flags, hidden, safe = (self._where(roles, role) for role in (MINE, FLAG, HIDDEN, SAFE))

@@ -1,13 +1,13 @@
-"""Grids written as plain text: packed or parted rows, drawings, spreadsheets' exports and JSMinesweeper's `.mine`.
+"""Grids written as plain text: packed or spaced rows, drawings, spreadsheets' exports and JSMinesweeper's `.mine`.
 
-    page       each line's kind, as far as the line alone can tell
-    sifting    the lines in doubt, against the rows beside them
-    sections   which rows make one board, and the `statements` about it
-    sizes      its header and `rulers`, and the `cutting` of its rows into cells
-    borders    edge lines that may be cells
-    blanks     empty cells against margins
+    page       sorts the lines into rows, titles, comments and statements, each by itself
+    sifting    corrects that by comparing a line with the rows beside it, whose look `shapes` describes
+    sections   groups the rows into boards, each with the lines around it
+    sizes      takes off a size header and `rulers`
+    cutting    cuts the rows into cells, and drops borders
+    blanks     tells blank cells from margins, and reads the symbols
 
-Each step keeps what it is not sure of for the next, or refuses and offers the choices.
+A step that is unsure leaves the question to the next, or raises an error that offers the choices.
 """
 
 import re

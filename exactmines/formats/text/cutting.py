@@ -1,4 +1,9 @@
-"""From lines to a rectangle of cells. Each step works on all lines at once, so that the cost goes by the byte."""
+"""From the lines of one board to a rectangle of cells: where each cell is, and which outer lines are only a border.
+
+Cells may be packed, spaced, or parted by a separator. A line of one symbol that is as wide as the grid, such as `----`,
+may be a row or a border, so the grid is read both ways. A file may have millions of lines, so each step works on the
+whole text at once rather than line by line.
+"""
 
 import math
 import re
@@ -17,6 +22,9 @@ from ..symbols.alphabet import FIXED
 _EMPTY = "\0"  # an empty field, while blanks are still being removed
 _SAMPLE = 20_000
 _NO_HIDDEN = frozenset([*FIXED, "9", BLANK, "\n"])  # a text with only these has no symbol for a hidden cell
+
+_DRAWING = "-_#=+~:"
+_ONLY_DRAWING = "=+~:"
 
 
 class Cut(NamedTuple):
@@ -39,13 +47,6 @@ class Margins(NamedTuple):
     right: int
 
 
-def unquoted(lines: list[str]) -> list[str]:
-    text = "\n".join(lines)
-    if '"' not in text and "'" not in text:
-        return lines
-    return re.sub(r"[`'](-?[0-9]+|[^\n,;]?)'", r"\1", text.replace('"', "")).split("\n")
-
-
 def cut(lines: list[str], numbers: Sequence[int], *, blank_is_cell: bool = False) -> Cut:
     """Cut the lines at whichever separator they have. Without one, each character is a cell."""
     place = Grid([], {}, numbers, lines)
@@ -65,6 +66,86 @@ def cut(lines: list[str], numbers: Sequence[int], *, blank_is_cell: bool = False
         margins = trimmed(found.grid)[1]
         return found._replace(is_boxed=not (margins.left and margins.right))  # else they may be padding
     return found
+
+
+def cut_at(lines: list[str], numbers: Sequence[int], columns: list[int]) -> Cut | None:
+    """The cells in these evenly spaced columns, or None if a symbol stands in any other."""
+    steps = {right - left for left, right in pairwise(columns)}
+    if len(steps) != 1 or len(lines) * len(columns) > 4 * CELLS.most:
+        return None
+    (step,) = steps
+    rows = [line[columns[0] : columns[-1] + 1 : step].ljust(len(columns)) for line in lines]
+    cells, text = "".join(rows).replace(" ", ""), "".join(lines).replace(" ", "").replace("|", "")
+    return Cut(Grid(rows, {}, numbers, lines), is_boxed=True) if cells == text else None
+
+
+def unquoted(lines: list[str]) -> list[str]:
+    text = "\n".join(lines)
+    if '"' not in text and "'" not in text:
+        return lines
+    return re.sub(r"[`'](-?[0-9]+|[^\n,;]?)'", r"\1", text.replace('"', "")).split("\n")
+
+
+def trimmed(grid: Grid) -> tuple[Grid, Margins]:
+    """The grid without its wholly blank outer rows and columns, and how many those are."""
+    text = "".join(grid.rows)
+    if BLANK not in text or text.isspace():
+        return grid, Margins(0, 0, 0, 0)
+    top, bottom = ((len(text) - len(rest)) // grid.width for rest in (text.lstrip(BLANK), text.rstrip(BLANK)))
+    distinct = set(grid.rows)
+    left, right = (
+        grid.width - max(map(len, map(strip, distinct, repeat(BLANK)))) for strip in (str.lstrip, str.rstrip)
+    )
+    margins = Margins(top, bottom, left, right)
+    return cropped(grid, margins), margins
+
+
+def cropped(grid: Grid, margins: Margins) -> Grid:
+    kept = slice(margins.top, grid.height - margins.bottom)
+    left, end = margins.left, grid.width - margins.right
+    rows = [row[left:end] for row in grid.rows[kept]] if left or margins.right else grid.rows[kept]
+    return Grid(rows, grid.spellings, grid.numbers[kept], grid.lines[kept])
+
+
+def read_within_borders(grid: Grid, alphabet: Alphabet, read: Callable[[Grid], Draft]) -> Draft:
+    """Read the grid with and without the lines that may be a border. If both make a playable board, ask the user."""
+    for symbol in (symbol for symbol, role in alphabet.given.items() if role == BORDER):
+        if (inside := _without_walls(grid, symbol)).rows != grid.rows:
+            return _noted(read(inside), f"skipped the border of {symbol}")
+    if (corner := grid.rows[0][0]) in "#*" and corner not in alphabet.given and _is_ring(grid, corner):
+        return _read_ring(grid, corner, alphabet, read)
+    bare, note = without_edges(grid, alphabet)
+    if not note or not bare.rows:
+        return read(grid)
+    as_rows = _playable(grid, read, SeveralReadings)
+    as_border = _playable(bare, read, *[IsLayout] * (not as_rows))
+    if as_border is None:
+        return as_rows or read(grid)
+    row = next(index for index, pair in enumerate(zip(grid.numbers, [*bare.numbers, 0])) if pair[0] != pair[1])
+    symbol = grid.rows[row].strip()[0]
+    if symbol == "#" or (as_rows and symbol not in _ONLY_DRAWING):
+        choices = [alphabet.choice({symbol: role}) for role in (HIDDEN if symbol == "#" else ZERO, BORDER)]
+        raise grid.fault("this line may be a row or a border", row, 0, choices)
+    return _noted(as_border, note)
+
+
+def without_edges(grid: Grid, alphabet: Alphabet | None = None) -> tuple[Grid, str]:
+    """The grid without the rows of one drawing symbol that stands in no other row, and a note if there are any."""
+    last, width = grid.height - 1, max(len(row.strip()) for row in (grid.rows[0], *grid.rows[-2:]))
+    rows = list(map(str.strip, grid.rows)) if width < grid.width else grid.rows
+    drawn = {symbol * width for symbol in _DRAWING if not alphabet or symbol not in alphabet.given}
+    if width < 2 or drawn.isdisjoint([rows[0], rows[-1], *rows[1:2]]):
+        return grid, ""
+    ruled = range(int(rows[0] not in drawn), last + 1, 2)  # a line under every row
+    is_ruled = len(ruled) > 2 and drawn.issuperset(rows[ruled.start :: 2])
+    is_table = last > 1 and grid.lines[1].lstrip().startswith("|")  # Markdown underlines the first row
+    edges = {index for index in (0, last, *[1] * is_table, *(ruled if is_ruled else ())) if rows[index] in drawn}
+    used = "".join([row for index, row in enumerate(rows) if index not in edges])
+    unused = {row for row in drawn if row[0] not in used}
+    kept = [row not in unused for row in rows]
+    if all(kept):
+        return grid, ""
+    return _only(grid, kept), f"took line {grid.numbers[kept.index(False)]} and any like it for a border"
 
 
 def _unframed(text: str, height: int) -> tuple[str, bool]:
@@ -109,7 +190,7 @@ def _whole(cell: str) -> str:
 
 
 def _columns(text: str, place: Grid, blank_is_cell: bool) -> Grid:
-    """Cells that are packed or parted by blanks. Where a blank may be a cell too, their columns tell."""
+    """Cut rows that are packed or spaced. Where a blank may be a cell too, the columns show which blanks are."""
     lines = text.split("\n")
     if BLANK not in text:
         return place._replace(rows=lines)
@@ -131,7 +212,7 @@ def _columns(text: str, place: Grid, blank_is_cell: bool) -> Grid:
 
 
 def _is_spaced(sample: list[str], blank_is_cell: bool) -> bool:
-    """In a packed grid with blanks for 0, no cell stands alone: a clue's mine has other neighbours in that row."""
+    """Whether blanks part the cells. If they were 0s in a packed grid, few cells would stand alone between them."""
     rows = [line.split() for line in sample]
     tokens = [token for row in rows for token in row]
     alone = [token for token in tokens if len(token) == 1 or re.fullmatch(r"-[0-9](\.0*)?|[0-9]\.0+(e.*)?", token)]
@@ -155,7 +236,7 @@ def _first_and_pitch(shapes: set[str]) -> tuple[int, int]:
 
 
 def _blanks_may_be_cells(rows: list[str]) -> bool:
-    """They may be hidden if no symbol can be, and 0 if they stand only beside clues."""
+    """Blanks may be hidden cells if no other symbol could be one, and may be 0s if they stand only beside clues."""
     indent = min(map(int.__sub__, map(len, rows), map(len, map(str.lstrip, rows))))
     rows = [row[indent:].rstrip() for row in rows]
     text = "\n".join(map(str.ljust, rows, repeat(max(map(len, rows[:1000])))))
@@ -163,7 +244,7 @@ def _blanks_may_be_cells(rows: list[str]) -> bool:
 
 
 def _filled(grid: Grid, separator: str, is_framed: bool, blank_is_cell: bool) -> Cut:
-    """Short rows may have lost their last blanks, but only in a grid that shows some blank cell."""
+    """Pad short rows, if they may have lost blanks at their ends: that is so only in a grid with blank cells."""
     lengths = set(map(len, grid.rows))
     if len(lengths) == 1 and grid.width:
         return Cut(grid, separator, is_framed)
@@ -181,87 +262,8 @@ def _filled(grid: Grid, separator: str, is_framed: bool, blank_is_cell: bool) ->
     return Cut(filled, separator, is_ragged=True)
 
 
-def cut_at(lines: list[str], numbers: Sequence[int], columns: list[int]) -> Cut | None:
-    """The cells in these evenly spaced columns, or None if a symbol stands in any other."""
-    steps = {right - left for left, right in pairwise(columns)}
-    if len(steps) != 1 or len(lines) * len(columns) > 4 * CELLS.most:
-        return None
-    (step,) = steps
-    rows = [line[columns[0] : columns[-1] + 1 : step].ljust(len(columns)) for line in lines]
-    cells, text = "".join(rows).replace(" ", ""), "".join(lines).replace(" ", "").replace("|", "")
-    return Cut(Grid(rows, {}, numbers, lines), is_boxed=True) if cells == text else None
-
-
-def trimmed(grid: Grid) -> tuple[Grid, Margins]:
-    """The grid without its wholly blank outer rows and columns, and how many those are."""
-    text = "".join(grid.rows)
-    if BLANK not in text or text.isspace():
-        return grid, Margins(0, 0, 0, 0)
-    top, bottom = ((len(text) - len(rest)) // grid.width for rest in (text.lstrip(BLANK), text.rstrip(BLANK)))
-    distinct = set(grid.rows)
-    left, right = (
-        grid.width - max(map(len, map(strip, distinct, repeat(BLANK)))) for strip in (str.lstrip, str.rstrip)
-    )
-    margins = Margins(top, bottom, left, right)
-    return cropped(grid, margins), margins
-
-
-def cropped(grid: Grid, margins: Margins) -> Grid:
-    kept = slice(margins.top, grid.height - margins.bottom)
-    left, end = margins.left, grid.width - margins.right
-    rows = [row[left:end] for row in grid.rows[kept]] if left or margins.right else grid.rows[kept]
-    return Grid(rows, grid.spellings, grid.numbers[kept], grid.lines[kept])
-
-
-# MERGED borders: Lines of one symbol that are just as wide as the grid, and so may be cells or a border.
-
-
-_DRAWING = "-_#=+~:"
-_ONLY_DRAWING = "=+~:"
-
-
-def read_within_borders(grid: Grid, alphabet: Alphabet, read: Callable[[Grid], Draft]) -> Draft:
-    """Keep or drop the lines in doubt, whichever alone leaves a board with a hidden cell."""
-    for symbol in (symbol for symbol, role in alphabet.given.items() if role == BORDER):
-        if (inside := _without_walls(grid, symbol)).rows != grid.rows:
-            return _noted(read(inside), f"skipped the border of {symbol}")
-    if (corner := grid.rows[0][0]) in "#*" and corner not in alphabet.given and _is_ring(grid, corner):
-        return _read_ring(grid, corner, alphabet, read)
-    bare, note = without_edges(grid, alphabet)
-    if not note or not bare.rows:
-        return read(grid)
-    as_rows = _playable(grid, read, SeveralReadings)
-    as_border = _playable(bare, read, *[IsLayout] * (not as_rows))
-    if as_border is None:
-        return as_rows or read(grid)
-    row = next(index for index, pair in enumerate(zip(grid.numbers, [*bare.numbers, 0])) if pair[0] != pair[1])
-    symbol = grid.rows[row].strip()[0]
-    if symbol == "#" or (as_rows and symbol not in _ONLY_DRAWING):
-        choices = [alphabet.choice({symbol: role}) for role in (HIDDEN if symbol == "#" else ZERO, BORDER)]
-        raise grid.fault("this line may be a row or a border", row, 0, choices)
-    return _noted(as_border, note)
-
-
-def without_edges(grid: Grid, alphabet: Alphabet | None = None) -> tuple[Grid, str]:
-    """The grid without the rows of one drawing symbol that stands in no other row, and a note if there are any."""
-    last, width = grid.height - 1, max(len(row.strip()) for row in (grid.rows[0], *grid.rows[-2:]))
-    rows = list(map(str.strip, grid.rows)) if width < grid.width else grid.rows
-    drawn = {symbol * width for symbol in _DRAWING if not alphabet or symbol not in alphabet.given}
-    if width < 2 or drawn.isdisjoint([rows[0], rows[-1], *rows[1:2]]):
-        return grid, ""
-    ruled = range(int(rows[0] not in drawn), last + 1, 2)  # a line under every row
-    is_ruled = len(ruled) > 2 and drawn.issuperset(rows[ruled.start :: 2])
-    is_table = last > 1 and grid.lines[1].lstrip().startswith("|")  # Markdown underlines the first row
-    edges = {index for index in (0, last, *[1] * is_table, *(ruled if is_ruled else ())) if rows[index] in drawn}
-    used = "".join([row for index, row in enumerate(rows) if index not in edges])
-    unused = {row for row in drawn if row[0] not in used}
-    kept = [row not in unused for row in rows]
-    if all(kept):
-        return grid, ""
-    return _only(grid, kept), f"took line {grid.numbers[kept.index(False)]} and any like it for a border"
-
-
 def _playable(grid: Grid, read: Callable[[Grid], Draft], *passed_on: type[BoardError]) -> Draft | None:
+    """The board, if the grid reads as one with a hidden cell. Only the errors in `passed_on` are raised."""
     try:
         draft = read(grid)
     except passed_on:
@@ -282,7 +284,7 @@ def _is_ring(grid: Grid, symbol: str) -> bool:
 
 
 def _read_ring(grid: Grid, symbol: str, alphabet: Alphabet, read: Callable[[Grid], Draft]) -> Draft:
-    """A ring of `#` around the grid is cells only if they are the hidden ones, and no 0 touches them."""
+    """A ring of `#` around the grid is taken for hidden cells if no 0 touches it. Any other ring is in doubt."""
     inside = cropped(grid, Margins(1, 1, 1, 1))
     rim = inside.rows[0] + inside.rows[-1] + "".join([row[0] + row[-1] for row in inside.rows])
     draft = _playable(grid, read, IsLayout)

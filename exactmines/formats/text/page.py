@@ -37,7 +37,7 @@ class TextLines(NamedTuple):
     lines: list[str]
     kinds: str
     remarks: Sequence[int] = ()
-    """The indexes of the rows that a remark was cut off."""
+    """The indexes of the rows that had a remark at their end, which was removed."""
 
     def marked(self, changes: Mapping[int, str]) -> "TextLines":
         """The page with other kinds from some lines on: each change is a line's index, and one kind or several."""
@@ -79,7 +79,7 @@ def _is_quoted(text: str) -> bool:
 
 
 def _check_length(text: str, limit: SizeLimit) -> None:
-    """Refuse by counting characters, before any line is made. Rulers, borders and blank lines need their room."""
+    """Refuse a huge text before it is split into lines. Twice the limit leaves room for rulers and borders."""
     lines = max(text.count("\n"), text.count("\r") // 2)
     most = 2 * limit.most + _SPARE_LINES
     if lines > most or (len(text) > most and _clues_and_marks(text) > most):
@@ -117,7 +117,7 @@ def _with_two_of(letters: set[str], lines: Iterable[str]) -> list[str]:
 
 
 def _has_words(line: str, strange: set[str]) -> bool:
-    """A word has three different letters, two of which are no usual cell. A row seldom has as many."""
+    """Whether the line has a word: three different letters, of which two are `strange`, or not used for cells."""
     line = line[:2000]
     labels = labels_in(line)
     if counts_up(labels) or (len(labels) > 3 and counts_up(labels[1:])):

@@ -55,7 +55,7 @@ def is_ruler_line(line: str) -> bool:
 
 
 def has_both_rulers(lines: list[str]) -> bool:
-    """Whether labels on both axes, with an empty corner, prove themselves to be no cells."""
+    """Whether there are labels on both axes, with an empty corner. Those cannot be cells."""
     if len(lines) < 2 or not any(is_ruler_line(line) for line in lines[:2]):
         return False
     try:
@@ -115,7 +115,7 @@ def _are_tens(upper: str, lower: str) -> bool:
 
 
 def _inside_one(lines: list[str], numbers: Sequence[int], top: list[str], header: bool | None) -> Cut | None:
-    """Without an empty corner, a run that counts up may be cells."""
+    """The grid inside a ruler on the top or the left alone. With no empty corner to prove it, it may be cells."""
     inner = _under(lines[0], len(top), lines[1:], numbers[1:]) if counts_up(top) else None
     if inner and _is_ruler("row", top, len(top), inner.grid.rows[0], header, lines, numbers[0]):
         lines, numbers = lines[1:], numbers[1:]
@@ -136,7 +136,7 @@ def _inside_one(lines: list[str], numbers: Sequence[int], top: list[str], header
 def _is_ruler(
     what: str, labels: Sequence[str], length: int, beside: str, header: bool | None, lines: list[str], line: int
 ) -> bool:
-    """`beside` are the cells next to the labels.
+    """Whether labels that count up are a ruler. Raises if they may as well be cells. `beside` are the cells by them.
 
     Letters may name hidden cells if they lie along a line of clues, or if the alphabet goes on in the grid.
     """
@@ -181,7 +181,7 @@ def _labelled(lines: list[str], *, anywhere: bool, may_descend: bool = True) -> 
 
 
 def _is_set_off(rests: Iterable[str], separator: str) -> bool:
-    """Whether what parts the labels from the cells does not part the cells from each other."""
+    """Whether the labels are followed by a separator that the cells do not have between them, as in `1 ??2?`."""
     insides = [rest.strip(" \t|,;") for rest in rests]
     mark = separator if separator in "|,;\t" else " "
     return all(len(inside) > 1 and mark not in inside for inside in insides[:100])

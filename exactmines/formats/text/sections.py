@@ -30,7 +30,10 @@ class Block(NamedTuple):
 
 
 class BoardSection(NamedTuple):
-    """The rows of one board, and what the lines around them state. `open_ends` are those with a blank line beyond."""
+    """The rows of one board, and what the lines around them say.
+
+    `open_ends` says whether a blank line stands above the rows, and below them.
+    """
 
     lines: list[str]
     numbers: "range | list[int]"
@@ -60,7 +63,7 @@ def find_sections(page: TextLines, source: Source, alphabet: Alphabet) -> list[B
 
 
 def _without_spacing(page: TextLines) -> TextLines:
-    """Where every row is parted from the next, by a blank line or a border, the narrowest such gap parts nothing."""
+    """In a double-spaced or ruled grid, mark the line after each row as spacing, so that it does not end the board."""
     between_lone_rows = f"(?<=(?<!{ROW}){ROW})[{BLANK_LINE}{BORDER}]{{}}(?={ROW}(?!{ROW}))"
     gaps = set(re.findall(between_lone_rows.format("+"), page.kinds))
     kinds = page.kinds
@@ -120,6 +123,7 @@ def _are_parted(page: TextLines, above: Block, below: Block, split: bool | None,
 
 
 def _is_headed(rows: list[str]) -> bool:
+    """Whether the rows begin with a size, or have rulers."""
     return (bool(numbers_in(rows[0])) and not Look(rows[1:]).fits(rows[0]) and "  " not in rows[1]) or has_both_rulers(
         rows
     )
@@ -139,7 +143,7 @@ def _may_be_zeros(page: TextLines, above: Block, below: Block) -> bool:
 
 
 def _check_one_board(page: TextLines, blocks: list[Block], section: BoardSection, alphabet: Alphabet) -> None:
-    """Blocks that nothing parts are one board only if one total, size or ruler covers them."""
+    """Blocks with no sign of being two boards are one only if a total, size or ruler covers them all. Else ask."""
     stated, first, last = section.statements, blocks[0], blocks[-1]
     totals_above = {count.line <= first.start for count in stated.counts if count.line}
     is_inside = any(first.start < count.line <= last.end for count in stated.counts if count.line)

@@ -10,7 +10,7 @@ from ..symbols.alphabet import ALWAYS_HIDDEN, FIXED, KNOWN
 SEPARATORS = frozenset(' \t|,;"[]')
 DIGITS = frozenset("0123456789")
 
-_LINE_END, _MANY_CELLS = 400, 100  # so much of each end of a long line is looked at, for so many cells
+_LINE_END, _MANY_CELLS = 400, 100  # in a long line, this many characters at each end are searched for this many cells
 _PUNCTUATION = frozenset("(){}<>:=+&%^")
 _DECORATED = re.compile(r"\s*+([-*#_~]++) ?(\w.*?[\w:?!]) ?\1\s*+")  # as in `--- My game ---`
 _CLUES_AMONG_BLANKS = re.compile(r"(?=[^A-Za-z]*?  )\W*+(?:[1-8]\W*+){2,}+(?<= )")
@@ -59,9 +59,11 @@ class Look:
 
     @property
     def can_hide(self) -> bool:
+        """Whether the rows have a symbol that could be a hidden cell."""
         return any(symbol not in FIXED for symbol in self.symbols)
 
     def fits(self, line: str) -> bool:
+        """Whether `line` has its symbols and separators in the same places as one of the rows."""
         return not self.shapes.isdisjoint(shapes_of([line]))
 
     def has_style_of(self, line: str) -> bool:
@@ -75,7 +77,7 @@ class Look:
         return len(tokens) if self.is_parted else sum(map(len, tokens))
 
     def is_native(self, symbol: str) -> bool:
-        """A letter that could be a cell counts as one only if these rows use it: "Medium" is a title."""
+        """Whether `symbol` could be a cell here. A letter can be only if these rows use it: "Medium" is a title."""
         is_usual = (symbol in FIXED or symbol in KNOWN) and not symbol.isalpha()
         return symbol in self.symbols or symbol in DIGITS or is_usual
 
@@ -154,7 +156,7 @@ class Look:
         return "c" * len(number) if is_row and not self.is_parted else "w"
 
     def _are_cells(self, letters: str) -> bool:
-        """The grid's own letters and one other, or letters that name cells, such as `abcd`."""
+        """Whether letters are cells: the grid's own with at most one typo, or names of cells such as `abcd`."""
         others = set(letters) - self.symbols - set("FMS")
         is_typo = len(others) == 1 and letters.isascii() and (letters.isupper() or len(set(letters)) == 1)
         return not others or is_typo or (len(letters) > 2 and are_names(letters))
@@ -169,7 +171,7 @@ class Look:
 
     @cached_property
     def _has_blank_cells(self) -> bool:
-        """If so, a row may show only a few cells."""
+        """Whether blanks seem to stand for 0s, so that a row may show only a few cells."""
         return "0" not in self.symbols and len(set(map(self.cells_in, self.rows))) > 1
 
 

@@ -1,6 +1,7 @@
-"""Each line against the rows beside it. A line next to the grid that holds most of a row is a row or an error.
+"""Corrects the kind of each line by comparing it with the rows beside it.
 
-Borders and short titles are set aside first. Then every line of words beside the rows is held to that rule.
+Skipping a damaged row would give a wrong board in silence. So once borders and short titles are set aside, any line
+next to the grid that holds most of a row either becomes a row or is an error.
 """
 
 import re
@@ -67,7 +68,7 @@ def _with_worded_rows(page: TextLines) -> TextLines:
 
 
 def _numbered_titles(page: TextLines) -> set[str]:
-    """Titles that count on from another, as `Board 121` does from `Board 120`. Their numbers are no cells."""
+    """Titles whose number follows that of another, as `Board 121` follows `Board 120`. Such a number is not cells."""
     titles = {page.lines[found.start()] for found in re.finditer(TITLE, page.kinds)}
     parts = filter(None, map(re.compile(r"(\D++)([0-9]{1,9})(\D*+)").fullmatch, titles))
     return {found[0] for found in parts if f"{found[1]}{int(found[2]) - 1}{found[3]}" in titles}
@@ -87,7 +88,7 @@ def _words_beside_rows(page: TextLines) -> Iterator[tuple[range, Look]]:
 
 
 def _without_header(rows: list[str]) -> list[str]:
-    """A size or a ruler would not show what the rows look like."""
+    """The rows without any size or ruler, which would give a false idea of what rows look like."""
     plain = [row for row in rows if not numbers_in(row) and not is_ruler_line(row)]
     return [row for row in rows if row in plain or (numbers_in(row) and Look(plain).fits(row))] if plain else rows
 
@@ -120,6 +121,7 @@ def _without_drawing(page: TextLines, alphabet: Alphabet) -> TextLines:
 
 
 def _drawing_among(rows: list[str], beside: list[str], title: str, alphabet: Alphabet) -> dict[str, str]:
+    """The lines among `rows` that are really a BORDER or a COMMENT, each with that kind."""
     distinct = {*rows, *beside}
     drawn = set(filter(_DRAWN.fullmatch, distinct))
     has_hash = "#" in "".join(distinct)
@@ -141,6 +143,7 @@ def _drawing_among(rows: list[str], beside: list[str], title: str, alphabet: Alp
 
 
 def _may_be_row(line: str, look: Look, title: str, alphabet: Alphabet) -> bool:
+    """Whether a line such as `-----` or `#####` could be cells, and not a border or a title's underline."""
     symbols = set(line) - SEPARATORS
     is_used = not symbols.isdisjoint(look.symbols | alphabet.fixed.keys() & alphabet.given.keys())
     if look.fits(line):

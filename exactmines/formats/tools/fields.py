@@ -1,4 +1,8 @@
-"""Minefields as rows of `*` and `.`, which is what most of these formats come down to."""
+"""What the readers of particular tools share.
+
+Most of their formats come down to a *field*: the mines, as rows of `*` and `.`. Links and Discord spoilers also come in
+messages, with titles, totals and chat around them.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,6 +14,9 @@ from ..reading import quoted
 from ..statements import NumberedLine, Statements
 
 STAR = "*"
+
+MESSAGE_LINES = SizeLimit("the file", 100_000, "lines for links, game IDs or spoilers")
+"""A message is read line by line, which is too slow for millions."""
 
 
 def check_size(height: int, width: int, limit: SizeLimit, line: int | None = None) -> None:
@@ -53,13 +60,6 @@ def solved(rows: Sequence[str]) -> list[str]:
     for index in mines:
         clues[index] = ord(STAR)
     return in_rows(clues.decode(), width)
-
-
-# MERGED remarks: The lines around the boards of a message: titles, totals and chat.
-
-
-MESSAGE_LINES = SizeLimit("the file", 100_000, "lines for links, game IDs or spoilers")
-"""A message is read line by line, which is too slow for millions."""
 
 
 def statements_of(above: list[list[NumberedLine]], below: list[NumberedLine]) -> list[Statements]:

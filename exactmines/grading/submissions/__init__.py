@@ -1,7 +1,12 @@
 """From a download and rosters to students, each with a file for each board.
 
-`disk` and `zips` make a `tree`, `layouts` says whose files are whose, `enrolling` finds them on a `roster`, and
-`choosing` picks a file for each board by its name (`names`). No answer is read until its `load` is called.
+    tree        the download's folders and zips, as one tree of files
+    downloads   whose files are whose
+    roster      who is in the class, from a CSV `sheet`; `moodle` reads the statuses and dates in Moodle's
+    enrolling   each submitter's place on the rosters, as `people` matches ids and names
+    choosing    one file for each board, by the files' `names`
+
+No answer is read until its `load` is called.
 """
 
 import os

@@ -38,7 +38,7 @@ _GRADESCOPE = re.compile(r"submission_(\d{1,30})")
 _METADATA = "submission_metadata.yml"
 _METADATA_BYTES = SizeLimit("the file", 256 << 20, "bytes")
 
-# Only in a class of one is there doubt whether a folder is the student's. Then these names settle it.
+# A lone folder may hold a class, or be one student's. These are usual names inside a student's, and around a class.
 _INNER = re.compile(
     r"(out(put)?|result|answer|solution|claim|log|board|input|test|doc|file|src|code|bin|build|lib|data|old|new|final"
     r"|attempt|try|version|v|part|hw|homework|lab|project|assignment)s?[\W_]*\d*",
@@ -74,7 +74,7 @@ class Submitter:
     holds: list[str] = field(default_factory=list)  # why a person must decide the grade
     listed: bool = False  # on a roster
     group: str | None = None
-    submitted: bool = False  # by the platform's word
+    submitted: bool = False  # whether the platform says that there is work
     filed_as: str = ""  # the name in Canvas's files, once `name` is the roster's
     unclaimed: bool = False  # whether the files may be other students' too
 
@@ -167,7 +167,7 @@ def _is_platform(folder: Folder, names: Names) -> bool:
 
 
 def _read_class(folder: Folder, names: Names, members: Sequence[Member]) -> Download:
-    """Each entry speaks for itself, so a folder added by hand to a platform's download counts too."""
+    """Each entry is recognised by itself, so a folder added by hand to a platform's download counts too."""
     metadata = next((node for node in folder.children if node.name == _METADATA), None)
     groups, notes = {}, []
     if isinstance(metadata, File):

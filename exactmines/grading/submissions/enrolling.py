@@ -55,7 +55,7 @@ def _teams(submitters: Sequence[Submitter], members: Sequence[Member]) -> dict[s
 
 
 def _group_called(name: str, groups: Sequence[str]) -> str | None:
-    """Platforms drop or replace the punctuation in a group's name, so the closest likeness counts."""
+    """Platforms drop or replace the punctuation in a group's name, so try the exact name first, then looser forms."""
     for form in (str, words, letters):
         if found := [group for group in groups if form(group) == form(name)]:
             return found[0] if len(found) == 1 else None
@@ -88,6 +88,7 @@ def _enrol(everyone: list[Submitter], roster: Roster) -> None:
 
 
 def _join(submitter: Submitter, member: Member) -> None:
+    """Add to a submitter what the roster says of them."""
     if submitter.layout == CANVAS and member.name not in (*member.ids, *submitter.ids) and not submitter.filed_as:
         submitter.filed_as = submitter.name
         submitter.unclaimed |= not same_letters(submitter.name, member.name)  # a group's, under one member's id
@@ -122,6 +123,7 @@ def _teams_by_member(everyone: Sequence[Submitter]) -> dict[str, Submitter]:
 
 
 def _share(team: Submitter | None, student: Submitter) -> None:
+    """Give the group's files to one of its members."""
     if team is None or team is student:
         return
     if student.uploads:
@@ -132,6 +134,7 @@ def _share(team: Submitter | None, student: Submitter) -> None:
 
 
 def _hold_the_absent(everyone: Sequence[Submitter], has_groups: bool) -> None:
+    """Leave the grade of a student with no files to a person, if some work in the download could be theirs."""
     unclaimed = [
         student.filed_as or student.key
         for student in everyone

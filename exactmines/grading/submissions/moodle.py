@@ -1,4 +1,4 @@
-"""What a Moodle worksheet says of a student. It is in the instructor's language, so shapes count before words."""
+"""What a Moodle worksheet says of a student. It is in the instructor's language, so form counts more than words."""
 
 import re
 from collections import Counter

@@ -23,7 +23,7 @@ _DOCUMENT = re.compile(r"\.(pdf|docx?|xlsx?|od[ts]|rtf|pages|html?|png|jpe?g|gif
 
 
 class NameFit(IntEnum):
-    """How surely a file is a board's answer. A better fit beats a later file."""
+    """How surely a file is a board's answer. A file with a better fit is preferred even to a newer one."""
 
     CODE = 0
     DOCUMENT = 1

@@ -44,7 +44,7 @@ def same_letters(squeezed: str, name: str) -> bool:
 
 
 def names_agree(submitter: Person, member: Person) -> bool:
-    """A folder may have more than the name: a login or a group before it, or for `Participant 7` the id."""
+    """Whether the names may be one person's. A folder's name may also hold a login, a group or a number."""
     if member.name in member.ids or _spellings(submitter) & _spellings(member):
         return True
     numbered = " ".join([submitter.name, *submitter.ids[1:2]])
@@ -53,21 +53,21 @@ def names_agree(submitter: Person, member: Person) -> bool:
 
 
 def pair(people: Sequence[Person], listed: Sequence[Person]) -> dict[int, int]:
-    """Indexes into `people` to indexes into `listed`: by id, then by name, and only where there is no rival."""
+    """Indexes into `people` to indexes into `listed`: by id, then by name, and only where just one person fits."""
     pairs: dict[int, int] = {}
     for keys in (_prefixed, _ids, _exact_name, _spellings):
         taken = set(pairs.values())
-        for ours, theirs in _unrivalled(people, listed, keys):
+        for ours, theirs in _unique_pairs(people, listed, keys):
             clash = keys is _ids and ids_differ(people[ours], listed[theirs])
             if ours not in pairs and theirs not in taken and not clash:
                 pairs[ours] = theirs
     return pairs
 
 
-def _unrivalled(
+def _unique_pairs(
     people: Sequence[Person], listed: Sequence[Person], keys: Callable[[Person], Set[str]]
 ) -> Iterator[tuple[int, int]]:
-    """The pairs that the keys of just one person a side point to, and to nobody else."""
+    """The pairs who share a key that nobody else has, provided that neither of them is in a second such pair."""
     ours, theirs = _owners(people, keys), _owners(listed, keys)
     links = {(ours[key][0], theirs[key][0]) for key in ours if len(ours[key]) == len(theirs.get(key, ())) == 1}
     left, right = Counter(link[0] for link in links), Counter(link[1] for link in links)

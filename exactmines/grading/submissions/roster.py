@@ -1,4 +1,4 @@
-"""Who is in the class."""
+"""Who is in the class, and in which group, from a plain list, a CSV file or a platform's gradebook."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -31,6 +31,29 @@ def read_roster(data: bytes) -> Roster:
     return roster_of(read_sheet(data))
 
 
+def read_groups(data: bytes) -> Roster:
+    """The students in a CSV file that has a column of groups, such as Canvas's export of a group set."""
+    sheet = read_sheet(data)
+    titles = [plain_title(title) for title in sheet.header]
+    numbered = [at for at, title in enumerate(titles) if title in ("canvasgroupid", "groupid", "teamid")]
+    columns = sheet.columns("group") or numbered[:1]
+    if len(columns) != 1 or not any(sheet.columns(role) for role in ("name", "last", "id")):
+        raise BoardError("expected a header with one column `group`, and one for the student: `name`, `id` or `login`")
+    canvas = titles.index("canvasuserid") if "canvasuserid" in titles else None
+    members: dict[Member, str] = {}
+    for member, row in member_rows(sheet):
+        if any(field.text for field in row[len(titles) :]):
+            raise BoardError(f"the row of {member.name} has more cells than the header: quote names that hold commas")
+        number, group = _number_text(text_at(row, canvas)), text_at(row, columns[0])
+        ids = (*platform_ids("canvas", number), *member.ids) if number else member.ids
+        student = Member(member.name, tuple(dict.fromkeys(ids)))
+        if members.setdefault(student, group) != group:
+            raise BoardError(f"{member.name} is in two groups, {members[student]!r} and {group!r}: keep one row")
+    if not any(members.values()):
+        raise BoardError("the file puts no student in a group")
+    return Roster([member._replace(group=group) for member, group in members.items()], lists_groups=True)
+
+
 def roster_of(sheet: ClassList) -> Roster:
     members = tuple(dict.fromkeys(member for member, _ in member_rows(sheet)))
     if not members:
@@ -45,6 +68,7 @@ def member_rows(sheet: ClassList) -> Iterator[tuple[Member, Row]]:
 
 
 def _labelled(sheet: ClassList) -> Iterator[tuple[Member, Row]]:
+    """The students in a sheet whose header says which columns hold names and ids."""
     names, ids = sheet.columns("name"), sheet.columns("id")
     halves = sheet.columns("first")[:1] + sheet.columns("last")[:1]
     # "Name" beside "First name" is the surname, and "student" beside "name" is a login.
@@ -58,7 +82,7 @@ def _labelled(sheet: ClassList) -> Iterator[tuple[Member, Row]]:
             yield Member(name, (name,) if ids else ()), row
             continue
         name = "".join(_texts(row, names[:1])) or " ".join(_texts(row, halves))
-        own = tuple(map(number_text, _texts(row, ids)))
+        own = tuple(map(_number_text, _texts(row, ids)))
         if name or own:
             yield Member(name or own[0], own), row
 
@@ -78,7 +102,7 @@ def _canvas(sheet: ClassList) -> Iterator[tuple[Member, Row]]:
     translated = not sheet.columns("name") + sheet.columns("last")
     for row in sheet.rows:
         member = named.get(id(row), Member(""))
-        name, own = row[0].text if translated else member.name, number_text(text_at(row, number))
+        name, own = row[0].text if translated else member.name, _number_text(text_at(row, number))
         if member.ids and name.casefold() not in _NO_STUDENT:  # the rows about points and posting have no id
             ids = (*platform_ids("canvas", own), *member.ids) if own else member.ids
             yield Member(name or own, tuple(dict.fromkeys(ids))), row
@@ -114,36 +138,10 @@ def _after_the_address(sheet: ClassList) -> int | None:
     return next((at for at in after if at < len(sheet.header) and role(sheet.header[at]) is None), None)
 
 
-def number_text(text: str) -> str:
+def _number_text(text: str) -> str:
     """pandas writes 7.0 for 7 in a column with gaps."""
     return re.sub(r"\A(\d+)\.0\Z", r"\1", text)
 
 
 def _texts(row: Row, columns: Sequence[int]) -> tuple[str, ...]:
     return tuple(text for at in columns if (text := text_at(row, at)))
-
-
-# MERGED groups: Who is in which group.
-
-
-def read_groups(data: bytes) -> Roster:
-    """The students in a CSV file that has a column of groups, such as Canvas's export of a group set."""
-    sheet = read_sheet(data)
-    titles = [plain_title(title) for title in sheet.header]
-    numbered = [at for at, title in enumerate(titles) if title in ("canvasgroupid", "groupid", "teamid")]
-    columns = sheet.columns("group") or numbered[:1]
-    if len(columns) != 1 or not any(sheet.columns(role) for role in ("name", "last", "id")):
-        raise BoardError("expected a header with one column `group`, and one for the student: `name`, `id` or `login`")
-    canvas = titles.index("canvasuserid") if "canvasuserid" in titles else None
-    members: dict[Member, str] = {}
-    for member, row in member_rows(sheet):
-        if any(field.text for field in row[len(titles) :]):
-            raise BoardError(f"the row of {member.name} has more cells than the header: quote names that hold commas")
-        number, group = number_text(text_at(row, canvas)), text_at(row, columns[0])
-        ids = (*platform_ids("canvas", number), *member.ids) if number else member.ids
-        student = Member(member.name, tuple(dict.fromkeys(ids)))
-        if members.setdefault(student, group) != group:
-            raise BoardError(f"{member.name} is in two groups, {members[student]!r} and {group!r}: keep one row")
-    if not any(members.values()):
-        raise BoardError("the file puts no student in a group")
-    return Roster([member._replace(group=group) for member, group in members.items()], lists_groups=True)
