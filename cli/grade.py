@@ -9,7 +9,7 @@ import click
 from exactmines.claims.coordinates import Coordinates
 from exactmines.core.errors import UsageError
 from exactmines.core.phrases import printable
-from exactmines.grading.classes import RESULTS, Job, grade_class, summary
+from exactmines.grading.classes import RESULTS, GradingJob, grade_class, summary
 
 from .options import coordinate_options, level_option, text_board_options, timeout_option, window_option
 from .output import complain, progress
@@ -44,7 +44,9 @@ def command(coordinates: Coordinates, level: str, window: int, **given: Any) -> 
         raise UsageError("--column names a column of the --gradebook, but none was given")
     settings = {"level": level, "window": window, **dict(zip(("coords", "base", "origin"), coordinates))}
     context, default = click.get_current_context(), click.core.ParameterSource.DEFAULT
-    job = Job(settings={k: v for k, v in settings.items() if context.get_parameter_source(k) != default}, **given)
+    job = GradingJob(
+        settings={k: v for k, v in settings.items() if context.get_parameter_source(k) != default}, **given
+    )
     outcome = grade_class(job, partial(progress, "grading"), lambda warning: complain(f"warning: {warning}"))
     for note in outcome.notes:
         complain(note)

@@ -175,15 +175,15 @@ class Checker:
     def counterexamples(self, faults: Iterable[Fault], deadline: Deadline) -> Iterator[tuple[Layout, list[Fault]]]:
         """A few layouts, each with the claims that it refutes: between them, all that are on the board.
 
-        A starved sampler makes thousands of claims, so each layout refutes some in every front at once. A tight
-        total may leave claims over, and those are asked for in batches. The batch doubles while that works and halves
-        when it does not; a batch of one always works.
+        A sampler with too few samples makes thousands of claims, so each layout refutes some in every front at once.
+        A tight total may leave claims over, and those are asked for in batches. The batch doubles while that works
+        and halves when it does not; a batch of one always works.
         """
         pending = [fault for fault in deadline.paced(list(faults)) if self._shown(fault.cell) is not None]
         if len(pending) > FEW_CLAIMS:
             wanted = ((fault.cell, fault.claim == "safe") for fault in pending if fault.verdict == "unproven")
             for covering in self._explainer.covering(wanted, deadline):
-                refuted, pending = _sorted_out(pending, covering, deadline)
+                refuted, pending = _split_by_refuted(pending, covering, deadline)
                 if refuted:
                     yield covering, refuted
         batch = 1
@@ -191,7 +191,7 @@ class Checker:
             deadline.check()
             layout = self._explainer.witness(_denials(pending[:batch]), timeout=deadline)
             if layout is not None:
-                refuted, pending = _sorted_out(pending, layout, deadline)
+                refuted, pending = _split_by_refuted(pending, layout, deadline)
                 yield layout, refuted
             batch = batch // 2 if layout is None else min(2 * batch, len(pending))
 
@@ -224,7 +224,7 @@ def _denies(mine: bool, symbol: str | None) -> bool:
     return symbol is None or mine != (symbol == FLAG)
 
 
-def _sorted_out(faults: list[Fault], layout: Layout, deadline: Deadline) -> tuple[list[Fault], list[Fault]]:
+def _split_by_refuted(faults: list[Fault], layout: Layout, deadline: Deadline) -> tuple[list[Fault], list[Fault]]:
     """The claims that `layout` refutes, and the others."""
     refuted, others = list[Fault](), list[Fault]()
     for fault in deadline.paced(faults):

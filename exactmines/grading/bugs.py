@@ -1,4 +1,4 @@
-"""Known bugs, recognised by their exact answers. A near miss names nothing: a false accusation misleads."""
+"""Known bugs, recognised by their exact answers. A near miss names no bug, since a wrong one misleads."""
 
 from collections import Counter
 
@@ -40,25 +40,25 @@ INVERTED = Bug(
 )
 
 
-class Signatures:
-    """The faulty answers on one board at one level. An answer that two bugs share names neither."""
+class KnownBugs:
+    """The faulty answers on one board at one level. If two bugs give the same answer, neither is named."""
 
     def __init__(self, checker: Checker, timeout: float | None) -> None:
         try:
             answers = _faulty_answers(checker, timeout)
         except TooHard:
             answers = {}
-        telling = {}
+        faulty_answers = {}
         for bug, answer in answers.items():
             if answer is not None and len(answer.safe) + len(answer.mines) >= FEWEST_CLAIMS:
                 check = checker.check(answer)
                 if check.missed or check.unproven or check.wrong:
-                    telling[bug] = _news(answer, check)
-        shared = Counter(telling.values())
-        self._bugs = {answer: bug for bug, answer in telling.items() if shared[answer] == 1 and any(answer)}
+                    faulty_answers[bug] = _without_repeats(answer, check)
+        shared = Counter(faulty_answers.values())
+        self._bugs = {answer: bug for bug, answer in faulty_answers.items() if shared[answer] == 1 and any(answer)}
 
     def bug(self, claims: Claims, check: Check) -> Bug | None:
-        return self._bugs.get(_news(claims, check))
+        return self._bugs.get(_without_repeats(claims, check))
 
 
 def _faulty_answers(checker: Checker, timeout: float | None) -> dict[Bug, ClaimedCells | None]:
@@ -76,7 +76,7 @@ def _faulty_answers(checker: Checker, timeout: float | None) -> dict[Bug, Claime
     return answers
 
 
-def _news(claims: Claims | ClaimedCells, check: Check) -> ClaimedCells:
+def _without_repeats(claims: Claims | ClaimedCells, check: Check) -> ClaimedCells:
     """The claims without those that only repeat the board."""
     judged = frozenset([*check.correct, *check.unproven, *check.wrong])
     return ClaimedCells(claims.safe & judged, claims.mines & judged)

@@ -1,4 +1,4 @@
-"""A whole class, from the download to the output folder."""
+"""Grading a whole class, from the download to the output folder, and the summary that the instructor is shown."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -31,7 +31,10 @@ Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
 """Given the number of students, opens a display and yields the function that moves it on."""
 
 
-class Job(NamedTuple):
+MOST_LISTED, MOST_SHAPES, MOST_NAMED = 10, 3, 5  # in the summary: concerns, shapes of line, students for each shape
+
+
+class GradingJob(NamedTuple):
     """What to grade, and how. `settings` replace those at the top of the rubric."""
 
     submissions: Path
@@ -49,14 +52,20 @@ class Job(NamedTuple):
     groups: Path | None = None
 
 
-class Outcome(NamedTuple):
+class GradedClass(NamedTuple):
+    """`notes` are for the instructor, and `strays` are the files that belong to no student or board."""
+
     grades: list[Grade]
     notes: list[str]
     strays: Sequence[str]
 
 
-def grade_class(job: Job, progress: Progress, warn: Callable[[str], None] = lambda warning: None) -> Outcome:
-    """Everything of the instructor's is checked before the first student is marked, and `warn` told of any doubt."""
+def grade_class(job: GradingJob, progress: Progress, warn: Callable[[str], None] = lambda warning: None) -> GradedClass:
+    """Mark every student, and write the output folder.
+
+    The instructor's own files are checked before the first student is marked. `warn` is then called with each reason
+    why the marks may be unfair.
+    """
     if job.out.resolve() == job.boards.resolve():
         raise UsageError("--out must not be the --boards folder, where the next run would take the grades for boards")
     files, written = board_files(job.boards), _read(job.rubric, parse_rubric)
@@ -99,7 +108,27 @@ def grade_class(job: Job, progress: Progress, warn: Callable[[str], None] = lamb
         out.add("grades.csv", grades_csv(grades))
         out.add("grades.json", grades_json(grades))
         out.add("report.html", class_report(grades, notes=[*warnings, *notes], strays=found.strays))
-    return Outcome(grades, [*board_notes, *notes], found.strays)
+    return GradedClass(grades, [*board_notes, *notes], found.strays)
+
+
+def summary(job: GradingJob, outcome: GradedClass) -> list[str]:
+    grades, looks = outcome.grades, _needs_a_look(outcome)
+    statuses = Counter(mark.status.replace("_", " ") for grade in grades for mark in grade.marks)
+    scores = [float(grade.score) for grade in grades if grade.score is not None]
+    files = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    lines = [f"{counted(len(grades), 'student')}. Their files: {files}"]
+    if len(grades) == 1:
+        lines += _board_lines(grades[0])
+    elif scores:
+        lines.append(f"Mean score {fmean(scores):.3f}, over the {len(scores)} who have one.")
+    if waiting := len(grades) - len(scores):
+        lines.append(f"{counted(waiting, 'grade')} withheld until you settle {'it' if waiting == 1 else 'them'}.")
+    if looks:
+        lines += ["", f"{len(looks)} to look at:", *(f"  {line}" for line in looks[:MOST_LISTED])]
+        lines += [f"  and {len(looks) - MOST_LISTED} more, in the report"] * (len(looks) > MOST_LISTED)
+    lines += _shape_lines(grades)
+    first = job.out / (f"feedback/{grades[0].page}" if len(grades) == 1 else "report.html")
+    return [*lines, "", f"Open {first}"]
 
 
 def _read(file: Path | None, parse: Callable[[bytes], T]) -> T | None:
@@ -109,7 +138,9 @@ def _read(file: Path | None, parse: Callable[[bytes], T]) -> T | None:
         return parse(load_bytes(file))
 
 
-def _tasks(job: Job, files: Mapping[str, Path], rubric: Rubric) -> tuple[Mapping[str, Task], list[str], list[str]]:
+def _tasks(
+    job: GradingJob, files: Mapping[str, Path], rubric: Rubric
+) -> tuple[Mapping[str, Task], list[str], list[str]]:
     """The tasks by name, the notes on how their files were read, and the warnings of marks that may be unfair."""
     sheets: list[list[Sheet]] = [[], *[[sheet] for sheet in rubric.students.values()]]
     if not all(any(rubric.terms(name, own).points for name in files) for own in sheets):
@@ -126,10 +157,7 @@ def _tasks(job: Job, files: Mapping[str, Path], rubric: Rubric) -> tuple[Mapping
     return tasks, notes, list(dict.fromkeys(warnings))
 
 
-MOST_LISTED, MOST_SHAPES, MOST_NAMED = 10, 3, 5
-
-
-def needs_a_look(outcome: Outcome) -> list[str]:
+def _needs_a_look(outcome: GradedClass) -> list[str]:
     lines = []
     for grade in outcome.grades:
         lines += [f"{grade.student.key}: {line}" for line in grade.student.review]
@@ -138,28 +166,8 @@ def needs_a_look(outcome: Outcome) -> list[str]:
     return lines + [f"{stray}: belongs to no student" for stray in outcome.strays]
 
 
-def summary(job: Job, outcome: Outcome) -> list[str]:
-    grades, looks = outcome.grades, needs_a_look(outcome)
-    statuses = Counter(mark.status.replace("_", " ") for grade in grades for mark in grade.marks)
-    scores = [float(grade.score) for grade in grades if grade.score is not None]
-    files = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    lines = [f"{counted(len(grades), 'student')}. Their files: {files}"]
-    if len(grades) == 1:
-        lines += _boards(grades[0])
-    elif scores:
-        lines.append(f"Mean score {fmean(scores):.3f}, over the {len(scores)} who have one.")
-    if waiting := len(grades) - len(scores):
-        lines.append(f"{counted(waiting, 'grade')} withheld until you settle {'it' if waiting == 1 else 'them'}.")
-    if looks:
-        lines += ["", f"{len(looks)} to look at:", *(f"  {line}" for line in looks[:MOST_LISTED])]
-        lines += [f"  and {len(looks) - MOST_LISTED} more, in the report"] * (len(looks) > MOST_LISTED)
-    lines += _shapes(grades)
-    first = job.out / (f"feedback/{grades[0].page}" if len(grades) == 1 else "report.html")
-    return [*lines, "", f"Open {first}"]
-
-
-def _shapes(grades: list[Grade]) -> list[str]:
-    """The lines that hold up the most scores, each with the entries that would mend it."""
+def _shape_lines(grades: list[Grade]) -> list[str]:
+    """The lines not understood that withhold the most scores, each with the rubric entries that would explain it."""
     lines = []
     for example, students, waiting, entries in shapes(grades, MOST_SHAPES)[0]:
         if waiting:
@@ -169,7 +177,7 @@ def _shapes(grades: list[Grade]) -> list[str]:
     return ["", "Lines not understood. Paste the entry that fits at the top of the rubric:", *lines] if lines else []
 
 
-def _boards(grade: Grade) -> list[str]:
+def _board_lines(grade: Grade) -> list[str]:
     return [
         f"  {mark.name}: {'no score' if mark.score is None else f'{float(mark.score):.3f}'}. {mark.summary}"
         for mark in grade.marks

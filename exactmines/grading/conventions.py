@@ -15,7 +15,7 @@ from .rubric import Terms
 
 R = TypeVar("R")
 
-# Of so many conventions, one often suits a claim or two by chance. These are the leads that count, in right claims.
+# How many more right claims, less the others, another convention needs before it is taken for more than chance.
 LEAD_OF_ALL_FILES, LEAD_OF_ONE_FILE = 2, 4
 
 
@@ -78,7 +78,7 @@ def convention_doubts(files: Mapping[str, Fits]) -> dict[str, str]:
     if all(file.declared.score == 1 for file in everything):
         return {}
     kinds = [[file for file in everything if file.kind == kind] for kind in {file.kind for file in everything}]
-    # Positions and games may come from two programs, so only files of the same kind can speak against each other.
+    # Positions and games may come from two programs, so the files of each kind are weighed apart.
     likely = [
         convention
         for convention in CONVENTIONS
@@ -106,7 +106,7 @@ def _suits(convention: Convention, files: Sequence[Fits]) -> bool:
 
 
 def _lead(convention: Convention, files: Sequence[Fits]) -> int:
-    """To be less wrong is no sign of a convention, so the lead is counted from a balance of 0 at least."""
+    """How far its balance exceeds the declared one, or 0 if that is negative: being less wrong proves nothing."""
     declared = sum(file.declared.balance for file in files)
     return sum(file.under[convention].balance for file in files) - max(declared, 0)
 
@@ -117,6 +117,7 @@ def _total(convention: Convention, files: Sequence[Fits]) -> Fit:
 
 
 def _likeness(convention: Convention, terms: Terms) -> int:
+    """How many settings it shares with the declared convention."""
     pairs = zip((*convention.coordinates, convention.axes), (*terms.coordinates, terms.axes))
     return sum(ours == declared for ours, declared in pairs)
 

@@ -1,4 +1,7 @@
-"""The whole class, as grades.csv and grades.json."""
+"""Grades as files: grades.csv and grades.json for the class, and a student's results.json for an autograder.
+
+The same grades always give the same bytes.
+"""
 
 import csv
 import hashlib
@@ -15,23 +18,14 @@ from ..analysis.explain.report import step_lines
 from ..core.phrases import joined
 from .model import VISIBILITIES, Grade, Mark
 
-
-def decimal(value: Fraction, places: int) -> str:
-    """Rounded half up, as a teacher would, without trailing zeros."""
-    whole, rest = divmod(math.floor(value * 10**places + Fraction(1, 2)), 10**places)
-    return f"{whole}.{rest:0{places}}".rstrip("0").removesuffix(".")
-
-
-def number(value: Fraction | None) -> float | None:
-    return None if value is None else float(value)
-
-
-def json_bytes(document: object) -> bytes:
-    # A lone surrogate, which UTF-8 cannot hold, comes out as its JSON escape.
-    return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
-
-
 _COLUMNS = ("student", "name", "ids", "status", "score", "points", "possible", "late")
+
+
+_LONGEST_STEM = 100  # bytes, which leaves room in every file system's limit
+_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?", re.IGNORECASE)
+
+
+__all__ = ["grades_csv", "grades_json", "gradescope_results", "page_names", "prairielearn_results"]
 
 
 def grades_csv(grades: Sequence[Grade]) -> bytes:
@@ -39,13 +33,58 @@ def grades_csv(grades: Sequence[Grade]) -> bytes:
     boards = [mark.name for mark in grades[0].marks] if grades else []
     header = [*_COLUMNS, *(f"{board} {what}" for board in boards for what in ("score", "status")), "page", "review"]
     text = io.StringIO()
-    csv.writer(text).writerows(map(_inert, row) for row in (header, *map(_row, grades)))
+    csv.writer(text).writerows(map(_without_formulas, row) for row in (header, *map(_row, grades)))
     # Excel needs the byte order mark to read accents; without any, it would only trip up scripts.
     return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig", "replace")
 
 
 def grades_json(grades: Sequence[Grade]) -> bytes:
-    return json_bytes({"students": [_student(grade) for grade in grades]})
+    return _json_bytes({"students": [_student(grade) for grade in grades]})
+
+
+def gradescope_results(grade: Grade) -> bytes:
+    """Gradescope adds up the tests if there is no total, so while a person must decide, no test has a score."""
+    final = grade.score is not None
+    return _json_bytes(
+        {
+            **({"score": _number(grade.points_so_far)} if final else {}),
+            "output": _overview(grade),
+            "output_format": "text",
+            "visibility": min((mark.visibility for mark in grade.marks), key=VISIBILITIES.index),
+            "tests": [_gradescope_test(mark, final) for mark in grade.marks],
+        }
+    )
+
+
+def prairielearn_results(grade: Grade) -> bytes:
+    """Without a score the submission is not gradable, which costs the student no attempt.
+
+    PrairieLearn shows the student all of this file at once, so whatever must not be visible yet is left out.
+    """
+    faults = [f"{mark.name}: {_why_no_score(mark)}" for mark in grade.marks if mark.score is None]
+    outcome = {"format_errors": faults} if grade.score is None else {"score": _number(grade.score)}
+    tests = [_prairielearn_test(mark) for mark in grade.marks if mark.score is not None and grade.score is not None]
+    return _json_bytes({"gradable": grade.score is not None, **outcome, "output": _overview(grade), "tests": tests})
+
+
+def page_names(keys: Iterable[str]) -> dict[str, str]:
+    """A file stem for each key: the key itself if it is plain, else its plain part, `~` and a digest.
+
+    No plain key holds a `~`, so the two kinds cannot meet. A stem depends on the other keys only if one of
+    them differs from it just in case or in the encoding of its accents.
+    """
+    plain = {key: _plain_stem(key) for key in keys}
+    counts = Counter(_folded(key) for key, stem in plain.items() if stem == key)
+    return {
+        key: key if key and stem == key and counts[_folded(key)] == 1 else f"{stem or 'student'}~{_digest(key)}"
+        for key, stem in plain.items()
+    }
+
+
+def decimal(value: Fraction, places: int) -> str:
+    """Rounded half up, as a teacher would, without trailing zeros."""
+    whole, rest = divmod(math.floor(value * 10**places + Fraction(1, 2)), 10**places)
+    return f"{whole}.{rest:0{places}}".rstrip("0").removesuffix(".")
 
 
 def _row(grade: Grade) -> list[str]:
@@ -81,7 +120,7 @@ def _points(grade: Grade) -> Fraction | None:
     return None if grade.score is None else grade.points_so_far
 
 
-def _inert(text: str) -> str:
+def _without_formulas(text: str) -> str:
     """`text` on one line, with an apostrophe wherever a spreadsheet could start a formula.
 
     That includes after a semicolon, where a spreadsheet in many countries starts a new cell.
@@ -99,11 +138,11 @@ def _student(grade: Grade) -> dict[str, object]:
     return {
         "student": grade.student.key,
         "status": grade.status,
-        "score": number(grade.score),
+        "score": _number(grade.score),
         "name": grade.student.name,
         "ids": list(grade.student.ids),
-        "points": number(_points(grade)),
-        "possible": number(grade.possible),
+        "points": _number(_points(grade)),
+        "possible": _number(grade.possible),
         "late": grade.late,
         "coordinates": grade.coordinates._asdict(),
         "page": grade.page,
@@ -116,7 +155,7 @@ def _board(mark: Mark) -> dict[str, object]:
     return {
         "board": mark.name,
         "status": mark.status,
-        "score": number(mark.score),
+        "score": _number(mark.score),
         "correct": len(mark.correct),
         "missed": len(mark.missed),
         "unproven": len(mark.unproven),
@@ -125,8 +164,8 @@ def _board(mark: Mark) -> dict[str, object]:
         **mark.kind.counts(mark),
         "kind": mark.kind.name,
         "level": mark.level,
-        "points": None if mark.score is None else number(mark.score * mark.points),
-        "possible": number(mark.points),
+        "points": None if mark.score is None else _number(mark.score * mark.points),
+        "possible": _number(mark.points),
         "summary": mark.summary,
         "file": mark.file,
         "late": mark.late,
@@ -135,56 +174,10 @@ def _board(mark: Mark) -> dict[str, object]:
     }
 
 
-_LONGEST = 100  # bytes, which leaves room in every file system's limit
-_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?", re.IGNORECASE)
-
-
-def page_names(keys: Iterable[str]) -> dict[str, str]:
-    """A file stem for each key: the key itself if it is plain, else its plain part, `~` and a digest.
-
-    No plain key holds a `~`, so the two kinds cannot meet. A stem depends on the other keys only if one of
-    them differs from it just in case or in the encoding of its accents.
-    """
-    plain = {key: _plain(key) for key in keys}
-    counts = Counter(_folded(key) for key, stem in plain.items() if stem == key)
-    return {
-        key: key if key and stem == key and counts[_folded(key)] == 1 else f"{stem or 'student'}~{_digest(key)}"
-        for key, stem in plain.items()
-    }
-
-
-def _plain(key: str) -> str:
-    text = "".join(char if unicodedata.category(char)[0] in "LMN" or char in " .,'()@+-" else "_" for char in key)
-    text = re.sub(r"\.{2,}", "_", text.encode()[:_LONGEST].decode(errors="ignore")).lstrip(" .@+-").rstrip(" .")
-    return f"_{text}" if _DEVICE.fullmatch(text) else text
-
-
-def _folded(key: str) -> str:
-    return unicodedata.normalize("NFKD", key.upper().casefold())  # Windows compares in upper case
-
-
-def _digest(key: str) -> str:
-    return hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()[:16]
-
-
-def gradescope_results(grade: Grade) -> bytes:
-    """Gradescope adds up the tests if there is no total, so while a person must decide, no test has a score."""
-    final = grade.score is not None
-    return json_bytes(
-        {
-            **({"score": number(grade.points_so_far)} if final else {}),
-            "output": _overview(grade),
-            "output_format": "text",
-            "visibility": min((mark.visibility for mark in grade.marks), key=VISIBILITIES.index),
-            "tests": [_gradescope_test(mark, final) for mark in grade.marks],
-        }
-    )
-
-
 def _gradescope_test(mark: Mark, final: bool) -> dict[str, object]:
     scores = {}
     if final and mark.score is not None:
-        scores = {"score": number(mark.score * mark.points), "max_score": number(mark.points)}
+        scores = {"score": _number(mark.score * mark.points), "max_score": _number(mark.points)}
     return {
         "name": mark.name,
         "name_format": "text",
@@ -196,17 +189,6 @@ def _gradescope_test(mark: Mark, final: bool) -> dict[str, object]:
     }
 
 
-def prairielearn_results(grade: Grade) -> bytes:
-    """Without a score the submission is not gradable, which costs the student no attempt.
-
-    PrairieLearn shows the student all of this file at once, so whatever must not be visible yet is left out.
-    """
-    faults = [f"{mark.name}: {_why_no_score(mark)}" for mark in grade.marks if mark.score is None]
-    outcome = {"format_errors": faults} if grade.score is None else {"score": number(grade.score)}
-    tests = [_prairielearn_test(mark) for mark in grade.marks if mark.score is not None and grade.score is not None]
-    return json_bytes({"gradable": grade.score is not None, **outcome, "output": _overview(grade), "tests": tests})
-
-
 def _why_no_score(mark: Mark) -> str:
     """A withheld file's summary has its marks as read, with which a student could try answers at no cost."""
     secret = mark.status == "withheld" and mark.visibility != "visible"
@@ -214,7 +196,7 @@ def _why_no_score(mark: Mark) -> str:
 
 
 def _prairielearn_test(mark: Mark) -> dict[str, object]:
-    scores = {"name": mark.name, "points": number((mark.score or 0) * mark.points), "max_points": number(mark.points)}
+    scores = {"name": mark.name, "points": _number((mark.score or 0) * mark.points), "max_points": _number(mark.points)}
     if mark.visibility == "visible":
         return {**scores, "message": mark.summary, "output": "\n".join(_details(mark))}
     counts = ", ".join(f"{len(getattr(mark, kind))} {kind}" for kind in ("correct", "missed", "unproven", "wrong"))
@@ -222,7 +204,7 @@ def _prairielearn_test(mark: Mark) -> dict[str, object]:
 
 
 def _overview(grade: Grade) -> str:
-    """No visibility is sure to cover this text, so it says nothing of the marks."""
+    """A student may see this text whatever the visibility, so it says nothing of the marks."""
     waiting = [mark.name for mark in grade.marks if mark.score is None]
     notice = [f"NOT FINAL: no score for {joined(waiting)}. Hand in again, or ask the instructor."] if waiting else []
     return "\n".join([*notice, f"Cells were read as {grade.coordinates}.", *grade.student.review])
@@ -239,4 +221,24 @@ def _details(mark: Mark) -> list[str]:
     return lines
 
 
-__all__ = ["grades_csv", "grades_json", "gradescope_results", "page_names", "prairielearn_results"]
+def _number(value: Fraction | None) -> float | None:
+    return None if value is None else float(value)
+
+
+def _json_bytes(document: object) -> bytes:
+    # A lone surrogate, which UTF-8 cannot hold, comes out as its JSON escape.
+    return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
+
+
+def _plain_stem(key: str) -> str:
+    text = "".join(char if unicodedata.category(char)[0] in "LMN" or char in " .,'()@+-" else "_" for char in key)
+    text = re.sub(r"\.{2,}", "_", text.encode()[:_LONGEST_STEM].decode(errors="ignore")).lstrip(" .@+-").rstrip(" .")
+    return f"_{text}" if _DEVICE.fullmatch(text) else text
+
+
+def _folded(key: str) -> str:
+    return unicodedata.normalize("NFKD", key.upper().casefold())  # Windows compares in upper case
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()[:16]

@@ -1,4 +1,7 @@
-"""Marking a move log against a layout."""
+"""Marking a move log against a layout.
+
+The rubric's goal says which cells count: all safe cells ("win"), or those that the level can deduce ("deduce").
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
@@ -22,12 +25,25 @@ from ..game.referee import Judged
 from ..game.review.replaying import RecordedStep, Replay, ReplayedStep, chooses_first_click, opening_steps
 from ..game.state import check_start
 from .conventions import Fit, fits_of
-from .marking import AsRead, as_written, doubts_of_reading, quoting, with_own_name, with_reading, with_reason
+from .marking import (
+    ProvisionalMark,
+    doubts_of_reading,
+    with_lines,
+    with_own_name,
+    with_own_name_in_full,
+    with_reading,
+    with_reason,
+)
 from .model import FIRST_FEW, Items, Mark, Remark, TaskKind
 from .rubric import Terms
 from .scoring import score_game
 
-_CHOOSE = 'In the rubric, say goal = "deduce" to mark only what can be deduced, or goal = "win" to mark every safe cell'
+_GOAL_ADVICE = (
+    'In the rubric, say goal = "deduce" to mark only what can be deduced, or goal = "win" to mark every safe cell'
+)
+
+
+_Move = tuple[RecordedStep, Judged]
 
 
 class Progress(NamedTuple):
@@ -38,8 +54,148 @@ class Progress(NamedTuple):
     remarks: tuple[str, ...] = ()
 
 
-class Goals:
-    """The goals on one layout."""
+class _BadMove(NamedTuple):
+    """`before` is None for a move off the board, and `provable` is a cell that a needless move passed up."""
+
+    step: RecordedStep
+    kind: str
+    before: Board | None
+    provable: Cell | None = None
+
+
+class _ReplayedLog(NamedTuple):
+    """A log, replayed up to its `fatal` move if it has one. `board` is the position at that point."""
+
+    score: Fraction
+    summary: str
+    moves: Sequence[_Move]
+    board: Board
+    missed: Set[Cell]
+    fatal: _BadMove | None
+
+    @property
+    def fit(self) -> Fit:
+        unproved = len(_cells(self.moves, "guess")) + bool(self.fatal)
+        return Fit(self.score, len(_cells(self.moves, "proved")) - unproved)
+
+
+class _GameKind(TaskKind):
+    name = "game"
+    board_varies = True
+    usual_line = "open (2, 5)"
+    # Without "missed": what a lost game leaves hidden says nothing about those cells.
+    fault_headings = (("wrong", "Fatal"), ("unproven", "Guessed"))
+    meanings = (("open", "it opens the cell"), ("flag", "it flags the cell"))
+
+    def read(self, text: str, dialect: Dialect) -> Read:
+        return read_moves(text, dialect)
+
+    def drawing(self, mark: Mark, verdicts: Mapping[str, Items]) -> tuple[str, Mapping[str, Items]]:
+        signs = {"left": mark.missed, "proved": mark.correct, "guess": mark.unproven, "fatal": mark.wrong}
+        return "The end of the game", signs
+
+    def counts(self, mark: Mark) -> dict[str, int]:
+        return {"hints": mark.hints, "needless_hints": mark.needless_hints}
+
+
+class GameTask:
+    kind: TaskKind = _GameKind()
+
+    def __init__(self, layout: Layout, timeout: float | None) -> None:
+        check_start(layout)
+        self._layout, self._timeout = layout, timeout
+        self._goals = _Goals(layout, timeout)
+
+    def prepare(self, terms: Terms) -> list[str]:
+        return self._goals.warnings(terms)
+
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> ProvisionalMark:
+        def read_as(dialect: Dialect) -> MovesRead:
+            return read_moves(data, dialect, deadline=Deadline(self._timeout))
+
+        read = read_as(terms.dialect)
+        coordinates = Coordinates() if read.ours else terms.coordinates
+        game = self._replayed(read, coordinates, terms)
+        score, summary, moves, board, missed, fatal = game
+        made = Counter(_kind_of_move(judged) for _, judged in moves)
+        faults = [*_first_faults(moves), *([fatal] if fatal else [])]
+        mark = with_reading(blank, read)
+        mark = replace(
+            mark,
+            score=score,
+            summary=summary,
+            correct=_cells(moves, "proved"),
+            unproven=_cells(moves, "guess"),
+            wrong=frozenset([fatal.step.cell] if fatal else []),
+            missed=missed,
+            hints=made["hint"] + made["needless hint"],
+            needless_hints=made["needless hint"],
+            board=board,
+            remarks=[with_lines(self._remark(fault, coordinates), _source(read, fault.step)) for fault in faults],
+            notes=[*mark.notes, *self._flag_notes(read, coordinates)],
+        )
+
+        def fit(log: MovesRead, other: Coordinates) -> Fit:
+            return self._replayed(log, other, terms).fit
+
+        pairs = (move.pair for move in read.moves)
+        fits = None if read.ours else fits_of(self.kind, terms, read, game.fit, pairs, read_as, fit)
+        return ProvisionalMark(mark, list(doubts_of_reading(read, score)), fits)
+
+    def _replayed(self, read: MovesRead, coordinates: Coordinates, terms: Terms) -> _ReplayedLog:
+        layout, deadline = self._layout, Deadline(self._timeout)
+        steps = opening_steps(read, coordinates, layout, deadline)
+        replay = Replay(layout, deadline, level=terms.level, window=terms.window)
+        if layout.start is not None and not _replaces_start(steps, layout.start, terms):
+            list(replay.play([RecordedStep("open", layout.start)]))
+        # A mine scores 0 whatever could have been proved, so no search is spent on it, and none can time out.
+        played = list(replay.play(takewhile(lambda step: step.cell not in layout.mines, steps)))
+        moves, board = [(each.step, judged) for each in played for judged in each.judged], replay.state.view.board()
+        # The first click, a forced guess and a needed hint take no reasoning, so their cells do not count either way.
+        chosen = [each for each in played if each.judged[0].verdict not in ("opening", "forced guess", "hint")]
+        hidden = frozenset(cells_showing(board, HIDDEN)) - layout.mines
+        opened, missed, on_goal = self._goals.progress({cell for each in chosen for cell in each.shown}, hidden, terms)
+        fatal = replay.off_board or next((s for s in steps if s.cell in layout.mines and not replay.state.over), None)
+        if fatal:
+            summary = f"The move on line {fatal.line} was fatal, which makes the score 0."
+            fault = _BadMove(fatal, "fatal", None if replay.off_board else board)
+            return _ReplayedLog(Fraction(0), summary, moves, board, missed, fault)
+        unearned = len(opened & _unearned(chosen, terms, deadline))
+        made, to_open = Counter(_kind_of_move(judged) for _, judged in moves), len(opened) + len(missed)
+        score, summary = score_game(len(opened), unearned, to_open, made["guess"], made["needless hint"], terms)
+        return _ReplayedLog(score, " ".join([summary, *on_goal]), moves, board, missed, None)
+
+    def _flag_notes(self, read: MovesRead, coordinates: Coordinates) -> list[str]:
+        last = {pair: action for _, action, pair in read.moves if pair and action in ("flag", "unflag")}
+        flags = {locate(pair, coordinates, self._layout.height) for pair, action in last.items() if action == "flag"}
+        misplaced = len(flags - self._layout.mines)
+        return [f"{misplaced} of {counted(len(flags), 'flag')} had no mine; flags do not count"] if misplaced else []
+
+    def _remark(self, fault: _BadMove, coordinates: Coordinates) -> Remark:
+        (_, cell, line), verdict, before, provable = fault
+        named = with_own_name_in_full(cell, self._layout.height, coordinates)
+        if before is None:
+            return Remark("fatal", [f"Line {line} opens {named}, which is off the board."])
+        try:
+            why = explain(before, provable if provable and verdict == "needless hint" else cell, timeout=self._timeout)
+        except TooHard:
+            why = None
+        if verdict == "needless hint":
+            safe = provable and with_own_name(provable, self._layout.height, coordinates)
+            sentence = f"Line {line} takes a hint, though {safe} was provably safe."
+            return with_reason(Remark("needless hint", [sentence], before, provable), why, coordinates)
+        if verdict == "fatal":
+            remark = Remark("fatal", [f"Line {line} opens {named}, a mine."], before, cell, counterexample=self._layout)
+            return with_reason(remark, why, coordinates)
+        sentences = [f"Line {line} opens {named}, a lucky guess: a layout with a mine there fitted the board too."]
+        if provable:
+            safe = with_own_name_in_full(provable, self._layout.height, coordinates)
+            sentences.append(f"It was needless: {safe} was provably safe.")
+        return Remark("guess", sentences, before, cell, counterexample=why.with_mine if why else None)
+
+
+class _Goals:
+    """Which cells count on one layout, under either goal."""
 
     def __init__(self, layout: Layout, timeout: float | None) -> None:
         self._layout, self._timeout = layout, timeout
@@ -81,164 +237,20 @@ class Goals:
         try:
             opening, deduced, beyond = self._reach(level, window)
         except TooHard:
-            return [f"finding out whether the layout can be won without a guess took too long. {_CHOOSE}"]
+            return [f"finding out whether the layout can be won without a guess took too long. {_GOAL_ADVICE}"]
         if not beyond:
             return []
         reached = len(opening) + len(deduced)
         return [
             f"the layout cannot be won without a guess or a hint at level {level}: perfect play opens {reached} of "
-            f"{reached + len(beyond)} safe cells, and a lucky guesser scores more. {_CHOOSE}"
+            f"{reached + len(beyond)} safe cells, and a lucky guesser scores more. {_GOAL_ADVICE}"
         ]
-
-
-_Move = tuple[RecordedStep, Judged]
-
-
-class _Fault(NamedTuple):
-    """`before` is None for a move off the board, and `provable` is a cell that a needless move passed up."""
-
-    step: RecordedStep
-    kind: str
-    before: Board | None
-    provable: Cell | None = None
-
-
-class _Game(NamedTuple):
-    """A log, replayed up to its `fatal` move if it has one. `board` is the position at that point."""
-
-    score: Fraction
-    summary: str
-    moves: Sequence[_Move]
-    board: Board
-    missed: Set[Cell]
-    fatal: _Fault | None
-
-    @property
-    def fit(self) -> Fit:
-        unproved = len(_cells(self.moves, "guess")) + bool(self.fatal)
-        return Fit(self.score, len(_cells(self.moves, "proved")) - unproved)
-
-
-class _GameKind(TaskKind):
-    name = "game"
-    board_varies = True
-    usual_line = "open (2, 5)"
-    # Without "missed": what a lost game leaves hidden says nothing about those cells.
-    fault_headings = (("wrong", "Fatal"), ("unproven", "Guessed"))
-    meanings = (("open", "it opens the cell"), ("flag", "it flags the cell"))
-
-    def read(self, text: str, dialect: Dialect) -> Read:
-        return read_moves(text, dialect)
-
-    def drawing(self, mark: Mark, verdicts: Mapping[str, Items]) -> tuple[str, Mapping[str, Items]]:
-        signs = {"left": mark.missed, "proved": mark.correct, "guess": mark.unproven, "fatal": mark.wrong}
-        return "The end of the game", signs
-
-    def counts(self, mark: Mark) -> dict[str, int]:
-        return {"hints": mark.hints, "needless_hints": mark.needless_hints}
-
-
-class GameTask:
-    kind: TaskKind = _GameKind()
-
-    def __init__(self, layout: Layout, timeout: float | None) -> None:
-        check_start(layout)
-        self._layout, self._timeout = layout, timeout
-        self._goals = Goals(layout, timeout)
-
-    def prepare(self, terms: Terms) -> list[str]:
-        return self._goals.warnings(terms)
-
-    def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
-        def read_as(dialect: Dialect) -> MovesRead:
-            return read_moves(data, dialect, deadline=Deadline(self._timeout))
-
-        read = read_as(terms.dialect)
-        coordinates = Coordinates() if read.ours else terms.coordinates
-        game = self._replayed(read, coordinates, terms)
-        score, summary, moves, board, missed, fatal = game
-        made = Counter(_kind(judged) for _, judged in moves)
-        faults = [*_first_faults(moves), *([fatal] if fatal else [])]
-        mark = with_reading(blank, read)
-        mark = replace(
-            mark,
-            score=score,
-            summary=summary,
-            correct=_cells(moves, "proved"),
-            unproven=_cells(moves, "guess"),
-            wrong=frozenset([fatal.step.cell] if fatal else []),
-            missed=missed,
-            hints=made["hint"] + made["needless hint"],
-            needless_hints=made["needless hint"],
-            board=board,
-            remarks=[quoting(self._remark(fault, coordinates), _source(read, fault.step)) for fault in faults],
-            notes=[*mark.notes, *self._flag_notes(read, coordinates)],
-        )
-
-        def fit(log: MovesRead, other: Coordinates) -> Fit:
-            return self._replayed(log, other, terms).fit
-
-        pairs = (move.pair for move in read.moves)
-        fits = None if read.ours else fits_of(self.kind, terms, read, game.fit, pairs, read_as, fit)
-        return AsRead(mark, list(doubts_of_reading(read, score)), fits)
-
-    def _replayed(self, read: MovesRead, coordinates: Coordinates, terms: Terms) -> _Game:
-        layout, deadline = self._layout, Deadline(self._timeout)
-        steps = opening_steps(read, coordinates, layout, deadline)
-        replay = Replay(layout, deadline, level=terms.level, window=terms.window)
-        if layout.start is not None and not _replaces_start(steps, layout.start, terms):
-            list(replay.play([RecordedStep("open", layout.start)]))
-        # A mine scores 0 whatever could have been proved, so no search is spent on it, and none can time out.
-        played = list(replay.play(takewhile(lambda step: step.cell not in layout.mines, steps)))
-        moves, board = [(each.step, judged) for each in played for judged in each.judged], replay.state.view.board()
-        # The first click, a forced guess and a needed hint take no reasoning, so their cells do not count either way.
-        chosen = [each for each in played if each.judged[0].verdict not in ("opening", "forced guess", "hint")]
-        hidden = frozenset(cells_showing(board, HIDDEN)) - layout.mines
-        opened, missed, on_goal = self._goals.progress({cell for each in chosen for cell in each.shown}, hidden, terms)
-        fatal = replay.off_board or next((s for s in steps if s.cell in layout.mines and not replay.state.over), None)
-        if fatal:
-            summary = f"The move on line {fatal.line} was fatal, which makes the score 0."
-            fault = _Fault(fatal, "fatal", None if replay.off_board else board)
-            return _Game(Fraction(0), summary, moves, board, missed, fault)
-        unearned = len(opened & _unearned(chosen, terms, deadline))
-        made, to_open = Counter(_kind(judged) for _, judged in moves), len(opened) + len(missed)
-        score, summary = score_game(len(opened), unearned, to_open, made["guess"], made["needless hint"], terms)
-        return _Game(score, " ".join([summary, *on_goal]), moves, board, missed, None)
-
-    def _flag_notes(self, read: MovesRead, coordinates: Coordinates) -> list[str]:
-        last = {pair: action for _, action, pair in read.moves if pair and action in ("flag", "unflag")}
-        flags = {locate(pair, coordinates, self._layout.height) for pair, action in last.items() if action == "flag"}
-        misplaced = len(flags - self._layout.mines)
-        return [f"{misplaced} of {counted(len(flags), 'flag')} had no mine; flags do not count"] if misplaced else []
-
-    def _remark(self, fault: _Fault, coordinates: Coordinates) -> Remark:
-        (_, cell, line), verdict, before, provable = fault
-        named = as_written(cell, self._layout.height, coordinates)
-        if before is None:
-            return Remark("fatal", [f"Line {line} opens {named}, which is off the board."])
-        try:
-            why = explain(before, provable if provable and verdict == "needless hint" else cell, timeout=self._timeout)
-        except TooHard:
-            why = None
-        if verdict == "needless hint":
-            safe = provable and with_own_name(provable, self._layout.height, coordinates)
-            sentence = f"Line {line} takes a hint, though {safe} was provably safe."
-            return with_reason(Remark("needless hint", [sentence], before, provable), why, coordinates)
-        if verdict == "fatal":
-            remark = Remark("fatal", [f"Line {line} opens {named}, a mine."], before, cell, counterexample=self._layout)
-            return with_reason(remark, why, coordinates)
-        sentences = [f"Line {line} opens {named}, a lucky guess: a layout with a mine there fitted the board too."]
-        if provable:
-            sentences.append(
-                f"It was needless: {as_written(provable, self._layout.height, coordinates)} was provably safe."
-            )
-        return Remark("guess", sentences, before, cell, counterexample=why.with_mine if why else None)
 
 
 def _unearned(played: Sequence[ReplayedStep], terms: Terms, deadline: Deadline) -> set[Cell]:
     """The cells that needless moves opened, and those that could be proved only with the clues found that way."""
     unearned: set[Cell] = set()
-    borrowed: set[Cell] = set()  # those of them that the player's other clues do not prove safe yet
+    borrowed: set[Cell] = set()  # the unearned cells that the player's other clues do not prove safe yet
     for step, (move,), shown in played:
         earns = not _earns_nothing(move, terms, deadline)
         while move.verdict == "proved" and borrowed:
@@ -255,7 +267,7 @@ def _unearned(played: Sequence[ReplayedStep], terms: Terms, deadline: Deadline) 
 
 
 def _earns_nothing(move: Judged, terms: Terms, deadline: Deadline) -> bool:
-    """A penalty in the rubric takes the place of this rule, so that no move is paid for twice."""
+    """Whether a move was needless, unless the rubric has a penalty for it: no move is punished twice."""
     if move.verdict == "needless hint" and terms.hint_penalty is None:
         # Many courses' solvers ignore the total and take a hint instead. Only the instructor can rule that out.
         return terms.level_stated or bool(solve(move.before, level="clues", timeout=deadline).safe)
@@ -263,7 +275,7 @@ def _earns_nothing(move: Judged, terms: Terms, deadline: Deadline) -> bool:
 
 
 def _replaces_start(steps: Sequence[RecordedStep], start: Cell, terms: Terms) -> bool:
-    """Whether the first click is left to the log. What is to be deduced follows from `start`, so no other will do."""
+    """Whether the log makes its own first click. With the goal "deduce" that must be `start`, which sets the task."""
     if terms.goal == "deduce":
         return bool(steps) and steps[0].action == "hint" and steps[0].cell == start
     return chooses_first_click(steps)
@@ -274,18 +286,18 @@ def _source(read: MovesRead, step: RecordedStep) -> Sequence[Ignored]:
     return () if read.ours else read.source(next(move for move in read.moves if move.line == step.line))
 
 
-def _kind(judged: Judged) -> str:
+def _kind_of_move(judged: Judged) -> str:
     """The referee's verdict, with forced and needless guesses as one kind."""
     return "guess" if judged.verdict in ("forced guess", "needless guess") else judged.verdict
 
 
-def _first_faults(moves: Sequence[_Move]) -> Iterator[_Fault]:
+def _first_faults(moves: Sequence[_Move]) -> Iterator[_BadMove]:
     seen = Counter[str]()
     for step, judged in moves:
-        seen[kind := _kind(judged)] += 1
+        seen[kind := _kind_of_move(judged)] += 1
         if kind in ("guess", "needless hint") and seen[kind] <= FIRST_FEW:
-            yield _Fault(step, kind, judged.before, judged.missed)
+            yield _BadMove(step, kind, judged.before, judged.missed)
 
 
 def _cells(moves: Sequence[_Move], kind: str) -> frozenset[Cell]:
-    return frozenset(step.cell for step, judged in moves if _kind(judged) == kind)
+    return frozenset(step.cell for step, judged in moves if _kind_of_move(judged) == kind)

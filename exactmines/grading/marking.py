@@ -1,4 +1,8 @@
-"""One student on all boards. Whatever goes wrong with a file stays with that file."""
+"""Marking one student on all boards, and the parts that every kind of task shares.
+
+Whatever goes wrong with a file stays with that file. A score is given only if the file was surely read as it was
+meant. If there is a doubt, the score is withheld and a person is told why.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -21,80 +25,18 @@ from .model import FIRST_FEW, Grade, Handed, Mark, Remark, Student, TaskKind
 from .rubric import Rubric, Sheet, Terms
 from .scoring import plain_number
 
-
-class HasScore(Protocol):
-    @property
-    def score(self) -> Fraction: ...
+S = TypeVar("S", bound="HasScore")
 
 
-S = TypeVar("S", bound=HasScore)
+class ProvisionalMark(NamedTuple):
+    """A file's `mark`, and the reasons to doubt that the file was read as it was meant.
 
-
-class AsRead(NamedTuple):
-    """A file's `mark` as it was read, and the `doubts` that it meant that. `fits` are weighed with the other files."""
+    `fits` say how it would do in other coordinates. They are weighed together with those of the student's other files.
+    """
 
     mark: Mark
     doubts: Sequence[str] = ()
     fits: Fits | None = None
-
-
-def withheld_if_in_doubt(mark: Mark, terms: Terms, doubts: Sequence[str]) -> Mark:
-    """`mark`, without its score if there are `doubts`. Once the rubric has settled the file, they are only noted."""
-    if not doubts:
-        return mark
-    assert mark.score is not None
-    if terms.settled:
-        return replace(mark, notes=[*mark.notes, *doubts, "The instructor has settled this in the rubric."])
-    summary = f"As read, the file would get {score_percent(mark.score)}. {mark.summary}"
-    return withheld(replace(mark, summary=summary, review=[*mark.review, *doubts]))
-
-
-def withheld(mark: Mark) -> Mark:
-    summary = f"The score is withheld for a person to decide. {mark.summary}"
-    return replace(mark, status="withheld", score=None, summary=summary)
-
-
-def best_ending(scored: Mapping[Ending, S]) -> tuple[Ending, S] | None:
-    """The final answer that scores most by itself, if the file has any.
-
-    Most wrong files end in a few right lines, so an ending with no label counts only if it has the whole answer.
-    """
-    answers = [(ending, final) for ending, final in scored.items() if ending.labelled or final.score == 1]
-    return max(answers, key=lambda answer: answer[1].score, default=None)
-
-
-def before_the_answer(ending: Ending, score: Fraction, faulty: Iterable[Ignored]) -> str:
-    """The doubt about a file whose `ending` has the higher `score`. `faulty` are the lines that made the difference."""
-    return (
-        f"The answer from line {ending.line} on would get {score_percent(score)} by itself. "
-        f"Marks were lost to an earlier line, which may be debug output: {quote(*min(faulty))}."
-    )
-
-
-def understood(read: Read) -> bool:
-    """Whether what was read is surely the program's whole answer."""
-    return read.crash is None and not any(line.names_cell for line in read.not_understood)
-
-
-def both_ways(subject: str, values: str, lines: Sequence[Ignored]) -> str:
-    """The doubt about a cell or variable with both values: one of its lines may be no claim at all."""
-    quotes = "; ".join(quote(*line) for line in dict.fromkeys([*lines[:1], *lines[-1:]]))
-    return f"{subject} is claimed both {values}{': ' if quotes else ''}{quotes}."
-
-
-def doubts_of_reading(read: Read, score: Fraction) -> Iterator[str]:
-    if read.crash is not None:
-        yield f"The program crashed, so its answer may be cut short: {quote(read.crash.line, read.crash.text)}."
-    # With full marks, no reading of such a line could have helped the student.
-    if score < 1 and (lines := [line for line in read.not_understood if line.names_cell]):
-        others = read.not_understood_count - 1
-        more = f", and {counted(others, 'other line')}" if others else ""
-        yield f"Marks were lost, and a possible answer was not understood: {quote(lines[0].line, lines[0].text)}{more}."
-
-
-def quote(line: int, text: str) -> str:
-    """`line 3, "(0, 2) is safe"`."""
-    return f'line {line}, "{text}"'
 
 
 class Task(Protocol):
@@ -106,8 +48,13 @@ class Task(Protocol):
         Returns the warnings for the instructor, where the terms may give unfair marks.
         """
 
-    def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> ProvisionalMark:
         """`blank`, filled in for a student's file. Raises BoardError if that is unreadable."""
+
+
+class HasScore(Protocol):
+    @property
+    def score(self) -> Fraction: ...
 
 
 def grade_student(
@@ -119,13 +66,90 @@ def grade_student(
     marks = []
     for name, (mark, doubts, _) in files.items():
         doubts = [*doubts, misread[name]] if name in misread else doubts
-        mark = _adjusted(withheld_if_in_doubt(mark, terms[name], doubts), terms[name])
+        mark = _with_override_or_late_penalty(_withheld_if_in_doubt(mark, terms[name], doubts), terms[name])
         held = student.held and mark.score is not None and not terms[name].settled
-        marks.append(withheld(mark) if held else mark)
+        marks.append(_withheld(mark) if held else mark)
     return Grade(student, rubric.terms(None, own).coordinates, marks, page)
 
 
-def _mark(name: str, task: Task, handed: Handed | None, terms: Terms) -> AsRead:
+def fully_understood(read: Read) -> bool:
+    """Whether what was read is surely the program's whole answer."""
+    return read.crash is None and not any(line.names_cell for line in read.not_understood)
+
+
+def doubts_of_reading(read: Read, score: Fraction) -> Iterator[str]:
+    if read.crash is not None:
+        yield f"The program crashed, so its answer may be cut short: {_quote(read.crash.line, read.crash.text)}."
+    # With full marks, no reading of such a line could have helped the student.
+    if score < 1 and (lines := [line for line in read.not_understood if line.names_cell]):
+        others = read.not_understood_count - 1
+        more = f", and {counted(others, 'other line')}" if others else ""
+        first = _quote(lines[0].line, lines[0].text)
+        yield f"Marks were lost, and a possible answer was not understood: {first}{more}."
+
+
+def doubt_of_both_values(subject: str, values: str, lines: Sequence[Ignored]) -> str:
+    """The doubt about a cell or variable with both values: one of its lines may be no claim at all."""
+    quotes = "; ".join(_quote(*line) for line in dict.fromkeys([*lines[:1], *lines[-1:]]))
+    return f"{subject} is claimed both {values}{': ' if quotes else ''}{quotes}."
+
+
+def best_ending(scored: Mapping[Ending, S]) -> tuple[Ending, S] | None:
+    """The final answer that scores most by itself, if the file has any.
+
+    Most wrong files end in a few right lines, so an ending with no label counts only if it has the whole answer.
+    """
+    answers = [(ending, final) for ending, final in scored.items() if ending.labelled or final.score == 1]
+    return max(answers, key=lambda answer: answer[1].score, default=None)
+
+
+def doubt_of_earlier_lines(ending: Ending, score: Fraction, faulty: Iterable[Ignored]) -> str:
+    """The doubt about a file whose `ending` has the higher `score`. `faulty` are the lines that made the difference."""
+    return (
+        f"The answer from line {ending.line} on would get {score_percent(score)} by itself. "
+        f"Marks were lost to an earlier line, which may be debug output: {_quote(*min(faulty))}."
+    )
+
+
+def with_reading(mark: Mark, read: Read) -> Mark:
+    """`mark`, with the account of how its file was read."""
+    return replace(
+        mark,
+        status="empty" if read.empty else "graded",
+        notes=[*mark.notes, *read.notes],
+        ignored=read.ignored,
+        ignored_count=read.ignored_count,
+        not_understood=read.not_understood,
+    )
+
+
+def with_lines(remark: Remark, lines: Sequence[Ignored]) -> Remark:
+    """`remark`, with the first of the lines that are behind it."""
+    return remark._replace(lines=tuple(lines[:FIRST_FEW]))
+
+
+def with_reason(remark: Remark, why: Explanation | None, coordinates: Coordinates) -> Remark:
+    """`remark`, with the clues and the steps that force its cell, if any do."""
+    if why is None or why.verdict == "undecided":
+        return remark
+    spell = partial(with_own_name, height=why.board.height, coordinates=coordinates)
+    steps = why.steps if coordinates == Coordinates() else steps_in_words(why, spell)
+    return remark._replace(sentences=[*remark.sentences, headline(why, spell)], clues=why.clues, steps=steps)
+
+
+def with_own_name_in_full(cell: Cell, height: int, coordinates: Coordinates) -> str:
+    """A cell as the feedback names it, and as the student would if that differs."""
+    own = coordinates.pair(cell, height)
+    return str(cell) if own == cell else f"{cell} [in your coordinates {own}]"
+
+
+def with_own_name(cell: Cell, height: int, coordinates: Coordinates) -> str:
+    """A shorter form of `with_own_name_in_full`, for reasons and lists."""
+    own = coordinates.pair(cell, height)
+    return str(cell) if own == cell else f"{cell} [your {own}]"
+
+
+def _mark(name: str, task: Task, handed: Handed | None, terms: Terms) -> ProvisionalMark:
     blank = Mark(
         name=name,
         kind=task.kind,
@@ -137,7 +161,7 @@ def _mark(name: str, task: Task, handed: Handed | None, terms: Terms) -> AsRead:
         visibility=terms.visibility,
     )
     if handed is None:
-        return AsRead(blank)
+        return ProvisionalMark(blank)
     blank = replace(blank, file=handed.name, late=handed.late, notes=handed.notes, score=None)
     try:
         return task.mark(blank, handed.load(), terms)
@@ -151,10 +175,31 @@ def _mark(name: str, task: Task, handed: Handed | None, terms: Terms) -> AsRead:
         mark = replace(blank, status="unreadable", summary=summary, not_understood=lines)
     except Exception as error:  # our own fault, but the rest of the class must not wait for its repair
         mark = replace(blank, status="unreadable", summary=f"Marking failed with {error!r}: please report this.")
-    return AsRead(mark)
+    return ProvisionalMark(mark)
 
 
-def _adjusted(mark: Mark, terms: Terms) -> Mark:
+def _withheld_if_in_doubt(mark: Mark, terms: Terms, doubts: Sequence[str]) -> Mark:
+    """`mark`, without its score if there are `doubts`. Once the rubric has settled the file, they are only noted."""
+    if not doubts:
+        return mark
+    assert mark.score is not None
+    if terms.settled:
+        return replace(mark, notes=[*mark.notes, *doubts, "The instructor has settled this in the rubric."])
+    summary = f"As read, the file would get {score_percent(mark.score)}. {mark.summary}"
+    return _withheld(replace(mark, summary=summary, review=[*mark.review, *doubts]))
+
+
+def _withheld(mark: Mark) -> Mark:
+    summary = f"The score is withheld for a person to decide. {mark.summary}"
+    return replace(mark, status="withheld", score=None, summary=summary)
+
+
+def _quote(line: int, text: str) -> str:
+    """`line 3, "(0, 2) is safe"`."""
+    return f'line {line}, "{text}"'
+
+
+def _with_override_or_late_penalty(mark: Mark, terms: Terms) -> Mark:
     if terms.score is not None:
         summary = f"{mark.summary} The instructor set the score to {plain_number(terms.score)}."
         return replace(mark, score=terms.score, summary=summary)
@@ -162,40 +207,3 @@ def _adjusted(mark: Mark, terms: Terms) -> Mark:
         summary = f"{mark.summary} Being late costs {plain_number(100 * terms.late_penalty)}% of that."
         return replace(mark, score=mark.score * (1 - terms.late_penalty), summary=summary)
     return mark
-
-
-def with_reading(mark: Mark, read: Read) -> Mark:
-    return replace(
-        mark,
-        status="empty" if read.empty else "graded",
-        notes=[*mark.notes, *read.notes],
-        ignored=read.ignored,
-        ignored_count=read.ignored_count,
-        not_understood=read.not_understood,
-    )
-
-
-def quoting(remark: Remark, lines: Sequence[Ignored]) -> Remark:
-    """`remark`, with the first of the lines that are behind it."""
-    return remark._replace(lines=tuple(lines[:FIRST_FEW]))
-
-
-def as_written(cell: Cell, height: int, coordinates: Coordinates) -> str:
-    """A cell as the feedback names it, and as the student would if that differs."""
-    own = coordinates.pair(cell, height)
-    return str(cell) if own == cell else f"{cell} [in your coordinates {own}]"
-
-
-def with_own_name(cell: Cell, height: int, coordinates: Coordinates) -> str:
-    """A shorter form of `as_written`, for reasons and lists."""
-    own = coordinates.pair(cell, height)
-    return str(cell) if own == cell else f"{cell} [your {own}]"
-
-
-def with_reason(remark: Remark, why: Explanation | None, coordinates: Coordinates) -> Remark:
-    """`remark`, with the clues and the steps that force its cell, if any do."""
-    if why is None or why.verdict == "undecided":
-        return remark
-    spell = partial(with_own_name, height=why.board.height, coordinates=coordinates)
-    steps = why.steps if coordinates == Coordinates() else steps_in_words(why, spell)
-    return remark._replace(sentences=[*remark.sentences, headline(why, spell)], clues=why.clues, steps=steps)

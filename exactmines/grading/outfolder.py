@@ -1,4 +1,4 @@
-"""The output folder. Files appear whole or not at all, and only our own, unedited, are ever replaced."""
+"""The output folder. Files appear whole or not at all. A file is replaced only if we wrote it and nobody edited it."""
 
 import json
 import os

@@ -15,17 +15,17 @@ from ..core.board import FLAG, Board, Cell, on_grid
 from ..core.errors import Contradiction, TooHard, UsageError
 from ..core.limits import Deadline
 from ..formats import Reading
-from .bugs import Signatures
+from .bugs import KnownBugs
 from .conventions import Fit, fits_of
 from .marking import (
-    AsRead,
-    as_written,
-    before_the_answer,
+    ProvisionalMark,
     best_ending,
-    both_ways,
+    doubt_of_both_values,
+    doubt_of_earlier_lines,
     doubts_of_reading,
-    quoting,
-    understood,
+    fully_understood,
+    with_lines,
+    with_own_name_in_full,
     with_reading,
     with_reason,
 )
@@ -38,10 +38,10 @@ if TYPE_CHECKING:
     from .sampling import Sampler
 
 _CALLED = {"safe": "safe", "mine": "a mine", "both": "both safe and a mine"}
-_FEW = 4
+_PAIRS_TRIED_FIRST = 4
 
 
-class _Scored(NamedTuple):
+class _ScoredClaims(NamedTuple):
     """`claims` and their `check` are without those that are forgiven, on which there are `notes`."""
 
     score: Fraction
@@ -78,7 +78,7 @@ class PositionTask:
         self._checker = cache(
             lambda level, window: Checker(board, level=level, window=window, deadline=Deadline(timeout))
         )
-        self._signatures = cache(lambda checker: Signatures(checker, timeout))
+        self._known_bugs = cache(lambda checker: KnownBugs(checker, timeout))
         self._sampler = cache(self._make_sampler)
         # Students share their mistakes, so each remark is made once.
         self._on_fault, self._on_miss = cache(self._fault_remark), cache(self._miss_remark)
@@ -98,7 +98,7 @@ class PositionTask:
         sampler = self._sampler(terms)
         return sampler.warnings if sampler else ["working out how many samples the board needs took too long"]
 
-    def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> ProvisionalMark:
         checker, coordinates = self._checker(terms.level, terms.window), terms.coordinates
 
         def read_as(dialect: Dialect) -> ClaimsRead:
@@ -119,11 +119,11 @@ class PositionTask:
             mines=claims.mines,
             remarks=self._remarks(read, faults(claims, check), check, terms),
             notes=[*mark.notes, *forgiven],
-            bug=self._signatures(checker).bug(said, as_said) if score < 1 and understood(read) else None,
+            bug=self._known_bugs(checker).bug(said, as_said) if score < 1 and fully_understood(read) else None,
         )
         doubts = list(doubts_of_reading(read, score))
         doubts += [
-            both_ways(f"Cell {cell}", "safe and a mine", read.source(cell, coordinates))
+            doubt_of_both_values(f"Cell {cell}", "safe and a mine", read.source(cell, coordinates))
             for cell in nsmallest(1, said.safe & said.mines)
         ]
         declared = whole.fit
@@ -132,20 +132,22 @@ class PositionTask:
             declared = max(declared, final.fit)
             if final.score > score:
                 cells = (check.wrong - final.check.wrong) or (check.unproven - final.check.unproven)
-                doubts.append(before_the_answer(ending, final.score, read.source(min(cells), coordinates)))
+                doubts.append(doubt_of_earlier_lines(ending, final.score, read.source(min(cells), coordinates)))
         if not (pairs := read.safe_pairs + read.mine_pairs):
-            return AsRead(mark, doubts)
+            return ProvisionalMark(mark, doubts)
         fit = partial(self._fit, terms=terms, deadline=Deadline(self._timeout))
-        return AsRead(mark, doubts, fits_of(self.kind, terms, read, declared, pairs, read_as, fit))
+        return ProvisionalMark(mark, doubts, fits_of(self.kind, terms, read, declared, pairs, read_as, fit))
 
-    def _scored(self, said: Claims, terms: Terms) -> _Scored:
+    def _scored(self, said: Claims, terms: Terms) -> _ScoredClaims:
         checker = self._checker(terms.level, terms.window)
         check = checker.check(said)
         claims, forgiven = self._without_forgiven(said, check, terms)
         check = checker.check(claims) if forgiven else check
-        return _Scored(*score_claims(check, len(checker.decided), "cell", terms), claims, check, forgiven)
+        return _ScoredClaims(*score_claims(check, len(checker.decided), "cell", terms), claims, check, forgiven)
 
-    def _best_ending(self, read: ClaimsRead, coordinates: Coordinates, terms: Terms) -> tuple[Ending, _Scored] | None:
+    def _best_ending(
+        self, read: ClaimsRead, coordinates: Coordinates, terms: Terms
+    ) -> tuple[Ending, _ScoredClaims] | None:
         scored = {end: self._scored(read.since(end.line).claims(coordinates), terms) for end in read.endings}
         return best_ending(scored)
 
@@ -156,7 +158,7 @@ class PositionTask:
         if coordinates != terms.coordinates and terms.wrong_penalty is None and not terms.forgive:
             # In most conventions the first few pairs are mostly wrong and cost the board, so the rest are skipped.
             safe, mines = (
-                [locate(pair, coordinates, read.height) for pair in pairs[:_FEW]]
+                [locate(pair, coordinates, read.height) for pair in pairs[:_PAIRS_TRIED_FIRST]]
                 for pairs in (read.safe_pairs, read.mine_pairs)
             )
             first = self._checker(terms.level, terms.window).check(Claims(safe=safe, mines=mines))
@@ -174,13 +176,15 @@ class PositionTask:
     def _remarks(self, read: ClaimsRead, unsound: list[Fault], check: Check, terms: Terms) -> list[Remark]:
         shown = [*unsound[: len(check.wrong)][:FIRST_FEW], *unsound[len(check.wrong) :][:FIRST_FEW]]
         return [
-            *(quoting(self._on_fault(fault, terms), read.source(fault.cell, terms.coordinates)) for fault in shown),
+            *(with_lines(self._on_fault(fault, terms), read.source(fault.cell, terms.coordinates)) for fault in shown),
             *(self._on_miss(cell, terms) for cell in nsmallest(FIRST_FEW, check.missed)),
         ]
 
     def _fault_remark(self, fault: Fault, terms: Terms) -> Remark:
         board, checker, (row, col) = self._board, self._checker(terms.level, terms.window), fault.cell
-        claimed = f"You called {as_written(fault.cell, board.height, terms.coordinates)} {_CALLED[fault.claim]}"
+        claimed = (
+            f"You called {with_own_name_in_full(fault.cell, board.height, terms.coordinates)} {_CALLED[fault.claim]}"
+        )
         if not on_grid(fault.cell, board.height, board.width):
             return Remark("wrong", [f"{claimed}, but it is off the board."])
         try:
@@ -191,7 +195,9 @@ class PositionTask:
         if fault.verdict == "unproven":
             other = "a mine" if fault.claim == "safe" else "no mine"
             sentences = [f"{claimed}, but a layout with {other} there fits the board too."]
-            return Remark("unproven", sentences + self._luck(fault, terms), board, fault.cell, counterexample=layout)
+            return Remark(
+                "unproven", sentences + self._on_bad_luck(fault, terms), board, fault.cell, counterexample=layout
+            )
         if why is None:
             symbol = board.rows[row][col]
             shown = "flagged" if symbol == FLAG else "known to be safe" if symbol == "S" else "open"
@@ -200,7 +206,7 @@ class PositionTask:
         return with_reason(remark, why, terms.coordinates)
 
     def _miss_remark(self, cell: Cell, terms: Terms) -> Remark:
-        missed = f"You said nothing about {as_written(cell, self._board.height, terms.coordinates)}."
+        missed = f"You said nothing about {with_own_name_in_full(cell, self._board.height, terms.coordinates)}."
         try:
             why = self._checker(terms.level, terms.window).reason(cell, timeout=self._timeout)
         except TooHard:
@@ -209,7 +215,7 @@ class PositionTask:
             return Remark("missed", [missed, "Finding its reason took too long."], self._board, cell)
         return with_reason(Remark("missed", [missed], self._board, cell), why, terms.coordinates)
 
-    def _luck(self, fault: Fault, terms: Terms) -> list[str]:
+    def _on_bad_luck(self, fault: Fault, terms: Terms) -> list[str]:
         """How often a sampler that is coded correctly makes this claim."""
         if terms.samples is None:
             return []

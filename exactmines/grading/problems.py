@@ -20,13 +20,13 @@ from ..formats.problems import Problem
 from .bugs import FEWEST_CLAIMS, INVERTED
 from .conventions import CONVENTIONS, Convention, Fit, Fits
 from .marking import (
-    AsRead,
-    before_the_answer,
+    ProvisionalMark,
     best_ending,
-    both_ways,
+    doubt_of_both_values,
+    doubt_of_earlier_lines,
     doubts_of_reading,
-    quoting,
-    understood,
+    fully_understood,
+    with_lines,
     with_reading,
 )
 from .model import FIRST_FEW, Mark, Remark, TaskKind
@@ -36,7 +36,7 @@ from .scoring import balance, score_claims
 MOST_LISTED = 200  # true variables of a counterexample
 
 
-class _Scored(NamedTuple):
+class _ScoredAssignments(NamedTuple):
     correct: Set[int]
     missed: Set[int]
     unproven: Set[int]
@@ -71,7 +71,7 @@ class ProblemTask:
         """A problem has no levels, and so nothing to warn of."""
         return []
 
-    def mark(self, blank: Mark, data: bytes, terms: Terms) -> AsRead:
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> ProvisionalMark:
         read = read_assignments(data, terms.dialect, deadline=Deadline(self._timeout))
         said = dict.fromkeys(read.false, False) | dict.fromkeys(read.true, True)
         both = read.true & read.false
@@ -79,7 +79,7 @@ class ProblemTask:
         best = self._best_ending(read, 0, terms)
         unsound = {v: self._on_wrong(v, None if v in both else said[v]) for v in nsmallest(FIRST_FEW, wrong)}
         unsound |= {v: self._on_unproven(Assignment(v, said[v])) for v in nsmallest(FIRST_FEW, unproven)}
-        remarks = [quoting(remark, read.source(variable)) for variable, remark in unsound.items()]
+        remarks = [with_lines(remark, read.source(variable)) for variable, remark in unsound.items()]
         remarks += [self._on_miss(Assignment(v, self._forced[v])) for v in nsmallest(FIRST_FEW, missed)]
         from_0, from_1 = _fit(whole, best), _fit(self._scored(read, 1, terms), self._best_ending(read, 1, terms))
         # Where values alternate, an inverted answer nearly fits from 1 too.
@@ -95,29 +95,29 @@ class ProblemTask:
             safe=read.false,
             mines=read.true,
             remarks=remarks,
-            bug=INVERTED if inverted and understood(read) else None,
+            bug=INVERTED if inverted and fully_understood(read) else None,
         )
         doubts = list(doubts_of_reading(read, score))
-        doubts += [both_ways(f"Variable {v}", "true and false", read.source(v)) for v in nsmallest(1, both)]
+        doubts += [doubt_of_both_values(f"Variable {v}", "true and false", read.source(v)) for v in nsmallest(1, both)]
         if best:
             ending, final = best
             if final.score > score:
                 variables = (wrong - final.wrong) or (unproven - final.unproven)
-                doubts.append(before_the_answer(ending, final.score, read.source(min(variables))))
+                doubts.append(doubt_of_earlier_lines(ending, final.score, read.source(min(variables))))
         under = {each: from_1 if each.coordinates.base and not inverted else from_0 for each in CONVENTIONS}
-        return AsRead(mark, doubts, Fits(self.kind, terms, from_0, under, _counted_from_1))
+        return ProvisionalMark(mark, doubts, Fits(self.kind, terms, from_0, under, _counted_from_1))
 
-    def _scored(self, read: AssignmentsRead, base: int, terms: Terms) -> _Scored:
+    def _scored(self, read: AssignmentsRead, base: int, terms: Terms) -> _ScoredAssignments:
         """`base` is the file's number for the first variable."""
         true, false = ({variable - base for variable in variables} for variables in (read.true, read.false))
         said = dict.fromkeys(false, False) | dict.fromkeys(true, True)
         wrong = (true & false) | {variable for variable, value in said.items() if self._is_wrong(variable, value)}
         sound, forced = said.keys() - wrong - self._given.keys(), self._forced.keys()
-        claims = _Scored(sound & forced, forced - said.keys(), sound - forced, wrong)
+        claims = _ScoredAssignments(sound & forced, forced - said.keys(), sound - forced, wrong)
         score, summary = score_claims(claims, len(forced), "variable", terms)
         return claims._replace(score=score, summary=summary)
 
-    def _best_ending(self, read: AssignmentsRead, base: int, terms: Terms) -> tuple[Ending, _Scored] | None:
+    def _best_ending(self, read: AssignmentsRead, base: int, terms: Terms) -> tuple[Ending, _ScoredAssignments] | None:
         scored = {ending: self._scored(read.since(ending.line), base, terms) for ending in read.outline.endings}
         return best_ending(scored)
 
@@ -163,7 +163,7 @@ class ProblemTask:
         return f"one solution has {first_few(list(map(str, sorted(true))), MOST_LISTED)} true, and the rest false."
 
 
-def _fit(whole: _Scored, best: tuple[Ending, _Scored] | None) -> Fit:
+def _fit(whole: _ScoredAssignments, best: tuple[Ending, _ScoredAssignments] | None) -> Fit:
     """How a file does: all of it or its final answer, whichever does better."""
     return max(Fit(each.score, balance(each)) for each in (whole, best[1] if best else whole))
 

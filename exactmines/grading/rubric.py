@@ -1,4 +1,8 @@
-"""The instructor's rubric: terms for the class, for each board, and for single students."""
+"""The instructor's rubric: terms for the class, for each board, and for single students.
+
+A later setting replaces an earlier one, except for the keys that teach the reader a dialect. Those add up, so that a
+student's extend the class's.
+"""
 
 import re
 import tomllib
@@ -11,28 +15,12 @@ from typing import Any, NamedTuple
 
 from ..claims.coordinates import BASES, ORDERS, ORIGINS, Coordinates
 from ..claims.parsing import Dialect
-from ..claims.parsing.dialect import AXES_CHOICES, fault
+from ..claims.parsing.dialect import AXES_CHOICES, template_fault
 from ..core.errors import UsageError
 from ..core.phrases import name_list
 from ..core.result import DEFAULT_WINDOW, LEVELS
 from ..formats import decode
 from .model import VISIBILITIES, Student
-
-
-def meaning_of(text: str) -> Any:
-    """The number, truth value or lower-case word in a quoted value."""
-    word = text.strip().lower()
-    if re.fullmatch(r"[0-9]{1,30}", word):
-        return int(word)
-    if re.fullmatch(r"[0-9]{0,30}\.?[0-9]{1,60}(e[+-]?[0-9]{1,3})?", word):
-        return Decimal(word)
-    return {"true": True, "false": False}.get(word, word.replace(", ", ","))
-
-
-def _between(value: Any, most: int) -> bool:
-    """The bound on the exponent keeps a number such as 1e-999999999 from being worked out."""
-    plain = isinstance(value, int) or (isinstance(value, Decimal) and value.is_finite() and value.adjusted() > -50)
-    return plain and 0 <= value <= most
 
 
 def _one_of(choices: Sequence[object]) -> tuple[str, Callable[[Any], bool]]:
@@ -41,7 +29,8 @@ def _one_of(choices: Sequence[object]) -> tuple[str, Callable[[Any], bool]]:
 
 _AMOUNT = "a number from 0 to 1000000", lambda value: _between(value, 10**6)
 _SHARE = "a number from 0 to 1", lambda value: _between(value, 1)
-KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
+# For each key, what it must hold in words, and the test for that.
+_KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "points": _AMOUNT,
     "level": _one_of(LEVELS),
     "window": ("an odd number, 5 or more", lambda value: isinstance(value, int) and value >= 5 and value % 2 == 1),
@@ -65,63 +54,19 @@ KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "score": _SHARE,
     "accept": ("true or false", lambda value: isinstance(value, bool)),
 }
+_DIALECT_KEYS = ("safe_words", "mine_words", "noise", "patterns")
 
-
-LISTS = ("safe_words", "mine_words", "noise", "patterns")
-
-
-def checked(key: str, value: Any, where: str) -> tuple[Any, ...]:
-    """The value of one of LISTS, as a Dialect holds it. Raises UsageError if it will not do."""
-    entries: list[tuple[Any, str | None]]
-    if key == "patterns":
-        if not (isinstance(value, dict) and all(isinstance(meaning, str | bool) for meaning in value.values())):
-            raise UsageError(f'in the rubric, {where}{key} must be a table such as {{"{{row}} {{col}} OK" = "safe"}}')
-        entries = [(template, str(meaning).lower()) for template, meaning in value.items()]
-    else:
-        entries = [(text, None) for text in (value if isinstance(value, list) else [value])]
-    for text, meaning in entries:
-        if problem := _problem(key, text, meaning):
-            raise UsageError(f"in the rubric, {text!r} in {where}{key} {problem}")
-    return tuple(entries) if key == "patterns" else tuple(text for text, _ in entries)
-
-
-def _problem(key: str, text: Any, meaning: str | None) -> str | None:
-    if not isinstance(text, str):
-        return "must be text in quotes"
-    if key in ("noise", "patterns"):
-        return fault(text, meaning)
-    return "must be a word or phrase without digits" if re.search(r"\d", text) or not text.strip() else None
-
-
-def merged(layers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
-    """Later settings replace earlier ones, but for LISTS, where they go in front."""
-    settings: dict[str, Any] = {}
-    for layer in layers:
-        for key, value in layer.items():
-            settings[key] = value + settings.get(key, ()) if key in LISTS else value
-    return settings
-
-
-MOST_PARTS = 16  # the deepest key with a meaning, students.NAME.boards.NAME.KEY, has five
+_MOST_PARTS = 16  # the deepest key with a meaning, students.NAME.boards.NAME.KEY, has five
 
 # Closing quotes are optional so that no text is scanned twice. The parser reports those that are missing.
 _PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"?+|'[^'\n]*+'?+)"""
 _NEXT_PART = rf"(?:[ \t]*+\.[ \t]*+{_PART})"
-_TOKEN = re.compile(
+_TOML_TOKEN = re.compile(
     r"#.*"
     r'|"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}'
     r"|'''(?:[^']|'(?!''))*+'{0,5}"
-    rf"|{_PART}{_NEXT_PART}{{0,{MOST_PARTS - 1}}}+(?P<excess>{_NEXT_PART})?"
+    rf"|{_PART}{_NEXT_PART}{{0,{_MOST_PARTS - 1}}}+(?P<excess>{_NEXT_PART})?"
 )
-
-
-def check_key_depth(text: str) -> None:
-    """Raise UsageError if a key of this TOML has too many parts. Dots in strings and comments do not count."""
-    for token in _TOKEN.finditer(text):
-        if token["excess"]:
-            line = text.count("\n", 0, token.start()) + 1
-            raise UsageError(f"line {line} of the rubric has a key of more than {MOST_PARTS} dotted parts")
-
 
 Settings = Mapping[str, Any]
 NOTHING: Settings = MappingProxyType({})
@@ -180,14 +125,16 @@ class Sheet(NamedTuple):
     boards: Mapping[str, Settings] = NOTHING
 
     def on(self, board: str | None) -> Settings:
-        return merged([self.settings, self.boards.get(board or "", {})])
+        return _merged([self.settings, self.boards.get(board or "", {})])
 
     def for_boards(self, boards: Collection[str]) -> "Sheet":
         spelled = {name.casefold(): name for name in boards}
         own: dict[str, Settings] = {}
         for name, settings in self.boards.items():
             if (board := spelled.get(name.casefold())) is None:
-                raise UsageError(f"the rubric names a board {name!r} that is not among the boards{_hint(name, boards)}")
+                raise UsageError(
+                    f"the rubric names a board {name!r} that is not among the boards{_did_you_mean(name, boards)}"
+                )
             if board in own:
                 raise UsageError(f"the rubric names the board {board!r} twice, in different letter case")
             own[board] = settings
@@ -203,7 +150,7 @@ class Rubric(NamedTuple):
         return self._replace(everyone=self.everyone._replace(settings={**self.everyone.settings, **settings}))
 
     def terms(self, board: str | None, own: Sequence[Sheet] = ()) -> Terms:
-        settings = merged(sheet.on(board) for sheet in (self.everyone, *own))
+        settings = _merged(sheet.on(board) for sheet in (self.everyone, *own))
         return Terms(**settings, level_stated="level" in settings)
 
     @property
@@ -253,6 +200,17 @@ def parse_rubric(data: bytes) -> Rubric:
     return Rubric(_sheet(table, ""), {name: _sheet(own, f"students.{name}.") for name, own in students.items()})
 
 
+def check_key_depth(text: str) -> None:
+    """Raise UsageError if a key of this TOML has too many parts. Dots in strings and comments do not count.
+
+    This comes before parsing, because `tomllib` takes memory in the square of a key's parts.
+    """
+    for token in _TOML_TOKEN.finditer(text):
+        if token["excess"]:
+            line = text.count("\n", 0, token.start()) + 1
+            raise UsageError(f"line {line} of the rubric has a key of more than {_MOST_PARTS} dotted parts")
+
+
 def _sheet(table: dict[str, Any], where: str) -> Sheet:
     table = _lower_keys(table, where)
     boards = _tables(table.pop("boards", {}), f"{where}boards")
@@ -277,15 +235,15 @@ def _tables(value: Any, where: str) -> dict[str, dict[str, Any]]:
 def _settings(table: dict[str, Any], where: str) -> Settings:
     settings: dict[str, Any] = {}
     for key, value in _lower_keys(table, where).items():
-        if key in LISTS:
-            settings[key] = checked(key, value, where)
+        if key in _DIALECT_KEYS:
+            settings[key] = _dialect_value(key, value, where)
             continue
-        if key not in KEYS:
+        if key not in _KEYS:
             quotes = ": a name with a dot needs quotes" if where and isinstance(value, dict) else ""
-            known = [*KEYS, *LISTS, "boards", "students"]
-            raise UsageError(f"the rubric has an unknown key {where}{key}{quotes or _hint(key, known)}")
-        wanted, fits = KEYS[key]
-        if isinstance(value, str) and not fits(value) and fits(meant := meaning_of(value)):
+            known = [*_KEYS, *_DIALECT_KEYS, "boards", "students"]
+            raise UsageError(f"the rubric has an unknown key {where}{key}{quotes or _did_you_mean(key, known)}")
+        wanted, fits = _KEYS[key]
+        if isinstance(value, str) and not fits(value) and fits(meant := _unquoted(value)):
             value = meant
         if isinstance(value, bool) and wanted == "true or false":
             settings[key] = value
@@ -298,5 +256,53 @@ def _settings(table: dict[str, Any], where: str) -> Settings:
     return settings
 
 
-def _hint(word: str, known: Collection[str]) -> str:
+def _unquoted(text: str) -> Any:
+    """The number, truth value or lower-case word in a quoted value."""
+    word = text.strip().lower()
+    if re.fullmatch(r"[0-9]{1,30}", word):
+        return int(word)
+    if re.fullmatch(r"[0-9]{0,30}\.?[0-9]{1,60}(e[+-]?[0-9]{1,3})?", word):
+        return Decimal(word)
+    return {"true": True, "false": False}.get(word, word.replace(", ", ","))
+
+
+def _between(value: Any, most: int) -> bool:
+    """Whether `value` is from 0 to `most`. One such as 1e-999999999 is refused: its fraction would be huge."""
+    plain = isinstance(value, int) or (isinstance(value, Decimal) and value.is_finite() and value.adjusted() > -50)
+    return plain and 0 <= value <= most
+
+
+def _dialect_value(key: str, value: Any, where: str) -> tuple[Any, ...]:
+    """The value of one of _DIALECT_KEYS, as a Dialect holds it. Raises UsageError if it will not do."""
+    entries: list[tuple[Any, str | None]]
+    if key == "patterns":
+        if not (isinstance(value, dict) and all(isinstance(meaning, str | bool) for meaning in value.values())):
+            raise UsageError(f'in the rubric, {where}{key} must be a table such as {{"{{row}} {{col}} OK" = "safe"}}')
+        entries = [(template, str(meaning).lower()) for template, meaning in value.items()]
+    else:
+        entries = [(text, None) for text in (value if isinstance(value, list) else [value])]
+    for text, meaning in entries:
+        if problem := _dialect_fault(key, text, meaning):
+            raise UsageError(f"in the rubric, {text!r} in {where}{key} {problem}")
+    return tuple(entries) if key == "patterns" else tuple(text for text, _ in entries)
+
+
+def _dialect_fault(key: str, text: Any, meaning: str | None) -> str | None:
+    if not isinstance(text, str):
+        return "must be text in quotes"
+    if key in ("noise", "patterns"):
+        return template_fault(text, meaning)
+    return "must be a word or phrase without digits" if re.search(r"\d", text) or not text.strip() else None
+
+
+def _merged(layers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    """Later settings replace earlier ones, but for _DIALECT_KEYS, where they go in front."""
+    settings: dict[str, Any] = {}
+    for layer in layers:
+        for key, value in layer.items():
+            settings[key] = value + settings.get(key, ()) if key in _DIALECT_KEYS else value
+    return settings
+
+
+def _did_you_mean(word: str, known: Collection[str]) -> str:
     return "".join(f" (did you mean {close}?)" for close in get_close_matches(word, list(known), 1))

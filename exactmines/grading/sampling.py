@@ -21,6 +21,9 @@ RISK = 0.01
 _CLOSE = 2.0 ** (64 - BITS)  # far more than the rounding error of a figure's logarithm
 
 
+_RARE = Decimal("1e-6")
+
+
 class Sampler:
     """The rubric's sampler on one board. Raises TooHard if its probabilities take longer than `timeout`."""
 
@@ -71,7 +74,7 @@ class Sampler:
         return bool(excess > 0) if abs(excess) > _CLOSE else self._exactly(fault) >= self._forgive
 
     def _exactly(self, fault: Fault) -> Fraction:
-        """The probability as a fraction, for a tie. That is slow, but only one with few digits can tie."""
+        """The exact probability, for when it is too close to the rubric's to tell. That is slow, but rare."""
         acceptance, share, _ = self._outlooks[fault.cell].kind
         refuting = acceptance * (share if fault.claim == "safe" else 1 - share)
         exact = gmpy2.mpq((1 - refuting) ** self._samples - (1 - acceptance) ** self._samples)
@@ -90,14 +93,11 @@ class Sampler:
         return Claims(safe=claims.safe.difference(cells), mines=claims.mines.difference(cells)), [note]
 
 
-RARE = Decimal("1e-6")
-
-
 def in_plain_words(probability: LogNumber) -> str:
     """What the probability of a correct sampler's false claim means to a student."""
     mantissa, power = probability.scientific(3) if probability else ("0", 0)
     value = Decimal(mantissa).scaleb(max(power, -99))  # a Decimal cannot hold every exponent
-    if value < RARE:
+    if value < _RARE:
         how_often = "less than once in a million runs" if value else "never"
         return f"That is {how_often}, so bad luck does not explain it: look for a bug."
     if value >= Decimal("0.1"):

@@ -8,7 +8,9 @@ from ..core.phrases import counted
 from .rubric import Terms
 
 
-class Sorted(Protocol):
+class Verdicts(Protocol):
+    """Cells or variables, sorted by what became of the claims on them."""
+
     @property
     def correct(self) -> Sized: ...
 
@@ -26,11 +28,12 @@ def plain_number(number: Fraction) -> str:
     return f"{float(number):g}"
 
 
-def balance(claims: Sorted) -> int:
+def balance(claims: Verdicts) -> int:
+    """The right claims, less the unsound ones."""
     return len(claims.correct) - len(claims.unproven) - len(claims.wrong)
 
 
-def score_claims(claims: Sorted, decided: int, noun: str, terms: Terms) -> tuple[Fraction, str]:
+def score_claims(claims: Verdicts, decided: int, noun: str, terms: Terms) -> tuple[Fraction, str]:
     """The score, and how it came about. `decided` counts the cells or variables that were to be found."""
     wrong = len(claims.wrong)
     if wrong and terms.wrong_penalty is None:
@@ -46,9 +49,8 @@ def score_claims(claims: Sorted, decided: int, noun: str, terms: Terms) -> tuple
         return Fraction(1), f"With {to_find}, nothing was missed and no claim was unsound."
     score = 1 - sum((count * cost for count, _, cost in faults), Fraction()) / max(1, decided)
     floor = ", but at least 0" if score < 0 else ""
-    return max(
-        score, Fraction(0)
-    ), f"With {to_find}, the score is 1 - ({' + '.join(costs)}) / {max(1, decided)}{floor}."
+    words = f"With {to_find}, the score is 1 - ({' + '.join(costs)}) / {max(1, decided)}{floor}."
+    return max(score, Fraction(0)), words
 
 
 def score_game(

@@ -1,4 +1,7 @@
-"""The lines that were not understood, grouped by shape, so that one entry in the rubric mends many students."""
+"""The lines that were not understood, grouped by shape, so that one entry in the rubric serves many students.
+
+For each shape we suggest an entry for each thing that it could mean. Only a person can say which is right.
+"""
 
 import json
 from collections import defaultdict
@@ -62,10 +65,10 @@ def _entries_for(line: NotUnderstood, kind: TaskKind) -> list[RubricEntry]:
             for meaning, condition in kind.meanings:
                 entries.append(RubricEntry(condition + caveat, f'patterns.{_in_quotes(template)} = "{meaning}"'))
     entries.append(RubricEntry("it is no answer", f"noise = [{_in_quotes(line.shape)}]"))
-    return [entry for entry in entries if _mends(entry, line.text, kind)]
+    return [entry for entry in entries if _explains(entry, line.text, kind)]
 
 
-def _mends(entry: RubricEntry, text: str, kind: TaskKind) -> bool:
+def _explains(entry: RubricEntry, text: str, kind: TaskKind) -> bool:
     """Whether `text` is understood once the rubric has `entry`."""
     try:
         dialect = parse_rubric(entry.toml.encode(errors="replace")).terms(None).dialect

@@ -20,7 +20,7 @@ from exactmines.formats import parse_layout
 from exactmines.formats.problems import parse_problem
 from exactmines.game import play, random_layout
 from exactmines.grading import positions
-from exactmines.grading.classes import Job, grade_class
+from exactmines.grading.classes import GradingJob, grade_class
 from exactmines.grading.games import GameTask
 from exactmines.grading.marking import grade_student
 from exactmines.grading.model import Handed, Student
@@ -333,7 +333,7 @@ def test_one_failing_file_does_not_stop_the_batch(example):
         return 1 / 0 if b"UNCOVER" in data else real(data, *rest, **options)
 
     with patch.object(positions, "read_claims", failing):
-        outcome = grade_class(Job(Path("submissions"), Path("boards"), Path("out")), lambda _: nullcontext(int))
+        outcome = grade_class(GradingJob(Path("submissions"), Path("boards"), Path("out")), lambda _: nullcontext(int))
     failed = [mark for student in outcome.grades for mark in student.marks if "ZeroDivisionError" in mark.summary]
     assert [(mark.status, mark.score) for mark in failed] == [("unreadable", None)] * 2
 

@@ -11,7 +11,7 @@ import pytest
 
 from exactmines.core.errors import BoardError, UsageError
 from exactmines.core.phrases import name_list
-from exactmines.grading.classes import Job, grade_class
+from exactmines.grading.classes import GradingJob, grade_class
 from exactmines.grading.outfolder import out_folder
 from exactmines.grading.submissions import read_groups, read_roster
 from exactmines.grading.submissions.downloads import read_canvas_name
@@ -51,7 +51,7 @@ def grade(request, tmp_path):
             write(f"boards/{board}.txt", "mines: 1\n1??\n???\n")
         given = {name: write(name, text) for name, text in {"gradebook": gradebook, **texts}.items()}
         download = tmp_path / ("in" if request.param == "folder" else "in.zip")
-        job = Job(download, tmp_path / "boards", tmp_path / "out", results=results, **given)
+        job = GradingJob(download, tmp_path / "boards", tmp_path / "out", results=results, **given)
         outcome = grade_class(job, lambda _: nullcontext(lambda _: None))
         assert all(each.student.review or each.marks[0].concerns for each in outcome.grades if each.score is None)
         rows = list(csv.reader((tmp_path / "out/gradebook.csv").read_text(encoding="utf-8").splitlines()))

@@ -1,7 +1,8 @@
-"""What a program printed, read as claims, assignments or moves. docs/teach/claims.md lists the shapes.
+"""What a program printed, read as claims, assignments or moves. docs/teach/claims.md lists the forms.
 
-JSON and tables are first retold as sentences, so that one grammar decides what counts as said.
-A line goes from tokens.py through rules.py and grammar.py to statements.py, and transcript.py keeps the account.
+claims.py, assignments.py and moves.py each lead a file through the same stages. transcript.py holds its lines, and
+notes what became of each. records.py takes the values out of JSON, tables and the patterns of a dialect, and
+drawings.py takes any redrawn boards. statements.py reads the lines that are left, by way of tokens.py and grammar.py.
 """
 
 from .assignments import AssignmentsRead, read_assignments

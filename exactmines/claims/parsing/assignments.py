@@ -30,8 +30,8 @@ _STAMP = re.compile(
     r"\b(?:step|round|pass|iteration) #?\d+|^\d+[.)] |\b[\d.]{1,12} ?m?s\b|\b\d\d:\d\d:[\d.,]+|\d{4}-\d\d-\d\d"
 )
 _COUNT = re.compile(r"\b\d+ (?:forced |new )?(?:variables|vars|assignments|values)\b")
-# Working that names variables and assigns none: a constraint, a counter, or the variables that are left.
-_WORKING = re.compile(
+# Debug output that names variables and assigns none: a constraint, a counter, or the variables that are left.
+_DEBUG_OUTPUT = re.compile(
     r"(?:\d+ vars\b|\d+ of \{|constraints?\b|(?:unknown|undecided|unassigned|free|remaining)\b[^=]*$|x\d+ \+ )"
     r"|[a-z ]{1,40}[:=] ?[\d.]+ ?(?:m?s)?$|[xv]?\d+ ?(?:[:=]|is) ?(?:unknown|undecided|none|null|\?)$"
 )
@@ -119,7 +119,7 @@ def _read_line(transcript: Transcript, number: int, text: str) -> list[tuple[int
     has_value = rest != line or re.search(r"\b(?:true|false)\b", line) is not None
     hedged = bool(kinds) and (kinds[0] in ("IF", "MAYBE", "TOPIC") or line.endswith("?")) and len(said) < 2
     is_noise = hedged or (
-        not has_value and (_WORKING.match(line) or not re.search(r"\b[xv]?\d+\b ?(?:[-:=,]|is)", line))
+        not has_value and (_DEBUG_OUTPUT.match(line) or not re.search(r"\b[xv]?\d+\b ?(?:[-:=,]|is)", line))
     )
     names_variable = not is_noise and re.search(r"\d", line) is not None
     transcript.pass_over(number, text, understood=bool(is_noise), names_cell=names_variable)

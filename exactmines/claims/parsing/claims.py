@@ -1,4 +1,4 @@
-"""Claims on a position."""
+"""Reading claims on a position."""
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
@@ -26,7 +26,7 @@ STRICT = ("{cells} is safe", "safe"), ("{cells} is a mine", "mine")
 
 @dataclass(frozen=True, kw_only=True)
 class ClaimsRead(Read):
-    """`placed` are the claims that name their cells beyond doubt, as a drawing does. Pairs need a convention."""
+    """`placed` are the claims of a drawing or of our own JSON. The pairs become cells only by some coordinates."""
 
     height: int
     placed: Claims

@@ -1,4 +1,7 @@
-"""What an instructor teaches the reader about a class's output."""
+"""What an instructor teaches the reader about a class's output, and the templates that describe its lines.
+
+A template looks like "{row} {col} SAFE". Unlike an instructor's regular expression, none can backtrack for long.
+"""
 
 import re
 from functools import lru_cache
@@ -9,21 +12,7 @@ AXES_CHOICES = ("x=col", "x=row")
 Patterns = tuple[tuple[str, str], ...]
 
 
-class Dialect(NamedTuple):
-    """Additions to the grammar. docs/teach/claims.md describes each field as a key of the rubric."""
-
-    safe_words: tuple[str, ...] = ()
-    mine_words: tuple[str, ...] = ()
-    noise: tuple[str, ...] = ()  # templates of lines to pass over
-    patterns: Patterns = ()  # a template, and what a line of that form means
-    axes: str = AXES_CHOICES[0]
-    strict: bool = False  # only the patterns are read
-
-
-PLAIN = Dialect()
-
-
-LONGEST_SHAPE = 120
+_LONGEST_SHAPE = 120
 
 _NUMBER = r"(?<![0-9])-?[0-9]{1,9}+(?![0-9])"
 _PAIR = rf"(?:\( ?{_NUMBER}(?:, ?| ){_NUMBER} ?\)|\[ ?{_NUMBER}, ?{_NUMBER} ?\])"
@@ -42,6 +31,7 @@ _PLACEHOLDER = re.compile(r"\{[a-z]+\}")
 _VARYING = re.compile(f"(?P<cells>{_PAIRS})|{_FIGURE}")
 
 _CELL = [{"{row}", "{col}"}, {"{x}", "{y}"}, {"{cells}"}]
+# For each meaning, the sets of placeholders of which a template needs one.
 _NEEDS: dict[str, list[set[str]]] = {
     **dict.fromkeys(["safe", "mine", "open", "flag", "unflag"], _CELL),
     "hint": [*_CELL, set()],
@@ -50,9 +40,26 @@ _NEEDS: dict[str, list[set[str]]] = {
 }
 
 
+class Dialect(NamedTuple):
+    """Additions to the grammar. docs/teach/claims.md describes each field as a key of the rubric."""
+
+    safe_words: tuple[str, ...] = ()
+    mine_words: tuple[str, ...] = ()
+    noise: tuple[str, ...] = ()  # templates of lines to pass over
+    patterns: Patterns = ()  # a template, and what a line of that form means
+    axes: str = AXES_CHOICES[0]
+    strict: bool = False  # only the patterns are read
+
+
+PLAIN = Dialect()
+
+
 @lru_cache(maxsize=1024)
 def matcher(template: str) -> re.Pattern[str]:
-    """For a line with single spaces. Each `{any}` takes as little as it can, and is never tried again."""
+    """The pattern for a template, to match a line with single spaces.
+
+    Each `{any}` takes as little as it can, and is never tried again.
+    """
     seen = set[str]()
 
     def pattern(part: str) -> str:
@@ -67,14 +74,10 @@ def matcher(template: str) -> re.Pattern[str]:
     )
     if others:
         others[-1] += r"\Z"
-    return re.compile(first + "".join(f"(?>.*?{_guarded(piece)})" for piece in others), re.IGNORECASE)
+    return re.compile(first + "".join(f"(?>.*?{_from_first_pair(piece)})" for piece in others), re.IGNORECASE)
 
 
-def _guarded(piece: str) -> str:
-    return piece.replace("(?P<cells>", f"{_FIRST}(?P<cells>")
-
-
-def fault(template: str, meaning: str | None = None) -> str | None:
+def template_fault(template: str, meaning: str | None = None) -> str | None:
     """What is wrong with a template for this meaning, or for noise. None if it will do."""
     names = _PLACEHOLDER.findall(template)
     if unknown := [name for name in names if name not in (*_PARTS, "{any}")]:
@@ -95,6 +98,10 @@ def fault(template: str, meaning: str | None = None) -> str | None:
 def shape(text: str) -> str:
     """A template that fits this line, and those that differ from it only in their numbers and cells."""
     general = _VARYING.sub(lambda found: "{cells}" if found["cells"] else "{n}", " ".join(text.split()))
-    if len(general) <= LONGEST_SHAPE:
+    if len(general) <= _LONGEST_SHAPE:
         return general
-    return re.sub(r"\{[a-z]*\Z", "", general[: LONGEST_SHAPE - 5]) + "{any}"
+    return re.sub(r"\{[a-z]*\Z", "", general[: _LONGEST_SHAPE - 5]) + "{any}"
+
+
+def _from_first_pair(piece: str) -> str:
+    return piece.replace("(?P<cells>", f"{_FIRST}(?P<cells>")

@@ -1,4 +1,4 @@
-"""The board redrawn with marks. Its clues must be the board's own, which tells a drawing from all else."""
+"""The board redrawn with marks. It is recognised by its clues, which must be the board's own."""
 
 import re
 from collections.abc import Iterator, Sequence

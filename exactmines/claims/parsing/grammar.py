@@ -17,7 +17,7 @@ from .words import Label, Vocabulary, stronger
 MOST_TOKENS = 25_000
 """A line with more is not understood, since the parser keeps about 5 kB a token. A list of pairs is one token."""
 
-_FEW_TOKENS = 2000  # so many are matched within moments, with no look at the clock
+_FEW_TOKENS = 2000  # up to this many are matched so quickly that the deadline is not checked
 
 # The notation is that of parsimonious: `a / b` takes the first choice that fits, `?`, `*` and `+` repeat, and `&a` and
 # `!a` look ahead. A name in capitals is a kind of token. Brackets and filler words never get here.
@@ -91,17 +91,17 @@ _ODD_CELL_BY_LABEL = re.compile(
 
 
 class Parse(NamedTuple):
-    """A meaning is "" for cells of which nothing is claimed."""
+    """What a line says. A meaning is a word such as "safe", or "" for cells of which nothing is claimed."""
 
     understood: bool = True
     names_cell: bool = False
-    said: Sequence[tuple[str, Run | None]] = ()  # only a hint can do without pairs
+    said: Sequence[tuple[str, Run | None]] = ()  # each meaning with its pairs; only a hint has none
     items: Sequence[Run] = ()  # pairs alone, which go on with the list above
     tallied: Run | None = None  # a cell for which the line gives a count or a probability
     heading: str | None = None  # the meaning of a list that may go on below
     counts: bool = False  # the line is about how many there are: "safe cells: 2"
-    legend: str | None = None
-    depth: int = 0
+    legend: str | None = None  # the first axis of a legend such as `(x, y)`
+    depth: int = 0  # brackets opened, less those closed
     says_nothing: bool = False  # it has a label with an empty list, or with none yet
     labels: Labels | None = None  # of the lists that begin on the line
 
@@ -151,7 +151,7 @@ def _parse(shape: LineShape, vocabulary: Vocabulary, deadline: Deadline) -> Pars
     if spans is not None and (found := _meaning(tokens, deadline.paced(spans))):
         return found._replace(names_cell=has_pairs, legend=tokens.legend, depth=tokens.depth)
     odd = _ODD_CELL.search(shape.text) or (has_label and ("NUMBERS" in kinds or _ODD_CELL_BY_LABEL.search(shape.text)))
-    # A hint that goes unread makes a guess of the next move, so it weighs as much as a cell.
+    # If a hint goes unread, the next move looks like a guess. So it matters as much as a line with a cell.
     hint = "NOT" not in kinds and any(isinstance(value, Label) and value.meaning == "hint" for value in tokens.values)
     names_cell = bool(has_pairs or odd or hint)
     return Parse(understood=not (names_cell or has_label), names_cell=names_cell)
@@ -204,7 +204,7 @@ def _any_token(tokens: Sequence[_Token | _TimedToken], at: int) -> int | None:
 
 
 def _meaning(tokens: Tokens, spans: Iterable[_Span]) -> Parse | None:
-    """None if a statement's labels contradict each other, as in "open (1, 1) -> mine"."""
+    """What the spans add up to. None if a statement's labels contradict each other, as in "open (1, 1) -> mine"."""
     line, said = Parse(), list[tuple[str, Run | None]]()
     for rule, start, stop in spans:
         kinds, values = tokens.kinds[start:stop], tokens.values[start:stop]

@@ -27,7 +27,7 @@ _SEVERAL_PLAYED = re.compile(r"^# Won \d+ of \d+ games", re.MULTILINE)
 
 
 class Logged(NamedTuple):
-    """Only a hint may lack its pair."""
+    """One move of a log. Only a hint may lack its pair."""
 
     line: int
     action: str
@@ -71,7 +71,7 @@ def read_moves(data: bytes | str, dialect: Dialect = PLAIN, *, deadline: Deadlin
 
 
 def _skip_boards(transcript: Transcript) -> None:
-    """A row stands among others, which tells it from a move in an odd form."""
+    """Pass over redrawn boards. A row counts only beside another: alone, it may be a move in an odd form."""
     is_row = [_BOARD_ROW.fullmatch(text) is not None for _, text in transcript.deadline.paced(transcript.lines)]
     for at, (above, this, below) in enumerate(zip([False, *is_row], is_row, [*is_row[1:], False])):
         if this and (above or below):

@@ -1,4 +1,4 @@
-"""JSON, and tables with a header, taken apart into entries.
+"""JSON, tables with a header, and lines that fit a dialect's patterns, taken apart into entries.
 
 Two whole numbers are a cell, and stay numbers from here to the statement. Any other value may be a sentence or a row
 of a drawing, so it becomes a line of text, behind the keys that lead to it.
@@ -82,6 +82,18 @@ def is_pair(value: Any) -> bool:
     return isinstance(value, list) and [type(number) for number in value] == [int, int]
 
 
+def take_apart(transcript: Transcript, found: list[Document], read_record: RecordReader) -> None:
+    """Put entries in the place of the JSON values and of the rows of tables."""
+    lines, done = list[Line](), 0
+    for first, last, value in transcript.deadline.paced(found):
+        transcript.note("Read as JSON.")
+        lines += _without_tables(transcript, transcript.lines[done : first - 1], read_record)
+        entries = transcript.deadline.paced_stream(_flattened(value, "", 0, read_record))
+        lines += [transcript.line_for(first, entry) for entry in entries]
+        done = last
+    transcript.lines = lines + list(_without_tables(transcript, transcript.lines[done:], read_record))
+
+
 def apply_dialect(dialect: Dialect, transcript: Transcript, usual: Patterns) -> None:
     """Put an entry in the place of each line that fits a pattern, and blank the noise.
 
@@ -107,33 +119,6 @@ def apply_dialect(dialect: Dialect, transcript: Transcript, usual: Patterns) -> 
     transcript.text = "\n".join(text for _, text in transcript.lines)
 
 
-def _pattern_entry(meaning: str, fields: dict[str, str]) -> Entry | str:
-    """What a pattern's `fields` hold. Only a hint has none."""
-    if not fields:
-        return meaning
-    numbers = [int(number) for field in fields.values() for number in NUMERAL.findall(field)]
-    if "var" in fields:
-        text = f"{fields['var']} = {meaning}"
-        return VariableEntry(text, "", numbers[0], meaning == "true") if numbers[0] >= 0 else text
-    pairs = list(zip(numbers[::2], numbers[1::2]))
-    if "cells" in fields:
-        return CellEntry(f"{meaning}: {fields['cells']}", f"{meaning}:", pairs)
-    text = " ".join([meaning, *(f"{axis} {number}" for axis, number in fields.items())])
-    return CellEntry(text, meaning, pairs, axis=next(iter(fields)))
-
-
-def take_apart(transcript: Transcript, found: list[Document], read_record: RecordReader) -> None:
-    """Put entries in the place of the JSON values and of the rows of tables."""
-    lines, done = list[Line](), 0
-    for first, last, value in transcript.deadline.paced(found):
-        transcript.note("Read as JSON.")
-        lines += _without_tables(transcript, transcript.lines[done : first - 1], read_record)
-        entries = transcript.deadline.paced_stream(_flattened(value, "", 0, read_record))
-        lines += [transcript.line_for(first, entry) for entry in entries]
-        done = last
-    transcript.lines = lines + list(_without_tables(transcript, transcript.lines[done:], read_record))
-
-
 def about_a_cell(record: Mapping[str, Any], keys: str) -> CellEntry | str | None:
     """The RecordReader for claims and moves."""
     cell = record if _axes(record) else next((record[key] for key in _CELL if key in record), None)
@@ -155,6 +140,21 @@ def about_a_variable(record: Mapping[str, Any], keys: str) -> VariableEntry | st
     text = f"{keys}{variable} = {value}"
     number, truth = _NUMBERED.fullmatch(str(variable)), _TRUTH.get(str(value).lower())
     return text if number is None or truth is None else VariableEntry(text, keys, int(number[1]), truth)
+
+
+def _pattern_entry(meaning: str, fields: dict[str, str]) -> Entry | str:
+    """What a pattern's `fields` hold. Only a hint has none."""
+    if not fields:
+        return meaning
+    numbers = [int(number) for field in fields.values() for number in NUMERAL.findall(field)]
+    if "var" in fields:
+        text = f"{fields['var']} = {meaning}"
+        return VariableEntry(text, "", numbers[0], meaning == "true") if numbers[0] >= 0 else text
+    pairs = list(zip(numbers[::2], numbers[1::2]))
+    if "cells" in fields:
+        return CellEntry(f"{meaning}: {fields['cells']}", f"{meaning}:", pairs)
+    text = " ".join([meaning, *(f"{axis} {number}" for axis, number in fields.items())])
+    return CellEntry(text, meaning, pairs, axis=next(iter(fields)))
 
 
 def _cell(value: Any) -> tuple[str, tuple[int, int] | None, str | None]:

@@ -33,7 +33,7 @@ class Named(NamedTuple):
 
 
 class Statement(NamedTuple):
-    """Only a hint has no pairs."""
+    """What a line says of some cells, such as "safe" or "open". Only a hint has no pairs."""
 
     line: Line
     meaning: str
@@ -61,7 +61,7 @@ def locate(pair: Pair, coordinates: Coordinates, height: int) -> Cell:
 
 
 def statements(transcript: Transcript, vocabulary: Vocabulary, dialect: Dialect) -> list[Statement]:
-    """Every line that is left in the transcript ends here: as statements, as noise, or as not understood."""
+    """Read every line that is left in the transcript: as statements, as noise, or as not understood."""
     reader = _Reader(transcript, with_words(vocabulary, dialect.safe_words, dialect.mine_words), dialect.axes)
     for line in transcript.deadline.paced(transcript.lines):
         reader.read(line)
@@ -104,7 +104,7 @@ class _Reader:
 
     def finish(self) -> list[Statement]:
         self._end_list()
-        # "A mine in 0 of 500 samples" is working if the cell is claimed elsewhere. If not, it may be the answer.
+        # "A mine in 0 of 500 samples" is debug output if the cell is claimed elsewhere. Else it may be the answer.
         stated = {pair for statement in self.found for pair in statement.pairs} if self.certain_tallies else set()
         for line, pair in self.certain_tallies:
             if pair not in stated:
@@ -144,7 +144,7 @@ class _Reader:
             self.transcript.says_nothing = True
         elif parsed.names_cell or not parsed.says_nothing:
             self.transcript.pass_over(*line, names_cell=parsed.names_cell)
-            self.transcript.promises |= parsed.counts and parsed.heading == "safe"
+            self.transcript.announces_safe_cells |= parsed.counts and parsed.heading == "safe"
             if parsed.tallied and _is_certain(_with_plain_numbers(line[1]), parsed.tallied):
                 self.certain_tallies.append((line, self._pairs(parsed.tallied, numbers)[0]))
 
@@ -156,7 +156,7 @@ class _Reader:
 
     def _go_on(self, open_list: _List, line: Line, parsed: Parse, numbers: list[int]) -> None:
         if open_list.meaning:
-            self.transcript.take_back(open_list.heading[0])
+            self.transcript.unignore_heading(open_list.heading[0])
             self.transcript.items.add(line[0])
             self.transcript.begin_list(open_list.heading[0], Labels({open_list.meaning}, True))
             runs = [

@@ -9,11 +9,12 @@ from .words import AXES, KINDS, Label, Vocabulary, stronger
 NUMERAL = re.compile(r"-?[0-9]{1,9}")  # a longer one has the shape 00, which is part of no pair
 CELL_KINDS, LABEL_KINDS = ("CELL", "CELLS", "NO_CELLS"), ("LABEL", "LABELS")
 
-LONG_LINE = 2000  # characters; a shorter line is read within moments, with no look at the clock
+LONG_LINE = 2000  # characters; a shorter line is read so quickly that the deadline is not checked
 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 _COUNTED = "marked|flagged|found|remaining|opened|revealed|explored|known|safe"
-# Each is tried only on a line that has its first text. A phrase must keep the numbers, which are found by their order.
+# Phrases and their replacements. For speed, each is tried only on a line that contains the first text of its row.
+# A replacement must keep every number, because numbers are found again by their order.
 _PHRASES = [
     (sign, re.compile(pattern), word)
     for sign, pattern, word in [
@@ -100,7 +101,7 @@ class Run(NamedTuple):
 
 
 class Tokens:
-    """`values` has, for each of `kinds`, its Label, its list of Runs, its word, or None."""
+    """A line's tokens. `values` has, for each of `kinds`, its Label, its list of Runs, its word, or None."""
 
     def __init__(self, shape: LineShape, vocabulary: Vocabulary, deadline: Deadline) -> None:
         self.kinds: list[str] = []
@@ -176,7 +177,7 @@ class Tokens:
         return at if at >= 0 and self.kinds[at] in kinds else None
 
     def _read_letter(self, vocabulary: Vocabulary) -> None:
-        """`S 2 5` and `2,5,M`."""
+        """Make a label of a single letter beside a lone pair, as in `S 2 5` and `2,5,M`."""
         if len(self.kinds) <= 3 and set(self.kinds) - {"COLON", "COMMA"} == {"WORD", "CELL"}:
             at = self.kinds.index("WORD")
             if self.values[at] in vocabulary.letters:

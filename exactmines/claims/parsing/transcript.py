@@ -1,4 +1,8 @@
-"""A file as numbered lines, and the account of what became of each."""
+"""A file as numbered lines of plain text, and the account of what became of each.
+
+The text is freed of what terminals and libraries wrap around values. A line that states nothing is recorded as noise,
+as not understood, or as a report that the program crashed.
+"""
 
 import re
 from collections.abc import Sequence, Set
@@ -20,7 +24,7 @@ MOST_LINES = 500_000
 _ESCAPE = re.compile(r"\x1b(?:\[[0-9;?]*+[A-Za-z]|\(B)")
 _NUMPY = re.compile(r"np\.u?int\d{1,2}\((-?\d{1,9})\)")
 _ENUM = re.compile(r"(<)?\b[A-Z][a-z]{2}[A-Za-z]{0,30}\.([A-Z_]{4,20})\b(?(1): [^<>\n]{1,20}>)")  # <State.MINE: 2>
-_PLAIN = {
+_TO_ASCII = {
     **dict.fromkeys(map(ord, "\ufeff\u200b\ufe0f\u20e3"), ""),
     **dict.fromkeys(map(ord, "\xa0\u202f\u3000"), " "),
     **dict.fromkeys(map(ord, "\u201c\u201d"), '"'),
@@ -29,34 +33,14 @@ _PLAIN = {
     0x2212: "-",
     **{wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},
 }
-# Only at the margin: a stack trace quotes code too, but indents it.
+# Signs of source code. They count only at the margin: a stack trace quotes code too, but indents it.
 _CODE = re.compile(
     r"\n(?:def \w+\(|import [\w.]+(?:;|\n| as )|from [\w.]+ import |#include ?[<\"]|(?:public )?class \w+ ?[:({\n]"
     r"|function \w+\(|fn \w+\()"
 )
 
-
-def plain_text(data: bytes | str) -> str:
-    try:
-        text = decode(data if isinstance(data, bytes) else data.encode(errors="replace"))
-    except BoardError:
-        raise BoardError("this is not plain text: save the program's output as a text file in UTF-8") from None
-    if text.startswith(("%PDF", "{\\rtf")):
-        raise BoardError("this is a PDF or RTF document: save the program's output as plain text")
-    if not text.isascii():
-        text = text.translate(_PLAIN)
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if text.count("\n") > MOST_LINES:
-        raise TooLarge(f"the file is past the limit of {MOST_LINES:,} lines")
-    text = _NUMPY.sub(r"\1", _ESCAPE.sub("", text))
-    if "." in text:
-        text = _ENUM.sub(r"\2", text)
-    if code := _CODE.search(f"\n{text}\n"):
-        raise BoardError("this is a program, and not its output", line=text.count("\n", 0, code.start()) + 1)
-    return text
-
-
-_SIGNS = re.compile(
+# The lines by which a program's runtime, or its shell, says that it died.
+_CRASH = re.compile(
     r"""
       Traceback\ \(most\ recent\ call\ last\) | ^KeyboardInterrupt | ^\s*+File\ "[^"]++",\ line\ \d        # Python
     | Exception\ in\ thread | ^Error:\ (?:Could\ not\ find\ or\ load|Main\ method|Unable\ to\ access)     # Java
@@ -75,15 +59,8 @@ _SIGNS = re.compile(
     re.VERBOSE,
 )
 # Nearly every line lacks these, and they are quicker to look for.
-_HINTS = re.compile(r"[A-Z][A-Za-z]|\bat |error|exit|panic|dumped|terminat|stack|double free|\.rb:|time limit")
-LONGEST_SEARCHED = 400
-
-
-def is_crash(line: str) -> bool:
-    """A report may follow a long line that was left unfinished, so both ends are searched."""
-    ends = (line,) if len(line) <= LONGEST_SEARCHED else (line[:LONGEST_SEARCHED], line[-LONGEST_SEARCHED:])
-    return any(_HINTS.search(end) and _SIGNS.search(end) for end in ends)
-
+_MAYBE_CRASH = re.compile(r"[A-Z][A-Za-z]|\bat |error|exit|panic|dumped|terminat|stack|double free|\.rb:|time limit")
+_LONGEST_SEARCHED = 400
 
 MOST_IGNORED, MOST_NOT_UNDERSTOOD, LONGEST_IGNORED = 30, 30, 120
 
@@ -120,6 +97,14 @@ class NotUnderstood(NamedTuple):
     names_cell: bool
 
 
+class NoAnswer(BoardError):
+    """A file in which no answer was found. An entry in the rubric may teach us its lines that were `not_understood`."""
+
+    def __init__(self, cause: str, *, line: int | None = None, not_understood: Sequence[NotUnderstood] = ()) -> None:
+        super().__init__(cause, line=line)
+        self.not_understood = not_understood
+
+
 @dataclass(frozen=True, kw_only=True)
 class Read:
     """How a file was read. It is `empty` if it says, by being blank or in words, that there is nothing to say.
@@ -135,14 +120,6 @@ class Read:
     not_understood: Sequence[NotUnderstood] = ()  # the first of `not_understood_count`, those that name a cell first
     not_understood_count: int = 0
     crash: Ignored | None = None
-
-
-class NoAnswer(BoardError):
-    """A file in which no answer was found. An entry in the rubric may teach us its lines that were `not_understood`."""
-
-    def __init__(self, cause: str, *, line: int | None = None, not_understood: Sequence[NotUnderstood] = ()) -> None:
-        super().__init__(cause, line=line)
-        self.not_understood = not_understood
 
 
 class Labels(NamedTuple):
@@ -183,7 +160,7 @@ Entry = CellEntry | VariableEntry
 
 
 class Doubt(NamedTuple):
-    """A line that was not understood. The least is the one that a person should see first."""
+    """A line that was not understood. Sorting puts first those that a person should see first."""
 
     names_no_cell: bool
     line: int
@@ -191,17 +168,17 @@ class Doubt(NamedTuple):
 
 
 class Transcript:
-    """`lines` are those still to be read: each stage of a reader takes what it understands, and leaves the rest."""
+    """A file while it is read. Each stage of a reader takes from `lines` what it understands, and leaves the rest."""
 
     def __init__(self, data: bytes | str, deadline: Deadline | None = None) -> None:
         self.deadline = deadline or Deadline()
-        self.text = plain_text(data)
+        self.text = _plain_text(data)
         self.printed = Printed(self.text)
         self.lines: list[Line] = list(enumerate(self.text.split("\n"), 1))
         self.entries: dict[Line, Entry] = {}  # the values of those `lines` that only quote an entry
         self.skipped: set[int] = set()  # the numbers of lines that were blanked as noise
         self.says_nothing = False  # as an empty list does, or a board without a mark
-        self.promises = False  # it counts safe cells, so it cannot mean that there are none
+        self.announces_safe_cells = False  # by their count, so it cannot be an empty answer
         self.lists: dict[int, Labels] = {}  # by the number of the line on which they begin
         self.items: set[int] = set()  # the numbers of lines that go on with a list
         self._notes: dict[str, None] = {}
@@ -249,7 +226,7 @@ class Transcript:
         self._doubts.append(Doubt(not names_cell, number, text))
 
     def _notice_crash(self, number: int, text: str) -> bool:
-        crashed = is_crash(text)
+        crashed = _is_crash(text)
         if crashed and (self._crash is None or number < self._crash.line):
             self._crash = Ignored(number, _cut(text))
         return crashed
@@ -258,7 +235,7 @@ class Transcript:
         """All the lists of a JSON value have the number of its first line."""
         self.lists[number] = labels.joined(self.lists.get(number))
 
-    def take_back(self, number: int) -> None:
+    def unignore_heading(self, number: int) -> None:
         """Line `number`, if it was the last to be passed over, has turned out to head a list."""
         if self._ignored and self._ignored[-1][0] == number:
             self._ignored.pop()
@@ -299,7 +276,7 @@ class Transcript:
         unread = [line for line in self._ignored if line[0] not in self.skipped]
         suspects = [(number, text) for no_cell, number, text in sorted(self._doubts) if not no_cell]
         suspects += [line for line in unread if line[0] not in self._noise_with_cells and has_two_numbers(line[1])]
-        if not suspects and self.says_nothing and not self.promises:
+        if not suspects and self.says_nothing and not self.announces_safe_cells:
             return None
         # A banner comes first and seldom has cells, a label or a number.
         suspects += [line for line in unread if line[0] in self._noise_with_cells]
@@ -331,14 +308,40 @@ def has_two_numbers(text: str) -> bool:
     return _TWO_NUMBERS.search(text) is not None
 
 
+def is_comment(text: str) -> bool:
+    return _COMMENT.match(text) is not None
+
+
+def _plain_text(data: bytes | str) -> str:
+    try:
+        text = decode(data if isinstance(data, bytes) else data.encode(errors="replace"))
+    except BoardError:
+        raise BoardError("this is not plain text: save the program's output as a text file in UTF-8") from None
+    if text.startswith(("%PDF", "{\\rtf")):
+        raise BoardError("this is a PDF or RTF document: save the program's output as plain text")
+    if not text.isascii():
+        text = text.translate(_TO_ASCII)
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MOST_LINES:
+        raise TooLarge(f"the file is past the limit of {MOST_LINES:,} lines")
+    text = _NUMPY.sub(r"\1", _ESCAPE.sub("", text))
+    if "." in text:
+        text = _ENUM.sub(r"\2", text)
+    if code := _CODE.search(f"\n{text}\n"):
+        raise BoardError("this is a program, and not its output", line=text.count("\n", 0, code.start()) + 1)
+    return text
+
+
+def _is_crash(line: str) -> bool:
+    """A crash report may follow a long line that was left unfinished, so both ends are searched."""
+    ends = (line,) if len(line) <= _LONGEST_SEARCHED else (line[:_LONGEST_SEARCHED], line[-_LONGEST_SEARCHED:])
+    return any(_MAYBE_CRASH.search(end) and _CRASH.search(end) for end in ends)
+
+
 def _says_nothing(text: str) -> bool:
     if len(text) >= LONGEST_IGNORED or "?" in text:
         return False
     return _NOTHING.fullmatch(" ".join(re.findall(r"[^\W_]+", text.lower()))) is not None
-
-
-def is_comment(text: str) -> bool:
-    return _COMMENT.match(text) is not None
 
 
 def _cut(text: str) -> str:

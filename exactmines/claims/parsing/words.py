@@ -1,4 +1,4 @@
-"""What words mean, in claims and in a move log. Any other word is a WORD, for which the rules have little room."""
+"""What words mean, in claims and in a move log. Any other word is a WORD, which few rules accept."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ FILLER = ""  # the kind of a word that changes no meaning, and is dropped
 
 
 class Label(NamedTuple):
-    """Of two labels on the same cells the higher rank counts: "mark (2, 5) as safe" flags nothing."""
+    """A word that says something of cells. Of two on the same cells the higher rank counts: "mark (2, 5) as safe"."""
 
     meaning: str
     rank: int
@@ -152,7 +152,7 @@ def with_words(vocabulary: Vocabulary, safe: tuple[str, ...], mine: tuple[str, .
 
 
 def stronger(first: Label, second: Label) -> Label | None:
-    """None if they contradict each other."""
+    """The label that counts, or None if they contradict each other."""
     if first.rank == second.rank:
         return second if first.meaning == second.meaning else None
     return max(first, second, key=lambda label: label.rank)

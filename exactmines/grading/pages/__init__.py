@@ -1,4 +1,4 @@
-"""A student's page."""
+"""The HTML pages: feedback for each student, and a report on the class. Each is one file, without scripts."""
 
 import heapq
 import re
@@ -36,50 +36,6 @@ STATUSES = {
 _UNSHOWABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-def rendered(template: str, **values: Any) -> bytes:
-    return _environment().get_template(template).render(values).encode()
-
-
-def percent(share: Fraction | None) -> str:
-    return "no score" if share is None else score_percent(share)
-
-
-def points(earned: Fraction, possible: Fraction) -> str:
-    """`7.25 of 10`."""
-    return f"{short_number(earned, 2, most=possible)} of {short_number(possible, 2)}"
-
-
-def lowest(items: Collection[Any], most: int) -> list[Any]:
-    """The first cells in reading order, or the lowest variables."""
-    return heapq.nsmallest(most, items)
-
-
-def _showable(value: object) -> object:
-    if type(value) is not str or value.isprintable():
-        return value
-    return _UNSHOWABLE.sub(lambda found: printable(found[0]), value)
-
-
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=_showable,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    environment.filters.update(percent=percent, points=points, counted=counted, lowest=lowest)
-    environment.filters.update(number=partial(short_number, places=2), unbroken=unbroken)
-    style = environment.get_template("style.css").render(board_style=Markup(PAGE.css()))
-    digest = b64encode(sha256(style.encode()).digest()).decode()
-    environment.globals.update(style=Markup(style), style_digest=digest, statuses=STATUSES)
-    environment.globals.update(signs=Markup(PAGE.definitions()))
-    return environment
-
-
 LEVELS_IN_WORDS = {
     "zeros": "what a neighbouring 0 proves",
     "count": "what one clue proves by itself, with the flags around it",
@@ -88,6 +44,14 @@ LEVELS_IN_WORDS = {
     "clues": "what all the clues prove together, without the total of mines",
     "total": "what all the clues prove together, with the total of mines if the board gives it",
 }
+
+
+_LETTERS = "ABCDEFGH"  # for the hardest cells of a board; render/signs.py has a sign for each
+_MOST_SHAPES = 20
+_FAULTS = ("wrong", "unproven", "missed")
+
+
+__all__ = ["Pages", "class_report"]
 
 
 class _Figures(NamedTuple):
@@ -107,6 +71,31 @@ class _Section(NamedTuple):
     remarks: Sequence[tuple[Remark, _Figures]]
 
 
+class _HardItem(NamedTuple):
+    """A cell or variable, and how many students made each fault on it."""
+
+    letter: str
+    item: Cell | int
+    counts: dict[str, int]
+
+
+class _BoardSummary(NamedTuple):
+    """The class on one board. The mean is over the marks that have a score."""
+
+    name: str
+    kind: TaskKind
+    mean: Fraction | None
+    statuses: Counter[str]
+    hardest: Sequence[_HardItem]
+    picture: Picture | None
+
+
+class _Concern(NamedTuple):
+    grade: Grade
+    mark: Mark | None
+    reasons: Sequence[str]
+
+
 class Pages:
     """Writes feedback pages, and keeps the latest drawings that students have in common."""
 
@@ -119,7 +108,7 @@ class Pages:
         sections = [self._section(mark) for mark in grade.marks]
         pictures = [section.picture for section in sections]
         pictures += [figures.whole for section in sections for _, figures in section.remarks]
-        return rendered(
+        return _rendered(
             "feedback.html",
             grade=grade,
             sections=sections,
@@ -169,41 +158,6 @@ class Pages:
         return _Figures(near, picture(base, {"mine": mines, "focus": [cell]}, "The whole layout", shared=True))
 
 
-def _cells(items: Items) -> Set[Cell]:
-    """Where there is a board, a mark holds cells and no variables."""
-    return cast("Set[Cell]", items)
-
-
-_LETTERS = "ABCDEFGH"  # for the hardest cells of a board; render/signs.py has a sign for each
-_MOST_SHAPES = 20
-_FAULTS = ("wrong", "unproven", "missed")
-
-
-class _Trouble(NamedTuple):
-    """A cell or variable, and how many students made each fault on it."""
-
-    letter: str
-    item: Cell | int
-    counts: dict[str, int]
-
-
-class _Summary(NamedTuple):
-    """The class on one board. The mean is over the marks that have a score."""
-
-    name: str
-    kind: TaskKind
-    mean: Fraction | None
-    statuses: Counter[str]
-    troubles: Sequence[_Trouble]
-    picture: Picture | None
-
-
-class _Concern(NamedTuple):
-    grade: Grade
-    mark: Mark | None
-    reasons: Sequence[str]
-
-
 def class_report(grades: Iterable[Grade], *, notes: Sequence[str], strays: Sequence[str]) -> bytes:
     """The page, in UTF-8. It links to each student's page in the folder `feedback` beside it.
 
@@ -217,14 +171,14 @@ def class_report(grades: Iterable[Grade], *, notes: Sequence[str], strays: Seque
     totals = [grade.score for grade in grades]
     scores = [score for score in totals if score is not None]
     unread, other_shapes = shapes(grades, _MOST_SHAPES)
-    return rendered(
+    return _rendered(
         "report.html",
         students=list(zip(grades, totals)),
         scored=len(scores),
         mean=mean(scores) if scores else None,
         median=median(scores) if scores else None,
         bars=_bars(scores),
-        boards=[_summary(marks) for marks in by_board.values()],
+        boards=[_board_summary(marks) for marks in by_board.values()],
         concerns=[concern for grade in grades for concern in _concerns(grade)],
         shapes=unread,
         other_shapes=other_shapes,
@@ -234,6 +188,25 @@ def class_report(grades: Iterable[Grade], *, notes: Sequence[str], strays: Seque
         strays=strays,
         grounds=(),
     )
+
+
+def percent(share: Fraction | None) -> str:
+    return "no score" if share is None else score_percent(share)
+
+
+def points(earned: Fraction, possible: Fraction) -> str:
+    """`7.25 of 10`."""
+    return f"{short_number(earned, 2, most=possible)} of {short_number(possible, 2)}"
+
+
+def lowest(items: Collection[Any], most: int) -> list[Any]:
+    """The first cells in reading order, or the lowest variables."""
+    return heapq.nsmallest(most, items)
+
+
+def _cells(items: Items) -> Set[Cell]:
+    """Where there is a board, a mark holds cells and no variables."""
+    return cast("Set[Cell]", items)
 
 
 def _bars(scores: Iterable[Fraction]) -> list[int]:
@@ -259,16 +232,16 @@ def _concerns(grade: Grade) -> Iterator[_Concern]:
             yield _Concern(grade, mark, list(dict.fromkeys(reasons)))
 
 
-def _summary(marks: Sequence[Mark]) -> _Summary:
+def _board_summary(marks: Sequence[Mark]) -> _BoardSummary:
     scores = [mark.score for mark in marks if mark.score is not None]
     read = [mark for mark in marks if mark.status in ("graded", "empty")]  # a withheld file may have been misread
-    troubles = _troubles(read)
+    hardest = _hardest(read)
     statuses = Counter({status: sum(mark.status == status for mark in marks) for status in STATUSES})
-    drawn = _picture(read[0], troubles) if troubles else None
-    return _Summary(marks[0].name, marks[0].kind, mean(scores) if scores else None, statuses, troubles, drawn)
+    drawn = _hardest_picture(read[0], hardest) if hardest else None
+    return _BoardSummary(marks[0].name, marks[0].kind, mean(scores) if scores else None, statuses, hardest, drawn)
 
 
-def _troubles(marks: Sequence[Mark]) -> list[_Trouble]:
+def _hardest(marks: Sequence[Mark]) -> list[_HardItem]:
     counts: dict[str, Counter[Cell | int]] = {fault: Counter() for fault in _FAULTS}
     for mark in marks:
         for fault, _ in mark.kind.fault_headings:
@@ -281,23 +254,50 @@ def _troubles(marks: Sequence[Mark]) -> list[_Trouble]:
     unsound = counts["wrong"] + counts["unproven"]
     ranked = [*commonest(unsound, len(_LETTERS) // 2), *commonest(unsound + counts["missed"], len(_LETTERS))]
     return [
-        _Trouble(letter, item, {fault: counts[fault][item] for fault in _FAULTS})
+        _HardItem(letter, item, {fault: counts[fault][item] for fault in _FAULTS})
         for letter, item in zip(_LETTERS, dict.fromkeys(ranked))
     ]
 
 
-def _picture(mark: Mark, troubles: Sequence[_Trouble]) -> Picture | None:
+def _hardest_picture(mark: Mark, hardest: Sequence[_HardItem]) -> Picture | None:
     if (board := mark.board) is None:
         return None
     if mark.kind.board_varies:
         board = Board([HIDDEN * board.width] * board.height)
     layers: dict[str, list[Cell]] = {fault: [] for fault in _FAULTS}
-    cells = [cast(Cell, trouble.item) for trouble in troubles]
-    for cell, (letter, _, counts) in zip(cells, troubles):
+    cells = [cast(Cell, hard.item) for hard in hardest]
+    for cell, (letter, _, counts) in zip(cells, hardest):
         layers[max(counts, key=counts.__getitem__)].append(cell)
         layers[f"t{letter}"] = [cell]
     window = overview(board, next((cell for cell in cells if on_board(board, cell)), (0, 0)))
     return picture(ground(board, window), layers, "The hardest cells", shared=False)
 
 
-__all__ = ["Pages", "class_report"]
+def _rendered(template: str, **values: Any) -> bytes:
+    return _environment().get_template(template).render(values).encode()
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_showable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(percent=percent, points=points, counted=counted, lowest=lowest)
+    environment.filters.update(number=partial(short_number, places=2), unbroken=unbroken)
+    style = environment.get_template("style.css").render(board_style=Markup(PAGE.css()))
+    digest = b64encode(sha256(style.encode()).digest()).decode()
+    environment.globals.update(style=Markup(style), style_digest=digest, statuses=STATUSES)
+    environment.globals.update(signs=Markup(PAGE.definitions()))
+    return environment
+
+
+def _showable(value: object) -> object:
+    if type(value) is not str or value.isprintable():
+        return value
+    return _UNSHOWABLE.sub(lambda found: printable(found[0]), value)
