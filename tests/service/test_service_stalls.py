@@ -36,8 +36,8 @@ STALLS = {
 
 @contextmanager
 def server_with(folder, *options, **limits):
-    lines = ["import sys", "if 'serve' in sys.orig_argv:", "    from exactmines.service import stalls"]
-    lines += [f"    stalls.{name} = {seconds}" for name, seconds in limits.items()]
+    lines = ["import sys", "if 'serve' in sys.orig_argv:", "    from exactmines.service import connection"]
+    lines += [f"    connection.{name} = {seconds}" for name, seconds in limits.items()]
     (folder / "sitecustomize.py").write_text("\n".join(lines))
     with running_server("--workers", 1, *options, PYTHONPATH=str(folder)) as server:
         yield server
