@@ -1,8 +1,14 @@
-"""One client's HTTP connection: uvicorn's fast one, with two gaps filled.
+"""One client's HTTP connection: uvicorn's httptools protocol, with two faults corrected that the app cannot reach.
 
-It loses the body of a request that offers an upgrade, as Java's HttpClient does by default, and it waits for a stalled
-client for ever. Neither can be mended from inside the app. This is the only module that knows uvicorn's insides: its
-`parser`, the request's `url` and `headers`, and the `cycle` that stands for a request and its answer.
+1. uvicorn waits for ever for a client that stops sending its request or reading its answer. We drop such a client.
+2. uvicorn loses the body of a request that offers an upgrade, as Java's HttpClient does by default. We parse such a
+   request again without its `Upgrade` header.
+
+uvicorn's h11 protocol keeps that body, but it doubles the server's processor time for a request to /v1/solve, which
+costs about a fifth of the throughput on two cores.
+
+This module relies on uvicorn's internals: its `parser`, the request's `url` and `headers`, and the `cycle` that stands
+for one request and its answer.
 """
 
 import asyncio
@@ -15,9 +21,9 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResp
 
 from .wire import JSON, refusal
 
-LIMIT = 20.0  # seconds
-LIMIT_WHILE_STOPPING = 2.0
-TICK = 0.5
+STALL_LIMIT = 20.0  # seconds without progress, after which a client is dropped
+STALL_LIMIT_WHILE_STOPPING = 2.0
+TICK = 0.5  # seconds between two checks of a connection
 
 
 class Connection(HttpToolsProtocol):
@@ -25,53 +31,53 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self.parser = self._parser = _Parser(self)
-        self._arriving: Literal["headers", "body"] | None = None
+        self.parser = self._parser = _RequestParser(self)
+        self._receiving: Literal["headers", "body"] | None = None
         self._cycles: deque[RequestResponseCycle] = deque()  # several, if the client does not wait for its answers
-        self._watch = StallWatch(transport, self._awaits_input, self._give_up)
+        self._watch = _StallWatch(transport, self._awaits_input, self._time_out)
 
     def data_received(self, data: bytes) -> None:
-        if self._arriving == "body":  # headers are short, so they get no more time by trickling in
+        if self._receiving == "body":  # headers are short, so all of them must come within one limit
             self._watch.note_input()
         super().data_received(data)
-        while self._parser.declined:
-            again = self._without_upgrade() + self._parser.unparsed
-            self.parser = self._parser = _Parser(self)
-            super().data_received(again)
+        while self._parser.upgrade_declined:
+            plain_request = self._without_upgrade() + self._parser.unparsed
+            self.parser = self._parser = _RequestParser(self)
+            super().data_received(plain_request)
 
     def on_message_begin(self) -> None:
-        self._arriving = "headers"
+        self._receiving = "headers"
         self._watch.note_input()
         super().on_message_begin()
 
     def on_headers_complete(self) -> None:
-        if self._parser.should_upgrade() and not self._is_for_uvicorn():
-            self._parser.declined = True
+        if self._parser.should_upgrade() and not self._is_websocket_or_connect():
+            self._parser.upgrade_declined = True
             return
-        self._arriving = "body"
+        self._receiving = "body"
         self._watch.note_input()
         super().on_headers_complete()
         if self.cycle is not None:  # a WebSocket has none
             self._unanswered().append(self.cycle)
 
     def on_message_complete(self) -> None:
-        if not self._parser.declined:
-            self._arriving = None
+        if not self._parser.upgrade_declined:
+            self._receiving = None
             super().on_message_complete()
 
     def shutdown(self) -> None:
-        self._watch.hurry()
+        self._watch.shorten_limit()
         super().shutdown()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        """uvicorn tells only the last request. An earlier one would write to the closed transport, and fail."""
+        """Tell every unanswered request. uvicorn tells only the last, so the others would fail as they write."""
         for cycle in self._unanswered():
             cycle.disconnected = True
             cycle.message_event.set()
         super().connection_lost(exc)
 
-    def _is_for_uvicorn(self) -> bool:
-        """Whether the upgrade is a WebSocket's handshake, or a CONNECT, which has no header to leave out."""
+    def _is_websocket_or_connect(self) -> bool:
+        """uvicorn handles these two itself. The parser counts CONNECT as an upgrade even without the header."""
         method, wanted = self._parser.get_method(), dict(self.headers).get(b"upgrade", b"")
         return method == b"CONNECT" or (method, wanted.lower()) == (b"GET", b"websocket")
 
@@ -87,39 +93,41 @@ class Connection(HttpToolsProtocol):
         return self._cycles
 
     def _awaits_input(self) -> bool:
-        """Not while a whole request is being answered, nor in a WebSocket, which has pings for that."""
-        owed = len(self._unanswered()) - (self._arriving == "body")
-        return owed <= 0 and self.transport.get_protocol() is self
+        """Whether it is the client's turn to send, because no complete request waits for its answer."""
+        if self.transport.get_protocol() is not self:  # it is a WebSocket now, and pings find a dead client
+            return False
+        incomplete = 1 if self._receiving == "body" else 0
+        return len(self._unanswered()) <= incomplete
 
-    def _give_up(self) -> None:
-        """A client that has begun no request, or that was refused before its body, is due no answer."""
-        if self._arriving == "headers" or self._unanswered():
-            waited = f"the server waited {self._watch.limit:g} s for the rest of the request's {self._arriving}"
-            self.transport.write(_timed_out(waited))
+    def _time_out(self) -> None:
+        """Close the connection. The client gets a 408 if it has begun a request that has no answer yet."""
+        if self._receiving == "headers" or self._unanswered():
+            waited = f"the server waited {self._watch.limit:g} s for the rest of the request's {self._receiving}"
+            self.transport.write(_response_408(waited))
         self.transport.close()
 
 
-class StallWatch:
-    """Watches one transport until it is gone, also after it has become a WebSocket.
+class _StallWatch:
+    """Drops a client that stops sending or reading. It runs until the transport is closed, even under a WebSocket.
 
-    `awaits_input` says whether it is the client's turn to send, and `give_up` closes the transport if it does not.
-    Time is counted in ticks, so a request reads no clock, and a pause of the server is not held against its clients.
+    `awaits_input` says whether it is the client's turn to send, and `time_out` closes the transport if it does not.
+    Time is counted in ticks, so no request has to read the clock, and a pause of the server does not count as a stall.
     """
 
     def __init__(
-        self, transport: asyncio.Transport, awaits_input: Callable[[], bool], give_up: Callable[[], None]
+        self, transport: asyncio.Transport, awaits_input: Callable[[], bool], time_out: Callable[[], None]
     ) -> None:
-        self.limit = LIMIT
-        self._transport, self._awaits_input, self._give_up = transport, awaits_input, give_up
+        self.limit = STALL_LIMIT
+        self._transport, self._awaits_input, self._time_out = transport, awaits_input, time_out
         self._not_sending = self._not_reading = 0.0  # seconds
-        self._unsent = 0  # bytes of ours, at the last tick
+        self._unsent = 0  # bytes in the write buffer at the last tick
         asyncio.get_running_loop().call_later(TICK, self._tick)
 
     def note_input(self) -> None:
         self._not_sending = 0.0
 
-    def hurry(self) -> None:
-        self.limit = min(self.limit, LIMIT_WHILE_STOPPING)
+    def shorten_limit(self) -> None:
+        self.limit = min(self.limit, STALL_LIMIT_WHILE_STOPPING)
 
     def _tick(self) -> None:
         unsent = self._transport.get_write_buffer_size()
@@ -130,31 +138,31 @@ class StallWatch:
         self._unsent = unsent
         if self._not_reading >= self.limit:
             self._transport.abort()  # `close` would wait for the client to read the rest
-        elif self._not_sending > self.limit:  # the first tick was only part of one
-            self._give_up()
+        elif self._not_sending > self.limit:  # not >=, because the input came some time after a tick
+            self._time_out()
         asyncio.get_running_loop().call_later(TICK, self._tick)
 
 
-class _Parser(httptools.HttpRequestParser):
-    """After the headers of an upgrade the parser stops. If that was `declined`, this keeps what follows."""
+class _RequestParser(httptools.HttpRequestParser):
+    """httptools stops after the headers of an upgrade. If we decline it, the remaining bytes are kept in `unparsed`."""
 
-    declined = False
+    upgrade_declined = False
     unparsed = b""
 
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
-        self.set_dangerous_leniencies(lenient_data_after_close=True)  # ignore what follows a last request
+        self.set_dangerous_leniencies(lenient_data_after_close=True)  # ignore bytes after `Connection: close`
 
     def feed_data(self, data: Any) -> None:
         try:
             super().feed_data(data)
         except httptools.HttpParserUpgrade as stop:
-            if not self.declined:
+            if not self.upgrade_declined:
                 raise
             self.unparsed = data[stop.args[0] :]
 
 
-def _timed_out(message: str) -> bytes:
+def _response_408(message: str) -> bytes:
     body = refusal(408, message).body
     head = f"HTTP/1.1 408 Request Timeout\r\ncontent-type: {JSON}\r\ncontent-length: {len(body)}\r\nconnection: close"
     return head.encode() + b"\r\n\r\n" + body

@@ -1,8 +1,8 @@
-"""Warm workers, shared so that hard boards cannot starve easy ones.
+"""The service's worker processes, shared out so that hard boards cannot keep easy ones waiting.
 
 Nobody knows that a board is hard until it has been tried. So only `settings.workers` jobs at a time hold a *turn*,
 which allows a long search. Any other gets a short try on a spare worker, which is all that most boards need. If
-it is not, the job waits for a turn, and failing that its reply is what the short try proved.
+that is not enough, the job waits for a turn. If it gets none, its reply is what the short try proved.
 """
 
 import asyncio
@@ -19,7 +19,7 @@ from .wire import Job, Reply, refusal
 
 SHORT_TRY = 0.25  # seconds
 
-# NumPy would start a thread a core, each with buffers that count against the memory cap.
+# NumPy would start one thread for each core, each with buffers that count against the memory cap.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 
 _BUSY = refusal(503, "the server is busy: try again in a moment")
@@ -38,7 +38,7 @@ class Pool:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """All workers are warm when the block begins, and gone when it ends."""
+        """All workers are ready when the block begins, and gone when it ends."""
         try:
             await self._workers.warm_up()
             yield
@@ -46,21 +46,22 @@ class Pool:
             await self._workers.close()
 
     async def reply(self, route: str, body: bytes, query: bytes) -> Reply:
-        """Cancelling this gives up its place in the queue, or ends its search."""
-        settings, tried = self._settings, None
+        """Have a worker answer a request. Cancelling this takes the request out of the queue, or ends its search."""
+        settings, short_reply = self._settings, None
         if self._turns.locked():
-            tried = await self._run(Job(route, body, query, min(SHORT_TRY, settings.timeout)))
-            if not (tried.cut_short and await self._wait_for_turn()):
-                return tried
+            short_reply = await self._run(Job(route, body, query, min(SHORT_TRY, settings.timeout)))
+            if not (short_reply.cut_short and await self._wait_for_turn()):
+                return short_reply
         else:
             await self._turns.acquire()
         try:
             reply = await self._run(Job(route, body, query, settings.timeout))
         finally:
             self._turns.release()
-        return tried if tried is not None and reply.status == 503 else reply
+        return short_reply if short_reply is not None and reply.status == 503 else reply
 
     async def _wait_for_turn(self) -> bool:
+        """Take a turn. Returns False if too many jobs wait already, or if none is free within the time limit."""
         if self._turns.locked() and self._waiting_for_turns >= self._settings.queue:
             return False
         self._waiting_for_turns += 1

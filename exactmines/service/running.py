@@ -1,4 +1,4 @@
-"""Listening on an address, and stopping in good order."""
+"""Running the server: listening on an address, and shutting down without losing requests."""
 
 import asyncio
 import gc
@@ -18,7 +18,7 @@ from .connection import Connection
 from .settings import Settings
 
 PING_INTERVAL = 20.0  # seconds; the pings also keep a quiet WebSocket open through a proxy
-UNSENT_BYTES = 128 * 1024
+UNSENT_BYTES = 128 * 1024  # how much of an answer the kernel may hold before it is sent
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -29,7 +29,8 @@ def listen(host: str, port: int) -> socket.socket:
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise UsageError(f"cannot listen on {host}, port {port}: {cause}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    # Or the system would take megabytes of an answer at a time, and between those a slow reader would look stalled.
+    # We see a client's progress only when the kernel takes more of the answer. By default it takes megabytes at a time,
+    # so a slow reader would look stalled in between.
     with suppress(AttributeError, OSError):  # not every system has it
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_BYTES)
     return listener
@@ -45,28 +46,28 @@ def is_loopback(listener: socket.socket) -> bool:
 
 
 def run(app: ASGIApp, listener: socket.socket, settings: Settings, *, on_ready: Callable[[], None]) -> None:
-    """Serve until SIGTERM or Ctrl-C, then finish the requests at hand. A second Ctrl-C does not wait for them."""
-    grace = settings.timeout + settings.kill_after  # enough for a job that waits for its turn and then takes it
+    """Serve until SIGTERM or Ctrl-C, then finish the open requests. A second Ctrl-C does not wait for them."""
+    grace = settings.timeout + settings.kill_after  # seconds for a job to wait for a turn, and then to run
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
             await super().startup(sockets)
-            gc.freeze()  # the modules would be searched for garbage again and again, in the middle of requests
+            gc.freeze()  # so that garbage collections during requests skip everything that start-up has loaded
             if not self.should_exit:
                 on_ready()
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            """Cut off whoever outstays the grace: uvicorn would cancel their requests, with a traceback each."""
+            """Abort connections still open after `grace`, before uvicorn cancels their requests with tracebacks."""
             for connection in self.server_state.connections:
                 # A WebSocket has no request to finish, and would never close if its client has stopped reading.
-                patience = grace if isinstance(connection, Connection) else 1
-                asyncio.get_running_loop().call_later(patience, connection.transport.abort)
+                seconds = grace if isinstance(connection, Connection) else 1
+                asyncio.get_running_loop().call_later(seconds, connection.transport.abort)
             await super().shutdown(sockets)
 
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:
             """Unlike uvicorn's own, this neither raises the signal again nor cancels tasks, with tracebacks."""
             if self.should_exit and sig == signal.SIGINT:
-                os._exit(128 + sig)  # the workers notice
+                os._exit(128 + sig)  # the workers see that their parent is gone, and exit
             self.should_exit = True
 
     config = uvicorn.Config(

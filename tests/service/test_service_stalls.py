@@ -46,7 +46,7 @@ def server_with(folder, *options, **limits):
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with server_with(tmp_path_factory.mktemp("limits"), LIMIT=LIMIT, TICK=0.1) as server:
+    with server_with(tmp_path_factory.mktemp("limits"), STALL_LIMIT=LIMIT, TICK=0.1) as server:
         yield server
 
 
@@ -129,7 +129,7 @@ def test_the_servers_own_time_does_not_count(server):
 
 
 def test_stopping_does_not_wait_for_stalled_clients(tmp_path):
-    with server_with(tmp_path, "--timeout", 600, LIMIT=600) as server, stalled(server) as lines:
+    with server_with(tmp_path, "--timeout", 600, STALL_LIMIT=600) as server, stalled(server) as lines:
         os.kill(server.process.pid, signal.SIGTERM)
         assert server.process.wait(30) == 0
         assert "waited 2 s" in lines["body"].reply()[1]["message"]
