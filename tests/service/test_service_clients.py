@@ -3,13 +3,12 @@
 import json
 import shutil
 import subprocess
-import time
 
 import pytest
 import requests
 from support.browsing import browser, visit  # noqa: F401
 from support.java import need_java
-from support.raw_http import BODY, SAFE, head, line_to, request
+from support.raw_http import BODY, SAFE, catch_up, head, line_to, request
 
 H2C = "Connection: Upgrade, HTTP2-Settings", "Upgrade: h2c", "HTTP2-Settings: AAMAAABkAAQCAAAAAAIAAAAA"
 CHUNKED = b"5\r\n%s\r\n%x\r\n%s\r\n0\r\n\r\n" % (BODY[:5], len(BODY) - 5, BODY[5:])
@@ -45,7 +44,7 @@ def url(server):
 
 
 def safe_cells(*command, stdin=b""):
-    """Of each answer that the command prints."""
+    """The safe cells of each answer that the command prints."""
     printed = subprocess.run(command, input=stdin, stdout=subprocess.PIPE, check=True).stdout
     return [json.loads(line).get("safe", line) for line in printed.splitlines()]
 
@@ -91,16 +90,16 @@ def test_any_upgrade_of_a_post_is_ignored_and_the_connection_goes_on(url, offer)
 
 
 @pytest.mark.parametrize("whole", [request(BODY, *H2C), head("Transfer-Encoding: chunked", *H2C) + CHUNKED])
-def test_the_packets_may_part_anywhere(url, whole):
+def test_a_request_may_be_split_into_packets_anywhere(url, whole):
     with line_to(url) as line:
         for cut in range(1, len(whole)):
             line.send(whole[:cut])
-            time.sleep(0.001)
+            catch_up(url)
             line.send(whole[cut:])
             assert line.reply()[1]["safe"] == SAFE
 
 
-def test_a_client_that_waits_for_leave_gets_it_once(url):
+def test_100_continue_is_sent_once(url):
     with line_to(url) as line:
         line.send(head(f"Content-Length: {len(BODY)}", "Expect: 100-continue", *H2C))
         assert line.reply() == (100, None)
@@ -108,7 +107,7 @@ def test_a_client_that_waits_for_leave_gets_it_once(url):
         assert line.reply()[1]["safe"] == SAFE
 
 
-def test_an_upgrade_may_come_with_a_last_request(url):
+def test_an_upgrade_may_come_with_connection_close(url):
     with line_to(url) as line:
         line.send(request(BODY, "Connection: close, Upgrade", "Upgrade: h2c"))
         assert (line.reply()[1]["safe"], line.is_closed()) == (SAFE, True)

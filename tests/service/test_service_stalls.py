@@ -1,22 +1,24 @@
-"""Clients that stop sending or reading, and those that are only slow."""
+"""Clients that stop sending or reading, and those that are only slow. The server has a fake clock."""
 
 import json
-import os
 import signal
 import sys
-import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 
 import psutil
 import pytest
+from support.batches import until
+from support.controlled import controlled_server
 from support.network import UP, proxy_to
-from support.raw_http import BODY, SAFE, head, line_to, request
-from support.serving import running_server
+from support.raw_http import BODY, SAFE, catch_up, head, line_to, request
+from support.serving import HANG
 from websockets.sync.client import connect
+
+from exactmines.hunt.online.connection import PING_SECONDS
+from exactmines.service.connection import STALL_LIMIT, TICK
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the tests count on Linux's buffers and signals")
 
-LIMIT = 1.5
 # Its answer is a few megabytes, which no buffer on the way holds.
 WIDE = request(json.dumps({"board": ["?" * 400] * 400, "total_mines": 7, "probabilities": True}).encode())
 MANY = head(start="GET /openapi.json") * 200
@@ -27,27 +29,19 @@ STALLS = {
     "no body": head("Content-Length: 5"),
     "chunks": head("Transfer-Encoding: chunked") + b"5\r\n12",
     "upgrade": request(BODY, "Connection: Upgrade", "Upgrade: h2c")[:-5],
-    "second request": request() + request()[:30],
+    "second request": request(),  # `stalled` begins another after the reply
+    "pipelined request": request() + request()[:30],
     "refused": head("Content-Length: 99999999") + b"12",
     "unread answer": WIDE,
     "unread answers": MANY,
 }
 
 
-@contextmanager
-def server_with(folder, *options, **limits):
-    lines = ["import sys", "if 'serve' in sys.orig_argv:", "    from exactmines.service import connection"]
-    lines += [f"    connection.{name} = {seconds}" for name, seconds in limits.items()]
-    (folder / "sitecustomize.py").write_text("\n".join(lines))
-    with running_server("--workers", 1, *options, PYTHONPATH=str(folder)) as server:
+@pytest.fixture(scope="module")
+def server():
+    with controlled_server("--workers", 1) as server:
         yield server
         assert server.errors() == ""
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with server_with(tmp_path_factory.mktemp("limits"), STALL_LIMIT=LIMIT, TICK=0.1) as server:
-        yield server
 
 
 @contextmanager
@@ -59,27 +53,36 @@ def stalled(server):
             line.send(STALLS[name])
         assert lines["refused"].reply()[0] == 413
         lines["refused"].send(b"34")
-        assert lines["second request"].reply()[1]["safe"] == SAFE
-        assert lines["unread answer"].incoming.peek(1)
+        assert [lines[name].reply()[1]["safe"] for name in ("second request", "pipelined request")] == [SAFE] * 2
+        lines["second request"].send(request()[:30])
+        assert all(lines[name].incoming.peek(1) for name in ("unread answer", "unread answers"))
+        catch_up(server.url)
         yield lines
 
 
-def until_dropped(server, lines):
-    """Without reading from them, which would end their stall."""
-    process, ours = psutil.Process(server.process.pid), {line.socket.getsockname() for line in lines}
-    end = time.monotonic() + 30
-    while held := ours & {each.raddr for each in process.net_connections()}:
-        assert time.monotonic() < end, f"the server still holds {held}"
-        time.sleep(0.1)
+def still_held(server, lines):
+    """The names of the connections that the server has open. Reading from one to find out would end its stall."""
+    clients = {each.raddr for each in psutil.Process(server.process.pid).net_connections()}
+    return {name for name, line in lines.items() if line.socket.getsockname() in clients}
+
+
+def timed_out(part, seconds=20):
+    message = f"the server waited {seconds} s for the rest of the request's {part}"
+    return 408, {"status": "error", "message": message}
 
 
 def test_every_stalled_client_is_dropped(server):
     with stalled(server) as lines:
-        until_dropped(server, lines.values())
-        for name in "headers", "body", "no body", "chunks", "upgrade", "second request":
-            part = "headers" if name in ("headers", "second request") else "body"
-            message = f"the server waited {LIMIT} s for the rest of the request's {part}"
-            assert lines[name].reply() == (408, {"status": "error", "message": message})
+        server.advance(STALL_LIMIT)
+        # uvicorn takes the pipelined one for idle after its answer, and closes it sooner.
+        assert still_held(server, lines) == lines.keys() - {"pipelined request"}
+        server.advance(TICK)
+        for name in "headers", "second request":
+            assert lines[name].reply() == timed_out("headers")
+        for name in "body", "no body", "chunks", "upgrade":
+            assert lines[name].reply() == timed_out("body")
+        server.advance(10 * STALL_LIMIT)  # an unread answer makes progress until the kernel's buffers are full
+        until(lambda: not still_held(server, lines))
         assert [name for name, line in lines.items() if not line.is_closed()] == ["unread answer", "unread answers"]
 
 
@@ -89,59 +92,74 @@ def test_a_network_that_stalls_in_mid_body_gives_408(server):
         assert line.reply() == (100, None)
         proxy.stall([UP])
         line.send(BODY)
-        assert line.reply()[0] == 408
+        server.advance(STALL_LIMIT + TICK)
+        assert line.reply() == timed_out("body")
 
 
 def test_headers_get_no_more_time_by_trickling(server):
-    with line_to(server.url) as line, pytest.raises(ConnectionError):  # noqa: PT012
+    with line_to(server.url) as line:
         line.send(b"GET /healthz HTTP/1.1\r\nSlow: ")
-        for _ in range(600):
+        for _ in range(round(STALL_LIMIT / TICK) + 1):
             line.send(b"a")
-            time.sleep(0.05)
+            catch_up(server.url)
+            server.advance(TICK)
+        assert (line.reply(), line.is_closed()) == (timed_out("headers"), True)
 
 
-def test_slow_clients_and_a_quiet_websocket_outlast_the_limit(server):
-    steps, upload = 60, request(b" " * 2**20 + BODY)
-    with connect(f"ws{server.url[4:]}/hunt/ws", proxy=None) as socket, line_to(server.url) as down:
+def test_a_slow_upload_and_a_slow_download_outlast_the_limit(server):
+    steps, upload = 30, request(b" " * 2**20 + BODY)
+    with line_to(server.url) as down, line_to(server.url) as up:
         down.send(WIDE)
         (_, length), answer = down.start_of_reply(), b""
-        with line_to(server.url) as up:
-            for step in range(steps):
-                up.send(upload[len(upload) * step // steps : len(upload) * (step + 1) // steps])
-                answer += down.incoming.read(length * (step + 1) // steps - len(answer))
-                time.sleep(2 * LIMIT / steps)
-            assert (up.reply()[1]["safe"], json.loads(answer)["status"]) == (SAFE, "solved")
-        assert socket.ping().wait(20)
+        for step in range(steps):
+            server.advance(3 * STALL_LIMIT / steps)
+            up.send(upload[len(upload) * step // steps : len(upload) * (step + 1) // steps])
+            answer += down.incoming.read(length * (step + 1) // steps - len(answer))
+            catch_up(server.url)
+        assert (up.reply()[1]["safe"], json.loads(answer)["status"]) == (SAFE, "solved")
+
+
+def test_a_websocket_that_only_answers_pings_outlasts_the_limit(server):
+    with connect(f"ws{server.url[4:]}/hunt/ws", proxy=None, ping_interval=None, open_timeout=HANG) as socket:
+        assert json.loads(socket.recv(HANG))["type"] == "hello"
+        for _ in range(round(3 * STALL_LIMIT / PING_SECONDS)):
+            server.advance(PING_SECONDS)
+            while json.loads(socket.recv(HANG))["type"] != "ping":
+                pass
+            socket.send('{"type": "pong"}')
+            assert socket.ping().wait(HANG)  # so the server has read the pong
 
 
 def test_the_servers_own_time_does_not_count(server):
-    workers = psutil.Process(server.process.pid).children()
-    with line_to(server.url) as waiting, ExitStack() as stopped:
-        for worker in workers:
+    with line_to(server.url) as waiting, line_to(server.url) as silent, ExitStack() as stopped:
+        for worker in server.workers():
             worker.suspend()
             stopped.callback(worker.resume)
         waiting.send(request() + request()[:-5])
-        with line_to(server.url) as later:
-            assert later.is_closed()  # so the limit has passed
+        catch_up(server.url)
+        server.advance(2 * STALL_LIMIT)
+        assert silent.is_closed()  # so the limit has passed
         stopped.close()
         waiting.send(request()[-5:])
         assert [waiting.reply()[1]["safe"] for _ in range(2)] == [SAFE] * 2
 
 
-def test_stopping_does_not_wait_for_stalled_clients(tmp_path):
-    with server_with(tmp_path, "--timeout", 600, STALL_LIMIT=600) as server, stalled(server) as lines:
-        os.kill(server.process.pid, signal.SIGTERM)
-        assert server.process.wait(30) == 0
-        assert "waited 2 s" in lines["body"].reply()[1]["message"]
+def test_stopping_does_not_wait_for_stalled_clients():
+    with controlled_server("--workers", 1) as server, stalled(server) as lines:
+        server.begin_to_stop(signal.SIGTERM)
+        server.advance(STALL_LIMIT - TICK)
+        assert (server.process.wait(HANG), server.errors()) == (0, "")
+        assert lines["body"].reply() == timed_out("body", seconds=2)
 
 
-def test_stopping_cuts_off_an_endless_upload_quietly(tmp_path):
-    with server_with(tmp_path, "--timeout", 0.1) as server, line_to(server.url) as line:
+def test_stopping_cuts_off_an_endless_upload_quietly():
+    with controlled_server("--workers", 1, "--timeout", 1) as server, line_to(server.url) as line:
         line.send(head("Content-Length: 100000", "Expect: 100-continue"))
         assert line.reply() == (100, None)
-        server.process.terminate()
-        with suppress(ConnectionError):
-            for _ in range(600):
-                line.send(b" ")
-                time.sleep(0.05)
-        assert server.process.wait(30) == 0
+        server.begin_to_stop(signal.SIGTERM)
+        for _ in range(5):  # a slow client gets twice the time limit and 3 s more
+            assert not line.is_readable()
+            line.send(b" ")
+            server.advance(1)
+        assert line.is_closed()
+        assert (server.process.wait(HANG), server.errors()) == (0, "")

@@ -10,6 +10,7 @@ import httpx
 import psutil
 import pytest
 from support.browsing import DESKTOP, browser, visit  # noqa: F401
+from support.hunt_client import Client
 from support.nginx import SITE, need_nginx, nginx_before
 from support.raw_http import BODY, SAFE, line_to, request
 from support.serving import running_server
@@ -22,22 +23,15 @@ from exactmines.service.settings import Settings
 
 DEFAULTS = Settings()
 SPEED = 20  # where a test waits for a time-out
-QUICK_PINGS = f"""
-import sys
-
-if "serve" in sys.orig_argv:
-    from exactmines.service import running
-
-    running.PING_INTERVAL /= {SPEED}
-"""
+QUICK_PINGS = f"from exactmines.hunt.online import connection; connection.PING_SECONDS /= {SPEED}"
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     need_nginx()
-    folder = tmp_path_factory.mktemp("service")
-    (folder / "sitecustomize.py").write_text(QUICK_PINGS)
-    with running_server("--workers", 1, "--data", folder / "data", PYTHONPATH=str(folder)) as server:
+    data = tmp_path_factory.mktemp("service") / "data"
+    # With this time limit, it is always nginx that gives up first.
+    with running_server("--workers", 1, "--timeout", 600, "--data", data, setup=QUICK_PINGS) as server:
         yield server
         assert server.errors() == ""
 
@@ -122,9 +116,9 @@ def test_the_proxy_waits_as_long_as_the_service_may_take():
     assert waits > max(slowest, 2 * PING_INTERVAL)
 
 
-def test_time_outs_end_stalls_but_not_a_quiet_websocket(server, tmp_path):
+def test_time_outs_end_stalls_but_not_a_websocket_that_only_answers_pings(server, tmp_path):
     with nginx_before(server.url, tmp_path, speed=SPEED) as nginx, ExitStack() as stack:
-        socket = stack.enter_context(hunt(*nginx))
+        player = Client(stack.enter_context(hunt(*nginx)))
         wrap = partial(nginx.tls.wrap_socket, server_hostname="127.0.0.1")
         for worker in psutil.Process(server.process.pid).children():
             worker.suspend()
@@ -137,4 +131,4 @@ def test_time_outs_end_stalls_but_not_a_quiet_websocket(server, tmp_path):
         assert (in_headers.is_closed(), in_body.is_closed()) == (True, True)
         status, error = unanswered.reply()
         assert (status, error["message"]) == (504, "the service behind the proxy did not answer")
-        assert socket.ping().wait(20)  # it has been quiet for longer than that
+        assert player.ask("scores", "scores")["scores"] == []  # it has been idle for longer than that

@@ -1,186 +1,186 @@
 """The real server in trouble: hard boards, lost workers, crowds and signals."""
 
-import os
+import json
 import signal
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
+from contextlib import ExitStack
 
-import httpx
+import psutil
 import pytest
-from support import serving
+from support.batches import until
+from support.controlled import HARD_ROW, HUNGRY_ROW, TIMEOUT, controlled_server
+from support.raw_http import SAFE, catch_up, line_to, request
+from support.serving import HANG
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the workers are watched through /proc")
+from exactmines.service.pool import SHORT_TRY
+from exactmines.service.settings import Settings
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the tests count on Linux's signals and memory cap")
 
 EASY = {"board": ["1??", "???"], "total_mines": 1}
-STALLING = {"board": ["1??????", "???????", "??2??1?"], "total_mines": 5, "probabilities": True}
-
-# A stand-in for a hard board, which no faster solver or machine can make easy. Every worker loads it as it starts.
-STALL = """
-import sys
-
-if "exactmines.process" in " ".join(sys.orig_argv):
-    from exactmines.core.limits import Deadline
-    from exactmines.service import worker
-
-    check, answer = Deadline.check, worker.answer
-
-    def search_until_stopped(deadline):
-        while True:
-            check(deadline)
-
-    def answer_or_stall(route, body, *rest):
-        Deadline.check = search_until_stopped if b"??2??1?" in body else check
-        return answer(route, body, *rest)
-
-    worker.answer = answer_or_stall
-"""
+HARD_BOARD = {"board": ["1??????", "???????", HARD_ROW], "total_mines": 5}
+HARD = HARD_BOARD | {"probabilities": True}
+HUNGRY = {"board": ["1??????", "???????", HUNGRY_ROW], "total_mines": 5}
 
 
 @pytest.fixture
-def running_server(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(STALL)
-    return partial(serving.running_server, PYTHONPATH=str(tmp_path))
+def send():
+    """Sends a request on a new connection, and returns that without waiting for the reply."""
+    with ExitStack() as stack:
+
+        def send(server, body, route="solve"):
+            line = stack.enter_context(line_to(server.url))
+            line.send(request(json.dumps(body).encode(), start=f"POST /v1/{route}"))
+            return line
+
+        yield send
 
 
-@pytest.fixture
-def threads():
-    with ThreadPoolExecutor(12) as pool:
-        yield pool
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
-def solve(server, body, timeout=60):
-    return httpx.post(f"{server.url}/v1/solve", json=body, timeout=timeout, verify=False)
+def freeze(worker):
+    worker.suspend()
+    until(lambda: worker.status() == psutil.STATUS_STOPPED)
 
 
-def state(pid):
-    """R while it computes, S while it waits, and Z or nothing when it has ended."""
-    with suppress(OSError):
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
+def message_of(line, status):
+    reply = line.reply()
+    assert reply[0] == status, reply
+    return reply[1]["message"]
 
 
-def workers(server, states="RSDT"):
-    parents = {}
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError):
-            parents[int(stat.parent.name)] = int(stat.read_text().rpartition(")")[2].split()[1])
-    return [pid for pid, parent in parents.items() if parent == server.process.pid and state(pid) in set(states)]
+def incomplete_answer(line):
+    status, answer = line.reply()
+    assert (status, answer["status"], "safe" in answer) == (200, "incomplete", True)
+    return answer
 
 
-def until(condition, patience=20):
-    end = time.monotonic() + patience
-    while not (found := condition()):
-        assert time.monotonic() < end, "it never happened"
-        time.sleep(0.02)
-    return found
+def test_hard_boards_do_not_starve_easy_ones_and_end_with_their_clients(send):
+    with controlled_server("--workers", 2) as server:
+        before = server.workers()
+        hard = [send(server, HARD) for _ in range(6)]  # more than there are workers, the spare ones included
+        allowed = []
+        for _ in hard:
+            search = server.next_search()
+            allowed.append(search.seconds)
+            if search.seconds == SHORT_TRY:
+                search.run_out_of_time()
+        assert sorted(allowed) == [SHORT_TRY] * 4 + [TIMEOUT] * 2
+        assert [send(server, EASY).reply()[1]["safe"] for _ in range(10)] == [SAFE] * 10
+        catch_up(server.url)  # /healthz answers too
+        assert server.is_searching()
+        assert not any(line.is_readable() for line in hard)
+        for line in hard:
+            line.close()
+        until(lambda: not server.is_searching())
+        easy = [send(server, EASY) for _ in range(24)]
+        assert [line.reply()[1]["safe"] for line in easy] == [SAFE] * 24
+        assert (server.workers(), server.errors()) == (before, "")
+        server.process.terminate()
+        assert server.process.wait(HANG) == 0  # so no request was left, or it would wait for that
 
 
-def searching(server):
-    """The workers that are well into a job."""
-    before = workers(server, "R")
-    time.sleep(0.1)
-    return [pid for pid in before if state(pid) == "R"]
+def test_an_abandoned_guess_gives_the_only_turn_back(send):
+    with controlled_server("--workers", 1) as server:
+        before = server.workers()
+        abandoned = send(server, HARD_BOARD, "guess")
+        assert server.next_search().seconds == TIMEOUT
+        abandoned.close()
+        until(lambda: not server.is_searching())
+        line, search = send(server, HARD), server.next_search()
+        assert search.seconds == TIMEOUT  # without the turn, it would get a short try
+        search.run_out_of_time()
+        assert f"limit of {TIMEOUT} s" in message_of(line, 200)
+        assert (server.workers(), server.errors()) == (before, "")
 
 
-def gone(pids):
-    return all(state(pid) in (None, "Z") for pid in pids)
+def test_a_lost_worker_costs_its_own_request_at_most(send):
+    with controlled_server("--workers", 1) as server:
+        # The server hands this job to a worker that dies before it can read it.
+        idle = server.workers()
+        for worker in idle:
+            freeze(worker)
+        line = send(server, EASY)
+        catch_up(server.url)
+        for worker in idle:
+            worker.kill()
+        assert line.reply()[1]["safe"] == SAFE
+
+        line = send(server, HARD)
+        server.next_search().worker.kill()
+        assert send(server, EASY).reply()[1]["safe"] == SAFE
+        assert "died" in message_of(line, 503)
+
+        line = send(server, HARD)
+        freeze(server.next_search().worker)
+        assert send(server, EASY).reply()[1]["safe"] == SAFE
+        server.advance(Settings(timeout=TIMEOUT).kill_after)
+        assert "time limit" in message_of(line, 503)
+        until(lambda: len(server.workers()) == len(idle))
 
 
-def test_stalling_boards_do_not_starve_easy_ones_and_end_with_their_clients(running_server, threads):
-    with running_server("--workers", 2, "--timeout", 600) as server:
-        before = workers(server)
-        # More of them than there are workers, the spare ones included.
-        stalling = [threads.submit(solve, server, STALLING, 4) for _ in range(6)]
-        until(lambda: len(searching(server)) >= 2)
-        assert all(solve(server, EASY).json()["safe"] == [[0, 2], [1, 2]] for _ in range(10))
-        assert httpx.get(f"{server.url}/healthz").status_code == 200
-        assert not any(request.done() for request in stalling)
-        assert all(isinstance(request.exception(), httpx.ReadTimeout) for request in stalling)
-        until(lambda: not workers(server, "R"), patience=3)
-        assert all(reply.json()["status"] == "solved" for reply in threads.map(solve, [server] * 24, [EASY] * 24))
-        assert (workers(server), server.errors()) == (before, "")
+def test_a_crowd_gets_what_was_proved_or_is_turned_away(send):
+    greedy = HARD | {"timeout": 2 * TIMEOUT}
+    with controlled_server("--workers", 1, "--queue", 1) as server:
+        # The first holds the turn, the next two have the spare workers, and the fourth fills the queue.
+        first, long_search = send(server, greedy), server.next_search()
+        second, second_try = send(server, greedy), server.next_search()
+        third, third_try = send(server, greedy), server.next_search()
+        fourth = send(server, greedy)
+        catch_up(server.url)
+        fifth = send(server, greedy)
+        assert "busy" in message_of(fifth, 503)
+        assert fifth.headers["retry-after"] == "1"
+
+        # The second now waits for the turn. Only one may, so the other two get what their short tries proved.
+        second_try.run_out_of_time()
+        server.next_search().run_out_of_time()
+        third_try.run_out_of_time()
+        for line in third, fourth:
+            assert "too busy" in incomplete_answer(line)["notes"][-1]
+
+        long_search.run_out_of_time()
+        server.next_search().run_out_of_time()
+        for line in first, second:
+            assert f"limit of {TIMEOUT} s" in incomplete_answer(line)["message"]
+        assert send(server, EASY).reply()[1]["safe"] == SAFE
 
 
-def test_an_abandoned_guess_gives_the_only_turn_back(running_server):
-    with running_server("--workers", 1, "--timeout", 600) as server:
-        before = workers(server)
-        with pytest.raises(httpx.ReadTimeout):
-            httpx.post(
-                f"{server.url}/v1/guess", json={key: STALLING[key] for key in ("board", "total_mines")}, timeout=0.5
-            )
-        until(lambda: not workers(server, "R"), patience=3)
-        # Only a request that holds the turn may search for longer than the short try.
-        assert "limit of 0.5 s" in solve(server, STALLING | {"timeout": 0.5}, 10).json()["message"]
-        assert (workers(server), server.errors()) == (before, "")
-
-
-def test_a_lost_worker_costs_its_own_request_at_most(running_server, threads):
-    with running_server("--workers", 1, "--timeout", 1) as server:
-        for fate, cause in (signal.SIGKILL, "died"), (signal.SIGSTOP, "time limit"):
-            until(lambda: len(workers(server, "S")) == 3)
-            request = threads.submit(solve, server, STALLING)
-            os.kill(until(lambda: searching(server))[0], fate)
-            assert solve(server, EASY).status_code == 200
-            assert (request.result().status_code, cause in request.result().json()["message"]) == (503, True)
-        # Stopped first, so that the server hands a job to a worker that will never read it.
-        until(lambda: len(workers(server, "S")) == 3)
-        idle = workers(server)
-        for pid in idle:
-            os.kill(pid, signal.SIGSTOP)
-        request = threads.submit(solve, server, EASY)
-        time.sleep(0.3)
-        for pid in idle:
-            os.kill(pid, signal.SIGKILL)
-        assert request.result().json()["status"] == "solved"
-        until(lambda: len(workers(server, "S")) == 3)
-
-
-def test_a_crowd_gets_what_was_proved_or_is_turned_away(running_server, threads):
-    with running_server("--workers", 1, "--queue", 1, "--timeout", 1) as server:
-        replies = list(threads.map(solve, [server] * 12, [STALLING | {"timeout": 1000}] * 12))
-        assert {(r.status_code, r.headers.get("retry-after")) for r in replies} == {(200, None), (503, "1")}
-        answers = [reply.json() for reply in replies if reply.status_code == 200]
-        assert all(answer["status"] == "incomplete" and "safe" in answer for answer in answers)
-        assert any("limit of 1 s" in answer["message"] for answer in answers)
-        assert any("too busy" in answer["notes"][-1] for answer in answers)
-        assert solve(server, EASY).status_code == 200
-
-
-def test_memory_is_capped(running_server):
-    import resource
-
-    with running_server("--workers", 1, "--memory", 1024) as server:
-        for pid in workers(server):
-            soft, hard = resource.prlimit(pid, resource.RLIMIT_DATA)
-            assert soft == 2**30
-            resource.prlimit(pid, resource.RLIMIT_DATA, (2**20, hard))  # to fill a real GiB would take long
-        reply = solve(server, {"board": ["?" * 500] * 500, "total_mines": 0})
-        assert (reply.status_code, "memory" in reply.json()["message"]) in [(413, True), (503, True)]
-        assert solve(server, EASY).status_code == 200
+def test_memory_is_capped(send):
+    with controlled_server("--workers", 1, "--memory", 1024) as server:
+        before = server.workers()
+        assert {worker.rlimit(psutil.RLIMIT_DATA)[0] for worker in before} == {2**30}
+        assert "memory limit of 1024 MiB" in message_of(send(server, HUNGRY), 413)
+        assert send(server, EASY).reply()[1]["safe"] == SAFE
+        assert (server.workers(), server.errors()) == (before, "")
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
-def test_a_signal_finishes_what_is_running(running_server, threads, number):
-    with running_server("--workers", 1, "--timeout", 1) as server:
-        request, pids = threads.submit(solve, server, STALLING), workers(server)
-        until(lambda: searching(server))
-        for pid in [server.process.pid, *pids * (number == signal.SIGTERM)]:  # as a service manager does
-            os.kill(pid, number)
-        assert "limit of 1 s" in request.result().json()["message"]
-        assert (server.process.wait(20), gone(pids), server.errors()) == (0, True, "")
+def test_a_signal_finishes_what_is_running(send, number):
+    with controlled_server("--workers", 1) as server:
+        line, search, workers = send(server, HARD), server.next_search(), server.workers()
+        if number == signal.SIGTERM:  # a service manager sends it to every process
+            for worker in workers:
+                worker.terminate()
+        server.begin_to_stop(number)
+        search.run_out_of_time()
+        assert f"limit of {TIMEOUT} s" in message_of(line, 200)
+        assert (server.process.wait(HANG), all(map(has_ended, workers)), server.errors()) == (0, True, "")
 
 
-@pytest.mark.parametrize("numbers", [["SIGKILL"], ["SIGINT", "SIGINT"]], ids="+".join)
-def test_no_worker_outlives_a_sudden_end(running_server, threads, numbers):
-    with running_server("--workers", 1, "--timeout", 600) as server:
-        request, pids = threads.submit(solve, server, STALLING), workers(server)
-        until(lambda: searching(server))
-        for number in numbers:
-            server.process.send_signal(signal.Signals[number])
-            time.sleep(0.2)
-        until(lambda: gone(pids), patience=5)
-        assert isinstance(request.exception(), httpx.TransportError)
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"], ids=["SIGKILL", "a second SIGINT"])
+def test_no_worker_outlives_a_sudden_end(send, name):
+    with controlled_server("--workers", 1) as server:
+        line, workers = send(server, HARD), server.workers()
+        server.next_search()
+        if name == "SIGINT":
+            server.begin_to_stop(signal.SIGINT)
+        server.process.send_signal(signal.Signals[name])
+        until(lambda: all(map(has_ended, workers)))
+        assert line.is_closed()
         assert server.errors() == ""
