@@ -2,7 +2,6 @@
 
 import heapq
 import re
-import textwrap
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
@@ -107,6 +106,8 @@ def unbroken(text: str) -> str:
 
 def wrapped(text: str, width: int) -> list[str]:
     """`text` in lines, none of which ends inside a cell or a short sum."""
+    import textwrap
+
     return [line.replace(_NO_BREAK, " ") for line in textwrap.wrap(unbroken(text), width, break_long_words=False)]
 
 

@@ -31,7 +31,6 @@ from .marking import (
 )
 from .model import FIRST_FEW, Items, Mark, Remark, TaskKind
 from .rubric import Terms
-from .sampling import in_plain_words
 from .scoring import balance, score_claims
 
 if TYPE_CHECKING:
@@ -220,6 +219,7 @@ class PositionTask:
         if terms.samples is None:
             return []
         from ..strategies.risk.report import number_text
+        from .sampling import in_plain_words
 
         if (sampler := self._sampler(terms)) is None:
             return ["Working out how often a correct sampler makes this claim took too long."]
