@@ -24,7 +24,7 @@ from ..engine import constraints as raw
 from ..engine.cores import minimal_core
 from ..engine.forced import Findings, find_forced, satisfy
 from ..engine.front import SearchContext
-from ..formats.problems import Problem, no_such_variable
+from ..formats.problems import StatedProblem, no_such_variable
 
 __all__ = ["Assignment", "Constraint", "Solver"]
 
@@ -222,7 +222,7 @@ class Solver:
             yield from (Assignment(v, given.pop(v)) for v in constraint.vars if v in given)
 
 
-def forced_values(problem: Problem, *, backend: str = "sat", timeout: Timeout = None) -> list[Assignment]:
+def forced_values(problem: StatedProblem, *, backend: str = "sat", timeout: Timeout = None) -> list[Assignment]:
     """All that follows from a problem file, lowest variable first, without its given values.
 
     Raises Contradiction if `problem` has no solution, TooHard after `timeout` seconds, and UsageError for an unknown

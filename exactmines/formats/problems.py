@@ -29,7 +29,7 @@ _TELLTALE = re.compile(
 _GLANCE = 1 << 16  # characters
 
 
-class Problem(NamedTuple):
+class StatedProblem(NamedTuple):
     """The variables 0..`size` - 1, constraints as (count, variables), and values as (variable, value)."""
 
     size: int
@@ -42,7 +42,7 @@ def looks_like_problem(text: str) -> bool:
     return _TELLTALE.search(plain(text[:_GLANCE])) is not None
 
 
-def parse_problem(source: str | bytes, *, timeout: Timeout = None) -> Problem:
+def parse_problem(source: str | bytes, *, timeout: Timeout = None) -> StatedProblem:
     """The problem in a text, or in a file's bytes.
 
     Raises BoardError, with the line and column at fault, and TooHard if a long one takes more than `timeout` seconds.
@@ -59,7 +59,7 @@ def parse_problem(source: str | bytes, *, timeout: Timeout = None) -> Problem:
             given.append(_given(words, size))
         else:
             constraints.append(_constraint(words, size))
-    return Problem(size, tuple(constraints), tuple(given))
+    return StatedProblem(size, tuple(constraints), tuple(given))
 
 
 class _Word(NamedTuple):

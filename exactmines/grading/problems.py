@@ -16,7 +16,7 @@ from ..csp import Assignment, forced_values
 from ..engine import backends
 from ..engine.forced import satisfy
 from ..engine.front import SearchContext
-from ..formats.problems import Problem
+from ..formats.problems import StatedProblem
 from .bugs import FEWEST_CLAIMS, INVERTED
 from .conventions import CONVENTIONS, Convention, Fit, Fits
 from .marking import (
@@ -62,7 +62,7 @@ class _ProblemKind(TaskKind):
 class ProblemTask:
     kind: TaskKind = _ProblemKind()
 
-    def __init__(self, problem: Problem, timeout: float | None) -> None:
+    def __init__(self, problem: StatedProblem, timeout: float | None) -> None:
         self._problem, self._timeout = problem, timeout
         self._given, self._forced = dict(problem.given), dict(forced_values(problem, timeout=timeout))
         self._against = cache(self._evidence_against)

@@ -10,11 +10,11 @@ from support.running import BOARDS, ROOT
 import exactmines as em
 from exactmines.engine.backends import BACKENDS
 from exactmines.formats import problems
-from exactmines.formats.problems import Problem, looks_like_problem, parse_problem
+from exactmines.formats.problems import StatedProblem, looks_like_problem, parse_problem
 from exactmines.formats.source import decode
 from exactmines_cli.main import main
 
-PROBLEM = Problem(4, ((1, (0, 1)), (2, (0, 2, 3))), ((0, False), (2, True)))
+PROBLEM = StatedProblem(4, ((1, (0, 1)), (2, (0, 2, 3))), ((0, False), (2, True)))
 SPELLINGS = [
     "4 vars: 1 of {0 1}, 2 of {0 2 3}, given 0 = false, given 2 = true",
     "# Café\r\n\r\n4 Variables\r\n1 OF {0,1} // first\r\n2 of { 0, 2,\r\n 3 }\r\nGiven: 0=F, 2=1\r\n",

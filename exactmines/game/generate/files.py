@@ -12,7 +12,7 @@ from ...core.layout import Layout
 from ...core.phrases import cell_list, counted, joined
 from ...core.result import Result
 from ...csp import Assignment
-from ...formats.problems import Problem
+from ...formats.problems import StatedProblem
 from ...strategies.faulty import FAULTS, NO_SAMPLE
 from .catching import USUAL_SAMPLES, TrapSet, TrapTerms
 from .exercises import Exercise
@@ -50,7 +50,7 @@ def exercise_files(exercises: Iterable[Exercise], prefix: str) -> Iterator[Hando
         yield Handout(name, str(exercise.board), f"{heading}\n{solved}")
 
 
-def problem_files(problems: Iterable[tuple[Problem, Sequence[Assignment]]], prefix: str) -> Iterator[Handout]:
+def problem_files(problems: Iterable[tuple[StatedProblem, Sequence[Assignment]]], prefix: str) -> Iterator[Handout]:
     for number, (problem, forced) in enumerate(problems, 1):
         yield Handout(_name(prefix, number), problem_text(problem), "\n".join(map(str, forced)))
 

@@ -7,7 +7,7 @@ from ...core.errors import TooHard, UsageError
 from ...core.limits import Deadline
 from ...csp import Assignment, Constraint, forced_values
 from ...engine.constraints import propagate
-from ...formats.problems import Problem, parse_problem
+from ...formats.problems import StatedProblem, parse_problem
 
 PROBLEM_LEVELS = ("count", "clues")
 """Single constraints, used in turn, find every forced value; or some value takes several constraints at once."""
@@ -26,8 +26,8 @@ def check_problem(size: int, level: str) -> None:
 
 
 def find_problem(
-    size: int, level: str, seen: Container[Problem], random: Random, deadline: Deadline
-) -> tuple[Problem, list[Assignment]]:
+    size: int, level: str, seen: Container[StatedProblem], random: Random, deadline: Deadline
+) -> tuple[StatedProblem, list[Assignment]]:
     """A problem that is not in `seen`, with its forced values.
 
     One variable is forced true, one false, and one under a constraint is free. So no constant answer earns marks,
@@ -47,14 +47,14 @@ def find_problem(
     raise TooHard(f"no {'further ' if seen else ''}problem came up in {ATTEMPTS:,} attempts: try more variables")
 
 
-def problem_text(problem: Problem) -> str:
+def problem_text(problem: StatedProblem) -> str:
     """The problem as its file, one item a line."""
     constraints = [str(Constraint(*constraint)) for constraint in problem.constraints]
     given = [f"given {Assignment(*pair)}" for pair in sorted(problem.given)]
     return "\n".join([f"{problem.size} vars:", *constraints, *given])
 
 
-def _planted(size: int, random: Random) -> Problem:
+def _planted(size: int, random: Random) -> StatedProblem:
     """Constraints that a random solution meets, none of which decides anything alone, and one given value."""
     solution = [random.random() < 0.5 for _ in range(size)]
     order = random.sample(range(size), size)
@@ -65,16 +65,16 @@ def _planted(size: int, random: Random) -> Problem:
         if 0 < (count := sum(solution[v] for v in variables)) < len(variables):
             constraints.add((count, variables))
     given = random.randrange(size)
-    return Problem(size, tuple(sorted(constraints, key=lambda c: c[1])), ((given, solution[given]),))
+    return StatedProblem(size, tuple(sorted(constraints, key=lambda c: c[1])), ((given, solution[given]),))
 
 
-def _beyond_counting(problem: Problem, forced: list[Assignment], deadline: Deadline) -> list[Assignment]:
+def _beyond_counting(problem: StatedProblem, forced: list[Assignment], deadline: Deadline) -> list[Assignment]:
     given = [(int(value), (variable,)) for variable, value in problem.given]
     counted, _ = propagate([*problem.constraints, *given], deadline)
     return [assignment for assignment in forced if assignment.var not in counted]
 
 
-def _confirmed(problem: Problem, forced: list[Assignment], deadline: Deadline) -> Problem:
+def _confirmed(problem: StatedProblem, forced: list[Assignment], deadline: Deadline) -> StatedProblem:
     """`problem`, once its file has been read back and solved afresh."""
     text = problem_text(problem)
     if forced_values(parse_problem(text), timeout=deadline) != forced:

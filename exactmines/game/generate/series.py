@@ -12,7 +12,7 @@ from ...core.layout import Layout
 from ...core.limits import Deadline
 from ...core.result import DEFAULT_WINDOW
 from ...csp import Assignment
-from ...formats.problems import Problem
+from ...formats.problems import StatedProblem
 from ..random_layouts import check_room, deal, first_cells
 from .exercises import Exercise, check_exercise, find_exercise
 from .layouts import check_needs, check_no_guess, check_stuck, finished_by, no_guess_layout, stuck_layout
@@ -107,12 +107,12 @@ def generate_exercises(
 
 def generate_problems(
     *, size: int, needs: str, count: int, seed: int, timeout: float | None
-) -> Iterator[tuple[Problem, list[Assignment]]]:
+) -> Iterator[tuple[StatedProblem, list[Assignment]]]:
     """Different constraint problems on `size` variables, each with its forced values."""
     check_problem(size, needs)
-    seen: set[Problem] = set()
+    seen: set[StatedProblem] = set()
 
-    def unseen(random: Random, deadline: Deadline) -> tuple[Problem, list[Assignment]]:
+    def unseen(random: Random, deadline: Deadline) -> tuple[StatedProblem, list[Assignment]]:
         problem, forced = find_problem(size, needs, seen, random, deadline)
         seen.add(problem)
         return problem, forced

@@ -6,7 +6,7 @@ from fractions import Fraction
 from ...analysis.explain import Explanation
 from ...analysis.explain.question import step_record
 from ...analysis.explain.report import headline, step_lines
-from ...core.phrases import counted, fraction_text, joined, percent, printable
+from ...core.phrases import counted, digits, fraction_text, joined, percent, printable
 from ...core.records import as_float
 from .reviewing import GUESSES, CellFinding, Comparison, Review, ReviewedMove
 
@@ -190,4 +190,5 @@ def _probability_keys(name: str, probability: Fraction | None) -> dict[str, obje
     """Such as `risk`, a number, and `exact_risk`, a fraction."""
     if probability is None:
         return {name: None, f"exact_{name}": None}
-    return {name: as_float(probability), f"exact_{name}": fraction_text(probability)}
+    exact = f"{digits(probability.numerator)}/{digits(probability.denominator)}"  # scripts expect the slash even in 1/1
+    return {name: as_float(probability), f"exact_{name}": exact}
