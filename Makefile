@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 # Modules are compiled when first used, and kept: most never are, and the tests start Python hundreds of times.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test tools browser lint docs bench clean
+.PHONY: demo test quick tools browser lint docs bench clean
 
 demo: $(VENV)/has-core
 	$(BIN)/exactmines solve boards/expert.txt
@@ -16,6 +16,10 @@ demo: $(VENV)/has-core
 # A file's tests share a server and a browser, so they stay together. They often wait, so there are more jobs than cores.
 test: $(VENV)/has-extra-test
 	$(BIN)/python -m pytest -n $(JOBS) --dist loadfile $(ARGS)
+
+# Without the tests marked slow, such as those that need a browser, Dask, nginx or Java.
+quick: $(VENV)/has-extra-test
+	$(BIN)/python -m pytest -n $(JOBS) --dist loadfile -m "not slow" $(ARGS)
 
 tools: $(VENV)/has-extra-test $(VENV)/has-extra-lint $(VENV)/has-extra-docs
 

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,6 +13,34 @@ settings.load_profile("repeatable")
 
 # Tests run side by side, and the threads that NumPy would start in each only wait for one another.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# `make quick` leaves out these files, and every test that uses a browser.
+SLOW_FILES = [
+    "batch/test_batch_cluster.py",  # Dask
+    "game/test_java.py",
+    "service/test_service_tls.py",  # nginx
+    # These need no other program, but take long. Most run whole commands or real servers.
+    "batch/test_batch.py",
+    "batch/test_batch_slow_lines.py",
+    "cli/test_cli_deadlines.py",
+    "cli/test_cli_files.py",
+    "cli/test_cli_screenshots.py",
+    "cli/test_cli_whole_files.py",
+    "hunt/test_hunt_server.py",
+    "service/test_service_files.py",
+    "service/test_service_stalls.py",
+    "service/test_service_workers.py",
+    "formats/test_image_property.py",
+]
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    # With `strict`, a name that is out of date is an error.
+    slow_files = {(Path(__file__).parent / name).resolve(strict=True) for name in SLOW_FILES}
+    for item in items:
+        if "browser" in item.fixturenames or item.path.resolve() in slow_files:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ from support.running import ENV, ROOT, on_terminal
 
 BLOCK = re.compile(r"^```(pycon|console|console tty)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+JAVA = re.compile(r"\bjavac? ")
 # An example that installs or serves something belongs in a ```sh block.
 PROGRAMS = {"exactmines", "cat", "cp", "echo", "head", "java", "javac", "ls", "mkdir", "printf", "tail"}
 
@@ -41,7 +42,7 @@ def check_console(block, tty):
     assert block.startswith("$ "), f"a console block starts with a command:\n{block}"
     for command, expected in COMMAND.findall(block):
         assert command.split()[0] in PROGRAMS, f"not a command that examples may run: {command}"
-        if re.search(r"\bjavac? ", command):
+        if JAVA.search(command):
             need_java()
         output = on_terminal(command, NO_COLOR="1") if tty else piped(command)
         assert matches(expected, output), f"$ {command}\n{output}\nbut the page says:\n{expected}"
@@ -65,6 +66,11 @@ def check_page(page):
             check_console(block[2], tty=block[1].endswith("tty"))
 
 
+def slow_if_it_runs_java(page):
+    commands = [command for command, _ in COMMAND.findall(page.read_text(encoding="utf-8"))]
+    return pytest.param(page, marks=[pytest.mark.slow] if any(map(JAVA.search, commands)) else [])
+
+
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     for name in "boards", "examples":
@@ -72,7 +78,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
+@pytest.mark.parametrize("page", [slow_if_it_runs_java(page) for page in PAGES], ids=name_of)
 def test_examples_print_what_the_page_says(page):
     check_page(page)
 

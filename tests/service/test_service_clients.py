@@ -49,6 +49,7 @@ def safe_cells(*command, stdin=b""):
     return [json.loads(line).get("safe", line) for line in printed.splitlines()]
 
 
+@pytest.mark.slow
 def test_javas_default_client(url, tmp_path):
     need_java()
     (tmp_path / "Ask.java").write_text(JAVA)
