@@ -174,7 +174,7 @@ def test_svg_is_a_picture(client):
     ("route", "body", "cause"),
     [
         ("solve", b"", "not valid JSON"),
-        ("solve", b"\xff\x00\xfe", "not"),
+        ("solve", b"\xff\x00\xfe", "zero bytes"),
         ("solve", b"[1]", "object"),
         pytest.param("solve", b"[" * 100_000, "nested", id="deep"),
         pytest.param("solve", b'{"board": ["?"], "window": ' + b"9" * 5000 + b"}", "too long", id="long"),
