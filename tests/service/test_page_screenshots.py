@@ -31,7 +31,7 @@ def next_picture(page, data, meanwhile=""):
 def test_read_gives_the_doubts_and_the_lattice(url):
     data, box = drawn(blot=True)
     reply = record_model(FileReadRecord)(**httpx.post(url + "v1/read?cut_off=left", content=data, timeout=30).json())
-    assert (reply.unsure, reply.lattice.offset) == ([[BLOTTED[0], BLOTTED[1] + 1]], [0, 1])
+    assert (reply.unsure, reply.lattice.offset) == ([(BLOTTED[0], BLOTTED[1] + 1)], (0, 1))
     assert (reply.lattice.left, reply.lattice.top) == pytest.approx(box[:2], abs=2)
 
 
