@@ -1,6 +1,5 @@
 """exactmines grade"""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ import click
 
 from exactmines.claims.coordinates import Coordinates
 from exactmines.core.errors import UsageError
+from exactmines.core.limits import usable_cores
 from exactmines.core.phrases import printable
 from exactmines.grading.classes import RESULTS, GradingJob, grade_class, summary
 
@@ -16,6 +16,7 @@ from .output import complain, progress
 
 EXISTING = click.Path(exists=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command("grade")
@@ -32,22 +33,39 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--column", metavar="NAME", help="The gradebook's column for these grades.")
 @click.option("--results", type=click.Choice(list(RESULTS)), help="Also write that autograder's results.json.")
 @click.option("--single", is_flag=True, default=None, help="All files are one student's, even those in subfolders.")
+@click.option("--player", metavar="FILE:NAME", help="Run this Python function or class, from each student's folder.")
+@click.option("--agent", metavar="COMMAND", help="Run this command, in each student's folder.")
+@click.option("--build", metavar="COMMAND", help="First run this line of shell there, once.")
+@click.option("--with", "overlay", type=FOLDER, metavar="DIR", help="The course's own files, laid over each student's.")
+@click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Programs at a time.  [default: all cores]")
+@click.option("--no-sandbox", is_flag=True, help="Run the programs with all your rights. Use it only in a container.")
 @timeout_option
 @text_board_options
-def command(coordinates: Coordinates, level: str, window: int, **given: Any) -> None:
-    """Grade a class's outputs, with feedback for each student.
+def command(coordinates: Coordinates, level: str, window: int, no_sandbox: bool, **given: Any) -> None:
+    """Grade a class's outputs or programs, with feedback for each student.
 
     SUBMISSIONS is a folder or zip, as <student>/<board>.txt or as Canvas, Moodle or Gradescope export it, or one
     student's files. Options that are given replace the settings at the top of the rubric.
+
+    With --player or --agent, each student's program is run on the boards, in a sandbox. Without them nothing is run.
     """
     if given["column"] is not None and given["gradebook"] is None:
         raise UsageError("--column names a column of the --gradebook, but none was given")
+    if given["player"] is None and given["agent"] is None:
+        if no_sandbox or any(given[name] is not None for name in ("build", "overlay", "jobs")):
+            raise UsageError(
+                "--build, --with, --jobs and --no-sandbox are for programs, so they need --player or --agent"
+            )
+    elif given["rubric"] is None and (beside := given["boards"].resolve().parent / "rubric.toml").is_file():
+        complain(f"using the rubric {beside}")  # a kit's boards mean little without it
+        given["rubric"] = beside
+    given |= {"jobs": given["jobs"] or usable_cores(), "sandboxed": not no_sandbox}
     settings = {"level": level, "window": window, **dict(zip(("coords", "base", "origin"), coordinates))}
     context, default = click.get_current_context(), click.core.ParameterSource.DEFAULT
     job = GradingJob(
         settings={k: v for k, v in settings.items() if context.get_parameter_source(k) != default}, **given
     )
-    outcome = grade_class(job, partial(progress, "grading"), lambda warning: complain(f"warning: {warning}"))
+    outcome = grade_class(job, progress, lambda warning: complain(f"warning: {warning}"))
     for note in outcome.notes:
         complain(note)
     click.echo("\n".join(map(printable, summary(job, outcome))))

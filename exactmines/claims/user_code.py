@@ -62,6 +62,8 @@ class LocalStrategy:
             result = self._function(board, **keywords)
             returned = True
             claims = as_claims(result)
+        except CodeFailed:  # the function stands in for one in another process
+            raise
         except (Exception, SystemExit) as error:
             if self.built_in and isinstance(error, TooHard | UsageError):
                 raise  # our own search was stopped, or cannot take this board, as EndGame cannot without a total

@@ -35,6 +35,9 @@ class Player(ABC):
     Only `move` has to be written. The other methods do nothing by default.
     """
 
+    must_win = False
+    """Whether it plays by UC Irvine's rules: a 0 opens nothing for it, and only a win counts."""
+
     def contained(self, seed: int, deadline: Deadline) -> AbstractContextManager[None]:
         """The context that one whole game is played in."""
         return nullcontext()

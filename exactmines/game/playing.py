@@ -73,9 +73,10 @@ def play(
     "safest" is that rule, and "best" looks ahead and plays small endgames perfectly. A `player` makes its own moves.
 
     `player` is a function that takes a Board and returns a cell to open, ("flag", cell), "hint", or None to stop; or a
-    class in the shape of CS50's MinesweeperAI. A 0 opens its neighbours for it, and every move is judged. While it
-    plays, `random` is seeded from `seed` and standard output is held back. It fails the game if it raises, makes an
-    illegal move, or is still thinking at the `timeout`, or without one after 10 seconds on a move. It is not sandboxed.
+    class in the shape of CS50's MinesweeperAI or UC Irvine's MyAI. A 0 opens its neighbours, except for the latter, and
+    every move is judged. While it plays, `random` is seeded from `seed` and standard output is held back. It fails the
+    game if it raises, makes an illegal move, or is still thinking at the `timeout`, or without one after 10 seconds on
+    a move. It is not sandboxed.
 
     Raises TooHard, with the game so far as its `partial`, if `timeout` seconds run out at any other time. Raises
     UsageError for a bad argument, or if the layout's first click is a mine.
@@ -83,9 +84,10 @@ def play(
     deadline, guess = Deadline.of(timeout), guess or policy is not None
     choose, seed = policy_named("safest" if policy is None else policy), whole_number(seed, "seed")
     check_layout(layout)
-    start, hint_seed = _first_click(layout, guess), None if guess else seed
-    table = Table(layout, start, deadline, hint_seed=hint_seed, floods=player is not None)
-    return _own_game(table, choose) if player is None else _refereed_game(table, as_player(player), seed)
+    if player is None:
+        return _own_game(table_for(layout, None, deadline, seed=seed, guess=guess), choose)
+    player = as_player(player)
+    return _refereed_game(table_for(layout, player, deadline, seed=seed, guess=guess), player, seed)
 
 
 def play_random(
@@ -113,6 +115,12 @@ def play_random(
     else:
         layout = deal(width, height, mines, seed, start, opening, deadline)
     return play(layout, seed=seed, guess=guess, timeout=deadline, player=player, policy=policy)
+
+
+def table_for(layout: Layout, player: Player | None, deadline: Deadline, *, seed: int, guess: bool) -> Table:
+    """The game as `play` sets it up for somebody's `player`, or with None for our agent."""
+    floods = player is not None and not player.must_win
+    return Table(layout, _first_click(layout, guess), deadline, hint_seed=None if guess else seed, floods=floods)
 
 
 def _first_click(layout: Layout, guess: bool) -> Cell | None:

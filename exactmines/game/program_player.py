@@ -1,11 +1,11 @@
 """A player that is a program in any language, and plays by lines on its standard input and output.
 
-docs/teach/agents.md describes the protocol. This is no sandbox: the program can do whatever its user can.
+docs/teach/agents.md describes the protocol.
 """
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from ..core.board import Cell
@@ -28,17 +28,21 @@ class ProgramPlayer(Player):
     """Runs `command`, a program and its arguments, with `move_timeout` seconds for each move.
 
     One process plays game after game. Whatever it does wrong raises PlayerFailed and ends it, and the next game starts
-    another. `close` ends the last one. Raises UsageError for a bad argument.
+    another. `close` ends the last one. `start` may start it in a sandbox, without which it has all our rights.
+    Raises UsageError for a bad argument.
     """
 
-    def __init__(self, command: Sequence[str], *, move_timeout: float) -> None:
+    def __init__(
+        self, command: Sequence[str], *, move_timeout: float, start: Callable[[Sequence[str], Tail], Program] = Program
+    ) -> None:
         if isinstance(command, str) or not command:
             raise UsageError('the command must be a list of words, such as ["java", "Agent"]: see split_command')
         if not move_timeout > 0:
             raise UsageError(f"the time for a move must be more than 0 seconds, not {move_timeout}")
         if sys.platform == "win32" and sys.version_info < (3, 12):
             raise UsageError("on Windows, running an agent's program needs Python 3.12 or later")
-        self._command, self._move_timeout = tuple(command), move_timeout
+        self._command, self.move_timeout = tuple(command), move_timeout
+        self._start_program = start
         self._program: Program | None = None
         self._errors = Tail()  # the standard error of this game's program
 
@@ -56,8 +60,8 @@ class ProgramPlayer(Player):
         assert program is not None, "no game has been started"
         with self._ending_on_failure():
             program.send("".join(f"clue {row} {col} {clue}\n" for (row, col), clue in opened) + "move\n")
-            if not program.wait(lambda: program.has_line(_ANSWER), self._move_timeout):
-                raise CodeFailed(f"gave no answer in {self._move_timeout:g} s: {_likely_cause(program)}")
+            if not program.wait(lambda: program.has_line(_ANSWER), self.move_timeout):
+                raise CodeFailed(f"gave no answer in {self.move_timeout:g} s: {_likely_cause(program)}")
             return [_turn(program.take_line().decode())]
 
     def failure_details(self) -> str:
@@ -76,9 +80,9 @@ class ProgramPlayer(Player):
 
     def _launch(self, announcement: str) -> None:
         self._errors.clear()
-        self._program = program = Program(self._command, self._errors)
+        self._program = program = self._start_program(self._command, self._errors)
         program.send(announcement)
-        seconds = max(START_SECONDS, self._move_timeout)
+        seconds = max(START_SECONDS, self.move_timeout)
         if not program.wait(lambda: program.all_read() or program.has_line(_ANSWER), seconds):
             raise CodeFailed(f"did not read its input within {seconds:g} s of starting")
 
@@ -89,10 +93,10 @@ class ProgramPlayer(Player):
         and then in a separate read the new one, all its stale answers have arrived, and can be dropped.
         """
         with suppress(CodeFailed):
-            if program.wait(program.all_read, self._move_timeout):
+            if program.wait(program.all_read, self.move_timeout):
                 self._errors.clear()
                 program.send(announcement)
-                if program.wait(program.all_read, self._move_timeout):
+                if program.wait(program.all_read, self.move_timeout):
                     program.forget_output()
                     return True
         return False

@@ -1,4 +1,4 @@
-"""Players for a user's Python code: a function of the Board, or a class in the shape of CS50's MinesweeperAI."""
+"""Players for a user's Python code: a function of the Board, CS50's class MinesweeperAI, or UC Irvine's MyAI."""
 
 import operator
 import reprlib
@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
+from ..claims.crosscheck import as_claims
 from ..core.board import Board, Cell, on_grid
 from ..core.errors import UsageError
 from ..core.limits import Deadline
 from ..process.containment import Container
-from ..process.failures import CodeFailed, TookTooLong
+from ..process.failures import CodeFailed, TookTooLong, is_error
 from ..strategies.cs50 import new_agent
 from .player import Player, PlayerFailed, Turn
 from .state import COVERED, HIDDEN_BYTE, ZERO_BYTE, View
@@ -21,24 +22,34 @@ DEFAULT_MOVE_TIMEOUT = 10
 """Seconds for one move. Python code gets no such limit by default in a game that has a limit of its own."""
 
 _CS50_METHODS = ("add_knowledge", "make_safe_move", "make_random_move")
+_UCI_ACTIONS = ("LEAVE", "UNCOVER", "FLAG", "UNFLAG")
 
 
 def as_player(thing: object, *, move_timeout: float | None = None) -> Player:
-    """A Player as it is, or one for a function of the Board or a class in CS50's shape. Raises UsageError for others.
+    """A Player as it is, or one for a function of the Board or a course's class. Raises UsageError for others.
 
     A function or class that takes more than `move_timeout` seconds over a move fails its game.
     """
     if isinstance(thing, Player):
         return thing
     if isinstance(thing, type):
+        if is_uci_class(thing):
+            return UciPlayer(thing, move_timeout)
         if missing := [name for name in _CS50_METHODS if not callable(getattr(thing, name, None))]:
-            raise UsageError(f"the class {thing.__name__} is not in CS50's shape: it lacks {', '.join(missing)}")
+            raise UsageError(
+                f"the class {thing.__name__} is not in CS50's shape: it lacks {', '.join(missing)}"
+                ". Nor has it the getAction of UC Irvine's"
+            )
         return Cs50Player(thing, move_timeout)
     if callable(thing):
         return FunctionPlayer(thing, move_timeout)
     if hasattr(thing, "add_knowledge"):
         raise UsageError(f"pass the class {type(thing).__name__} itself, as each game needs a new instance")
     raise UsageError(f"a player is a function of the Board or a class in CS50's shape, not {reprlib.repr(thing)}")
+
+
+def is_uci_class(thing: object) -> bool:
+    return isinstance(thing, type) and callable(getattr(thing, "getAction", None))
 
 
 class PythonPlayer(Player):
@@ -66,7 +77,10 @@ class PythonPlayer(Player):
 
 
 class FunctionPlayer(PythonPlayer):
-    """The function takes a Board, and returns a cell to open, ("flag", cell), "hint", or None to stop."""
+    """The function takes a Board, and returns a cell to open, ("flag", cell), "hint", or None to stop.
+
+    It may also be a strategy, and return claims. Its safe cells are then opened, and with none it asks for a hint.
+    """
 
     def move(self, view: View, opened: Sequence[tuple[Cell, int]]) -> list[Turn]:
         return self._call(self._turns, view.board())
@@ -83,6 +97,9 @@ class FunctionPlayer(PythonPlayer):
                 return [Turn("flag", cell, "player")]
             case _ if cell := _as_cell(answer):
                 return [Turn("open", cell, "player")]
+            case _ if hasattr(answer, "mines"):
+                safe = sorted(as_claims(answer).safe.intersection(board.hidden))
+                return [Turn("open", cell, "player") for cell in safe] or [Turn("hint")]
         expected = 'a cell (row, col), ("flag", cell), "hint" or None'
         raise CodeFailed(f"returned {reprlib.repr(answer)}, but a move is {expected}")
 
@@ -135,6 +152,57 @@ class Cs50Player(PythonPlayer):
         for cell in self._call(self._new_mines):
             if on_grid(cell, view.height, view.width) and view.symbols[view.index(cell)] == HIDDEN_BYTE:
                 yield Turn("flag", cell, "mines")
+
+
+class UciPlayer(PythonPlayer):
+    """Drives a new instance for each game as the shell of UC Irvine's CS 171 does, so that the outcome is the same.
+
+    Cells are (x, y) from the bottom left. `getAction` is given the clue of the cell just uncovered, or -1 after a flag.
+    A move that changes nothing is legal, and counts towards the limit on moves.
+    """
+
+    must_win = True
+
+    def start(self, view: View) -> None:
+        self._ai: Any = None
+        self._moves_left = 2 * view.height * view.width + 1
+
+    def move(self, view: View, opened: Sequence[tuple[Cell, int]]) -> Iterator[Turn]:
+        if self._ai is None and not opened:
+            yield Turn("hint")  # the course's games begin with an open cell
+            return
+        (row, col), percept = opened[0]
+        self._ai = self._call(self._code, view.height, view.width, view.total, col, view.height - 1 - row)
+        while self._moves_left:
+            self._moves_left -= 1
+            action, cell = self._call(self._action, percept, view)
+            if action == "LEAVE":
+                break
+            index, percept = view.index(cell), -1
+            if action == "FLAG" and view.symbols[index] == HIDDEN_BYTE:
+                yield Turn("flag", cell, "getAction")
+            if action == "UNCOVER":
+                if view.symbols[index] in COVERED:
+                    yield Turn("open", cell, "getAction")
+                percept = view.symbols[index] - ZERO_BYTE
+        yield Turn("stop")
+
+    def _action(self, percept: int, view: View) -> tuple[str, Cell]:
+        """The shell asks again, for ever, after an invalid action, a ValueError or an IndexError. We have a limit."""
+        for _ in range(2 * view.height * view.width):
+            try:
+                action = self._ai.getAction(percept)
+                name, place = getattr(action.getMove(), "name", None), _as_cell((action.getX(), action.getY()))
+            except Exception as error:
+                if not is_error(error, ValueError, IndexError):
+                    raise
+                failure = error
+                continue
+            cell = place and (view.height - 1 - place[1], place[0])
+            if name in _UCI_ACTIONS and cell and on_grid(cell, view.height, view.width):
+                return name, cell
+            failure = CodeFailed(f"keeps asking for {name} at (x, y) = {place}, which is no action on the board")
+        raise failure
 
 
 def _as_cell(answer: Any) -> Cell | None:

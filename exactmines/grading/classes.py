@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple, TypeVar
@@ -14,22 +15,22 @@ from ..core.phrases import counted, name_list
 from ..formats import ReadOptions, load_bytes
 from .exports import grades_csv, grades_json, gradescope_results, page_names, prairielearn_results
 from .gradebook import Gradebook
-from .marking import Task, grade_student
-from .model import Grade
+from .marking import ProgramTask, Task, grade_student, marker_of_files, marker_of_runs
+from .model import Grade, Student
 from .outfolder import out_folder
 from .pages import Pages, class_report
+from .programs.model import HowToRun
+from .programs.running import ClassRunner, ProgramEntry, Progress, how_to_run
+from .programs.store import open_store
 from .rubric import NOTHING, Rubric, Settings, Sheet, parse_rubric
 from .shapes import shapes
 from .submissions import collect, read_groups, read_roster
+from .submissions.programs import ProgramNames, read_overlay
 from .tasks import board_files, load_task
 
 T = TypeVar("T")
 
 RESULTS = {"gradescope": gradescope_results, "prairielearn": prairielearn_results}
-
-Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
-"""Given the number of students, opens a display and yields the function that moves it on."""
-
 
 MOST_LISTED, MOST_SHAPES, MOST_NAMED = 10, 3, 5  # in the summary: concerns, shapes of line, students for each shape
 
@@ -50,6 +51,18 @@ class GradingJob(NamedTuple):
     read_options: ReadOptions = ReadOptions()
     timeout: float | None = None
     groups: Path | None = None
+    player: str | None = None
+    agent: str | None = None
+    build: str | None = None
+    overlay: Path | None = None
+    jobs: int = 1
+    sandboxed: bool = True
+
+    @property
+    def own_files(self) -> list[Path]:
+        """The instructor's, which are no student's work and which no program may see."""
+        paths = self.out, self.boards, self.rubric, self.roster, self.gradebook, self.groups
+        return [path for path in paths if path is not None]
 
 
 class GradedClass(NamedTuple):
@@ -68,22 +81,25 @@ def grade_class(job: GradingJob, progress: Progress, warn: Callable[[str], None]
     """
     if job.out.resolve() == job.boards.resolve():
         raise UsageError("--out must not be the --boards folder, where the next run would take the grades for boards")
+    how = None
+    if job.player is not None or job.agent is not None:
+        secrets = [job.submissions, *job.own_files]
+        how = how_to_run(job.player, job.agent, job.build, sandboxed=job.sandboxed, secrets=secrets)
     files, written = board_files(job.boards), _read(job.rubric, parse_rubric)
     rubric = (written or Rubric()).with_defaults(job.settings).for_boards(files)
     gradebook = _read(job.gradebook, lambda data: Gradebook(data, column=job.column))
     lists = (gradebook and gradebook.roster, _read(job.roster, read_roster), _read(job.groups, read_groups))
     rosters = [roster for roster in lists if roster]
-    tasks, board_notes, warnings = _tasks(job, files, rubric)
+    tasks, board_notes, warnings = _tasks(job, files, rubric, how)
     if written is not None and written.empty:
         warnings.insert(0, "the rubric is empty, so the defaults apply")
     for warning in warnings:
         warn(warning)
-    ours = [
-        path for path in (job.out, job.boards, job.rubric, job.roster, job.gradebook, job.groups) if path is not None
-    ]
+    skip, program = [*job.own_files, *filter(None, [job.overlay])], how and _program_names(job, how)
     with (
-        collect(job.submissions, list(tasks), rosters=rosters, single=job.single, skip=ours) as found,
+        collect(job.submissions, list(tasks), rosters=rosters, single=job.single, skip=skip, program=program) as found,
         out_folder(job.out) as out,
+        ExitStack() as stack,
     ):
         own, strangers = rubric.sheets(found.students)
         notes = list(found.notes)
@@ -92,14 +108,27 @@ def grade_class(job: GradingJob, progress: Progress, warn: Callable[[str], None]
         stems = page_names([student.key for student in found.students])
         out.reserve(["grades.csv", "grades.json", "report.html", *(f"feedback/{stem}.html" for stem in stems.values())])
         grades, pages = [], Pages()
-        with progress(len(found.students)) as advance:
+        runner = how and ClassRunner(how, stack.enter_context(open_store(job.out)))
+        entries = {s.key: partial(_entry, s, tasks, rubric, own.get(s.key, ()), how) for s in found.students if s.files}
+        if runner is not None:
+            runner.run_all(list(entries.values()), job.jobs, progress)
+            kept = len(entries) - runner.students_run
+            board_notes.append(
+                f"ran {counted(runner.students_run, 'program')}" + f", and {kept} needed no run" * bool(kept)
+            )
+        with progress("grading", len(found.students)) as advance:
             for student in found.students:
                 stem = stems[student.key]
-                grade = grade_student(student, tasks, rubric, own.get(student.key, ()), f"{stem}.html")
+                marker = marker_of_files(tasks)
+                if runner is not None and student.files:
+                    marker = marker_of_runs(tasks, partial(runner.runs, entries[student.key]()))
+                grade = grade_student(student, tasks, marker, rubric, own.get(student.key, ()), f"{stem}.html")
                 out.add(f"feedback/{grade.page}", pages.student(grade))
                 if job.results is not None:
                     out.add("results.json" if found.single else f"results/{stem}.json", RESULTS[job.results](grade))
-                grades.append(replace(grade, marks=[replace(mark, remarks=(), ignored=()) for mark in grade.marks]))
+                grades.append(
+                    replace(grade, marks=[replace(mark, remarks=(), ignored=(), details="") for mark in grade.marks])
+                )
                 advance(1)
         if gradebook is not None:
             filled, remarks = gradebook.filled(grades)
@@ -139,8 +168,8 @@ def _read(file: Path | None, parse: Callable[[bytes], T]) -> T | None:
 
 
 def _tasks(
-    job: GradingJob, files: Mapping[str, Path], rubric: Rubric
-) -> tuple[Mapping[str, Task], list[str], list[str]]:
+    job: GradingJob, files: Mapping[str, Path], rubric: Rubric, how: HowToRun | None
+) -> tuple[Mapping[str, ProgramTask], list[str], list[str]]:
     """The tasks by name, the notes on how their files were read, and the warnings of marks that may be unfair."""
     sheets: list[list[Sheet]] = [[], *[[sheet] for sheet in rubric.students.values()]]
     if not all(any(rubric.terms(name, own).points for name in files) for own in sheets):
@@ -150,11 +179,37 @@ def _tasks(
         with naming_input(file):
             tasks[name], remarks = load_task(file, job.read_options, job.timeout)
             notes += [f"{file}: {remark}" for remark in remarks]
+            if how is None and not isinstance(tasks[name], Task):
+                raise UsageError("this task runs the students' programs, so it needs --player or --agent")
             for own in sheets:
                 terms = rubric.terms(name, own)
+                if how is not None:
+                    tasks[name].trials(terms, python=how.file is not None)  # refuses what no such program can answer
                 found = tasks[name].prepare(terms)
                 warnings += [f"{name}: {warning}" for warning in found if terms.points]
     return tasks, notes, list(dict.fromkeys(warnings))
+
+
+def _program_names(job: GradingJob, how: HowToRun) -> ProgramNames:
+    overlay = {}
+    if job.overlay is not None:
+        for path in job.submissions, *job.own_files:
+            if path.resolve().is_relative_to(job.overlay.resolve()):
+                raise UsageError(
+                    f"--with would show {path} to every program: give the course's files a folder of their own"
+                )
+        with naming_input(job.overlay):
+            overlay = read_overlay(job.overlay)
+    return ProgramNames(how.file, [*(how.build or "").split(), *how.agent], overlay)
+
+
+def _entry(
+    student: Student, tasks: Mapping[str, ProgramTask], rubric: Rubric, own: Sequence[Sheet], how: HowToRun | None
+) -> ProgramEntry:
+    """What is asked of a student's program. It is made when needed, since all of a class's would fill the memory."""
+    python = how is not None and how.file is not None
+    boards = {name: task.trials(rubric.terms(name, own), python=python) for name, task in tasks.items()}
+    return ProgramEntry(next(iter(student.files.values())).load, boards)
 
 
 def _needs_a_look(outcome: GradedClass) -> list[str]:

@@ -212,7 +212,7 @@ def _overview(grade: Grade) -> str:
 
 def _details(mark: Mark) -> list[str]:
     lines = [f"File: {mark.file}{' (late)' if mark.late else ''}"] if mark.file else []
-    lines += [*mark.notes, *mark.review]
+    lines += [*filter(None, [mark.failure, mark.details]), *mark.notes, *mark.review]
     for remark in mark.remarks:
         lines += [f"{remark.kind.capitalize()}: {' '.join(remark.sentences)}", *step_lines(remark.steps)]
     lines += [f"Ignored line {ignored.line}: {ignored.text}" for ignored in mark.ignored]

@@ -4,7 +4,7 @@ The rubric's goal says which cells count: all safe cells ("win"), or those that 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -15,6 +15,7 @@ from ..analysis.explain import explain
 from ..analysis.forced_cells import solve
 from ..claims.coordinates import Coordinates
 from ..claims.parsing import Dialect, Ignored, MovesRead, Read, locate, read_moves
+from ..claims.parsing.moves import Logged
 from ..core.board import HIDDEN, Board, Cell, cells_showing, redrawn
 from ..core.errors import TooHard, UsageError
 from ..core.layout import Layout
@@ -27,7 +28,9 @@ from ..game.state import check_start
 from .conventions import Fit, fits_of
 from .marking import (
     ProvisionalMark,
+    Task,
     doubts_of_reading,
+    in_our_terms,
     with_lines,
     with_own_name,
     with_own_name_in_full,
@@ -35,6 +38,9 @@ from .marking import (
     with_reason,
 )
 from .model import FIRST_FEW, Items, Mark, Remark, TaskKind
+from .programs.model import Run
+from .programs.program import GameRecord, GameTrial
+from .programs.running import BoardTrials
 from .rubric import Terms
 from .scoring import score_game
 
@@ -94,28 +100,50 @@ class _GameKind(TaskKind):
         signs = {"left": mark.missed, "proved": mark.correct, "guess": mark.unproven, "fatal": mark.wrong}
         return "The end of the game", signs
 
-    def counts(self, mark: Mark) -> dict[str, int]:
+    def counts(self, mark: Mark) -> Mapping[str, object]:
         return {"hints": mark.hints, "needless_hints": mark.needless_hints}
 
 
-class GameTask:
+class GameTask(Task):
     kind: TaskKind = _GameKind()
 
-    def __init__(self, layout: Layout, timeout: float | None) -> None:
+    def __init__(self, layout: Layout, name: str, timeout: float | None) -> None:
         check_start(layout)
+        self._name = name
         self._layout, self._timeout = layout, timeout
         self._goals = _Goals(layout, timeout)
 
     def prepare(self, terms: Terms) -> list[str]:
         return self._goals.warnings(terms)
 
+    def trials(self, terms: Terms, *, python: bool) -> BoardTrials:
+        return BoardTrials([GameTrial(self._layout, 0, self._name, terms.seconds_for_a_game)])
+
+    def mark_runs(self, blank: Mark, runs: Sequence[Run], terms: Terms) -> ProvisionalMark:
+        record, terms = GameRecord(*runs[0].answer), in_our_terms(terms)
+        moves = [Logged(number, action, (row, col)) for number, (action, (row, col)) in enumerate(record.moves, 1)]
+        given = [Logged(0, "hint", self._layout.start)] if self._layout.start else []  # as the table counts it
+        read = MovesRead(moves=[*given, *moves], ours=True, empty=not moves, notes=(), ignored=(), ignored_count=0)
+        mark = self._marked(blank, read, None, terms).mark
+        if record.must_win:
+            won = record.outcome == "won"
+            summary = f"The game was {'won' if won else 'not won'}, which by the course's rules is all that counts."
+            mark = replace(mark, score=Fraction(won), summary=summary)
+        return ProvisionalMark(mark)
+
     def mark(self, blank: Mark, data: bytes, terms: Terms) -> ProvisionalMark:
         def read_as(dialect: Dialect) -> MovesRead:
             return read_moves(data, dialect, deadline=Deadline(self._timeout))
 
-        read = read_as(terms.dialect)
+        return self._marked(blank, read_as(terms.dialect), read_as, terms)
+
+    def _marked(
+        self, blank: Mark, read: MovesRead, read_as: Callable[[Dialect], MovesRead] | None, terms: Terms
+    ) -> ProvisionalMark:
+        """Without `read_as`, the moves are those of a game that we ran, and are numbered in the place of lines."""
+        unit = "Line" if read_as else "Move"
         coordinates = Coordinates() if read.ours else terms.coordinates
-        game = self._replayed(read, coordinates, terms)
+        game = self._replayed(read, coordinates, terms, unit)
         score, summary, moves, board, missed, fatal = game
         made = Counter(_kind_of_move(judged) for _, judged in moves)
         faults = [*_first_faults(moves), *([fatal] if fatal else [])]
@@ -131,7 +159,7 @@ class GameTask:
             hints=made["hint"] + made["needless hint"],
             needless_hints=made["needless hint"],
             board=board,
-            remarks=[with_lines(self._remark(fault, coordinates), _source(read, fault.step)) for fault in faults],
+            remarks=[with_lines(self._remark(fault, coordinates, unit), _source(read, fault.step)) for fault in faults],
             notes=[*mark.notes, *self._flag_notes(read, coordinates)],
         )
 
@@ -139,10 +167,10 @@ class GameTask:
             return self._replayed(log, other, terms).fit
 
         pairs = (move.pair for move in read.moves)
-        fits = None if read.ours else fits_of(self.kind, terms, read, game.fit, pairs, read_as, fit)
+        fits = None if read.ours or read_as is None else fits_of(self.kind, terms, read, game.fit, pairs, read_as, fit)
         return ProvisionalMark(mark, list(doubts_of_reading(read, score)), fits)
 
-    def _replayed(self, read: MovesRead, coordinates: Coordinates, terms: Terms) -> _ReplayedLog:
+    def _replayed(self, read: MovesRead, coordinates: Coordinates, terms: Terms, unit: str = "Line") -> _ReplayedLog:
         layout, deadline = self._layout, Deadline(self._timeout)
         steps = opening_steps(read, coordinates, layout, deadline)
         replay = Replay(layout, deadline, level=terms.level, window=terms.window)
@@ -157,7 +185,9 @@ class GameTask:
         opened, missed, on_goal = self._goals.progress({cell for each in chosen for cell in each.shown}, hidden, terms)
         fatal = replay.off_board or next((s for s in steps if s.cell in layout.mines and not replay.state.over), None)
         if fatal:
-            summary = f"The move on line {fatal.line} was fatal, which makes the score 0."
+            summary = (
+                f"{'The move on line' if unit == 'Line' else unit} {fatal.line} was fatal, which makes the score 0."
+            )
             fault = _BadMove(fatal, "fatal", None if replay.off_board else board)
             return _ReplayedLog(Fraction(0), summary, moves, board, missed, fault)
         unearned = len(opened & _unearned(chosen, terms, deadline))
@@ -171,23 +201,25 @@ class GameTask:
         misplaced = len(flags - self._layout.mines)
         return [f"{misplaced} of {counted(len(flags), 'flag')} had no mine; flags do not count"] if misplaced else []
 
-    def _remark(self, fault: _BadMove, coordinates: Coordinates) -> Remark:
+    def _remark(self, fault: _BadMove, coordinates: Coordinates, unit: str) -> Remark:
         (_, cell, line), verdict, before, provable = fault
         named = with_own_name_in_full(cell, self._layout.height, coordinates)
         if before is None:
-            return Remark("fatal", [f"Line {line} opens {named}, which is off the board."])
+            return Remark("fatal", [f"{unit} {line} opens {named}, which is off the board."])
         try:
             why = explain(before, provable if provable and verdict == "needless hint" else cell, timeout=self._timeout)
         except TooHard:
             why = None
         if verdict == "needless hint":
             safe = provable and with_own_name(provable, self._layout.height, coordinates)
-            sentence = f"Line {line} takes a hint, though {safe} was provably safe."
+            sentence = f"{unit} {line} takes a hint, though {safe} was provably safe."
             return with_reason(Remark("needless hint", [sentence], before, provable), why, coordinates)
         if verdict == "fatal":
-            remark = Remark("fatal", [f"Line {line} opens {named}, a mine."], before, cell, counterexample=self._layout)
+            remark = Remark(
+                "fatal", [f"{unit} {line} opens {named}, a mine."], before, cell, counterexample=self._layout
+            )
             return with_reason(remark, why, coordinates)
-        sentences = [f"Line {line} opens {named}, a lucky guess: a layout with a mine there fitted the board too."]
+        sentences = [f"{unit} {line} opens {named}, a lucky guess: a layout with a mine there fitted the board too."]
         if provable:
             safe = with_own_name_in_full(provable, self._layout.height, coordinates)
             sentences.append(f"It was needless: {safe} was provably safe.")

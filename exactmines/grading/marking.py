@@ -4,10 +4,11 @@ Whatever goes wrong with a file stays with that file. A score is given only if t
 meant. If there is a doubt, the score is withheld and a person is told why.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple, Protocol, TypeVar
 
 from ..analysis.explain import Explanation
@@ -22,6 +23,8 @@ from ..core.phrases import counted, score_percent
 from ..formats import TooLarge
 from .conventions import Fits, convention_doubts
 from .model import FIRST_FEW, Grade, Handed, Mark, Remark, Student, TaskKind
+from .programs.model import Run
+from .programs.running import BoardTrials
 from .rubric import Rubric, Sheet, Terms
 from .scoring import plain_number
 
@@ -39,17 +42,37 @@ class ProvisionalMark(NamedTuple):
     fits: Fits | None = None
 
 
-class Task(Protocol):
+class ProgramTask(ABC):
+    """A board that can mark what a program does when we run it."""
+
     kind: TaskKind
 
+    @abstractmethod
     def prepare(self, terms: Terms) -> Sequence[str]:
         """Do all the solving that these terms call for, so that a bad board fails before any student is marked.
 
         Returns the warnings for the instructor, where the terms may give unfair marks.
         """
 
+    @abstractmethod
+    def trials(self, terms: Terms, *, python: bool) -> BoardTrials:
+        """What to ask of a Python function or class, or else of a command. Raises UsageError if it cannot answer."""
+
+    @abstractmethod
+    def mark_runs(self, blank: Mark, runs: Sequence[Run], terms: Terms) -> ProvisionalMark:
+        """`blank`, filled in for the runs of those trials. The program has started, and not every run has failed."""
+
+
+class Task(ProgramTask):
+    """A board that can also mark a file which the student handed in."""
+
+    @abstractmethod
     def mark(self, blank: Mark, data: bytes, terms: Terms) -> ProvisionalMark:
         """`blank`, filled in for a student's file. Raises BoardError if that is unreadable."""
+
+
+Marker = Callable[[Mark, Handed, Terms], ProvisionalMark]
+"""Fills in a blank mark for what a student handed in. It may raise as `Task.mark` does."""
 
 
 class HasScore(Protocol):
@@ -58,10 +81,10 @@ class HasScore(Protocol):
 
 
 def grade_student(
-    student: Student, tasks: Mapping[str, Task], rubric: Rubric, own: Sequence[Sheet], page: str
+    student: Student, tasks: Mapping[str, ProgramTask], marker: Marker, rubric: Rubric, own: Sequence[Sheet], page: str
 ) -> Grade:
     terms = {name: rubric.terms(name, own) for name in tasks}
-    files = {name: _mark(name, task, student.files.get(name), terms[name]) for name, task in tasks.items()}
+    files = {name: _mark(name, task.kind, marker, student.files.get(name), terms[name]) for name, task in tasks.items()}
     misread = convention_doubts({name: file.fits for name, file in files.items() if file.fits})
     marks = []
     for name, (mark, doubts, _) in files.items():
@@ -70,6 +93,50 @@ def grade_student(
         held = student.held and mark.score is not None and not terms[name].settled
         marks.append(_withheld(mark) if held else mark)
     return Grade(student, rubric.terms(None, own).coordinates, marks, page)
+
+
+def marker_of_files(tasks: Mapping[str, ProgramTask]) -> Marker:
+    def mark(blank: Mark, handed: Handed, terms: Terms) -> ProvisionalMark:
+        task = tasks[blank.name]
+        assert isinstance(task, Task)
+        return task.mark(blank, handed.load(), terms)
+
+    return mark
+
+
+def marker_of_runs(tasks: Mapping[str, ProgramTask], load_runs: Callable[[], Mapping[str, Sequence[Run]]]) -> Marker:
+    """For one student. `load_runs` raises BoardError if their program's files cannot be had."""
+    load_once = cache(load_runs)
+
+    def mark(blank: Mark, _handed: Handed, terms: Terms) -> ProvisionalMark:
+        blank = replace(blank, ran=True)
+        try:
+            runs = load_once()[blank.name]
+        except BoardError as error:
+            return ProvisionalMark(replace(blank, status="unreadable", summary=f"No program was run: {error}."))
+        if run := next((run for run in runs if not run.started), None):
+            summary = f"The program could not be started. It {run.failure}."
+            return ProvisionalMark(replace(blank, status="unreadable", summary=summary, details=run.details))
+        if all(run.failure for run in runs):
+            summary = f"{failure_in_words(runs[0])} That makes the score 0."
+            # It may load on the student's own machine, as with a newer Python.
+            review = [failure_in_words(runs[0])] if runs[0].broken and blank.name == next(iter(tasks)) else []
+            failed = replace(blank, status="failed", score=Fraction(0), summary=summary, details=runs[0].details)
+            return ProvisionalMark(replace(failed, review=review))
+        return tasks[blank.name].mark_runs(blank, runs, terms)
+
+    return mark
+
+
+def failure_in_words(run: Run) -> str:
+    return f"The program {run.failure}."
+
+
+def in_our_terms(terms: Terms) -> Terms:
+    """`terms` for an answer that came as values, and so in our coordinates and in no dialect."""
+    usual = Terms()
+    keys = "coords", "base", "origin", "axes", "safe_words", "mine_words", "noise", "patterns", "strict"
+    return terms._replace(**{key: getattr(usual, key) for key in keys})
 
 
 def fully_understood(read: Read) -> bool:
@@ -149,10 +216,10 @@ def with_own_name(cell: Cell, height: int, coordinates: Coordinates) -> str:
     return str(cell) if own == cell else f"{cell} [your {own}]"
 
 
-def _mark(name: str, task: Task, handed: Handed | None, terms: Terms) -> ProvisionalMark:
+def _mark(name: str, kind: TaskKind, marker: Marker, handed: Handed | None, terms: Terms) -> ProvisionalMark:
     blank = Mark(
         name=name,
-        kind=task.kind,
+        kind=kind,
         level=terms.level,
         points=terms.points,
         status="missing",
@@ -164,7 +231,7 @@ def _mark(name: str, task: Task, handed: Handed | None, terms: Terms) -> Provisi
         return ProvisionalMark(blank)
     blank = replace(blank, file=handed.name, late=handed.late, notes=handed.notes, score=None)
     try:
-        return task.mark(blank, handed.load(), terms)
+        return marker(blank, handed, terms)
     except TooLarge as error:
         mark = replace(blank, status="too_large", summary=f"The file was not marked: {error}.")
     except (TooHard, MemoryError) as limit:

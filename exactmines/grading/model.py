@@ -1,6 +1,5 @@
 """The vocabulary of grading: what was handed in, and what it was worth."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -12,7 +11,7 @@ from ..claims.parsing import Dialect, Ignored, NotUnderstood, Read
 from ..core.board import Board, Cell
 from ..core.layout import Layout
 
-Status = Literal["graded", "empty", "missing", "unreadable", "too_large", "withheld"]
+Status = Literal["graded", "empty", "failed", "missing", "unreadable", "too_large", "withheld"]
 
 Items = Set[Cell | int]
 """Cells, or the variables of a problem."""
@@ -61,6 +60,17 @@ class Remark(NamedTuple):
     steps: Sequence[Step] = ()  # what follows the sentences, with the student's coordinates in its text
 
 
+class GameFigure(NamedTuple):
+    """A measure of many games. `key` and `value` are for grades.json, and the rest is a row of the student's page."""
+
+    key: str
+    value: float | None
+    label: str
+    shown: str
+    ours: str
+    wanted: str
+
+
 class Bug(NamedTuple):
     """A known bug. `sign` is a fact about the student's answer, and `advice` is about its usual cause."""
 
@@ -105,6 +115,10 @@ class Mark:
     not_understood: Sequence[NotUnderstood] = ()  # the first few
     bug: Bug | None = None
     review: Sequence[str] = ()  # what a person should look at
+    ran: bool = False  # whether we ran the student's program, and did not read its output from a file
+    failure: str = ""  # how the program failed, where the summary does not say so
+    details: str = ""  # the lines of its code or its output that go with a failure
+    figures: Sequence[GameFigure] = ()
 
     @property
     def concerns(self) -> list[str]:
@@ -148,7 +162,7 @@ class Grade:
         return statuses[0] if len(set(statuses)) == 1 or self.score is None else "graded"
 
 
-class TaskKind(ABC):
+class TaskKind:
     """How one kind of task presents itself, so that pages and exports need not know which kinds there are.
 
     Each task's module has a subclass, and pages/ has a template of its `name` that shows a student's result.
@@ -164,9 +178,9 @@ class TaskKind(ABC):
     # The sets of a mark that the class report counts, each with the heading of its column.
     fault_headings: Sequence[tuple[str, str]] = (("wrong", "Wrong"), ("unproven", "Unproven"), ("missed", "Missed"))
 
-    @abstractmethod
     def read(self, text: str, dialect: Dialect) -> Read:
         """`text` as an answer to any task of this kind. Raises NoAnswer if it holds none."""
+        raise NotImplementedError(f"a {self.name} has no answer in writing")
 
     def templates(self, shape: str) -> Iterator[tuple[str, str]]:
         """The `shape` of a line with its cell marked, if it seems to have one, and what that takes for granted."""
@@ -182,6 +196,6 @@ class TaskKind(ABC):
         """The title of the picture of `mark.board`, and the cells that get each sign of render/signs.py."""
         return "The board", verdicts
 
-    def counts(self, mark: Mark) -> dict[str, int]:
+    def counts(self, mark: Mark) -> Mapping[str, object]:
         """What grades.json counts beside the five verdicts."""
         return {}

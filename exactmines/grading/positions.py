@@ -1,6 +1,6 @@
 """Marking claims on a position."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
@@ -11,6 +11,7 @@ from ..claims.coordinates import Coordinates
 from ..claims.crosscheck import Check, Checker, Claims, Fault, faults
 from ..claims.parsing import ClaimsRead, Dialect, Read, locate, read_claims
 from ..claims.parsing.endings import Ending
+from ..claims.question import listed_claims
 from ..core.board import FLAG, Board, Cell, on_grid
 from ..core.errors import Contradiction, TooHard, UsageError
 from ..core.limits import Deadline
@@ -19,17 +20,22 @@ from .bugs import KnownBugs
 from .conventions import Fit, fits_of
 from .marking import (
     ProvisionalMark,
+    Task,
     best_ending,
     doubt_of_both_values,
     doubt_of_earlier_lines,
     doubts_of_reading,
     fully_understood,
+    in_our_terms,
     with_lines,
     with_own_name_in_full,
     with_reading,
     with_reason,
 )
 from .model import FIRST_FEW, Items, Mark, Remark, TaskKind
+from .programs.model import Run
+from .programs.program import FileTrial, PositionTrial
+from .programs.running import BoardTrials
 from .rubric import Terms
 from .scoring import balance, score_claims
 
@@ -68,14 +74,19 @@ class _PositionKind(TaskKind):
         return "The board with your claims", {**verdicts, "tS": safe - mines, "tM": mines - safe, "both": safe & mines}
 
 
-class PositionTask:
+class PositionTask(Task):
     kind: TaskKind = _PositionKind()
 
-    def __init__(self, board: Board, timeout: float | None, caution: str | None = None) -> None:
-        """`caution` tells how `x` or `*` in the board's file were read."""
+    def __init__(
+        self, board: Board, timeout: float | None, file: tuple[str, bytes] = ("", b""), caution: str | None = None
+    ) -> None:
+        """`file` has the name and the content of the board's file. `caution` tells how `x` or `*` there were read."""
+        self._file = file
         self._board, self._timeout, self._caution = board, timeout, caution
-        self._checker = cache(
-            lambda level, window: Checker(board, level=level, window=window, deadline=Deadline(timeout))
+        self._checkers = cache(
+            lambda level, window, untold: Checker(
+                board, level=level, window=window, deadline=Deadline(timeout), untold=untold
+            )
         )
         self._known_bugs = cache(lambda checker: KnownBugs(checker, timeout))
         self._sampler = cache(self._make_sampler)
@@ -84,7 +95,7 @@ class PositionTask:
 
     def prepare(self, terms: Terms) -> list[str]:
         try:
-            self._checker(terms.level, terms.window)
+            self._checker(terms)
         except Contradiction as conflict:
             conflict.args = (Reading(self._board, caution=self._caution).cautioned(conflict),)
             raise
@@ -97,13 +108,34 @@ class PositionTask:
         sampler = self._sampler(terms)
         return sampler.warnings if sampler else ["working out how many samples the board needs took too long"]
 
-    def mark(self, blank: Mark, data: bytes, terms: Terms) -> ProvisionalMark:
-        checker, coordinates = self._checker(terms.level, terms.window), terms.coordinates
+    def trials(self, terms: Terms, *, python: bool) -> BoardTrials:
+        seconds, offered = terms.seconds_for_an_answer, {"window": terms.window, "samples": terms.samples}
+        return BoardTrials(
+            [PositionTrial(self._board, offered, seconds) if python else FileTrial(*self._file, seconds)]
+        )
 
+    def mark_runs(self, blank: Mark, runs: Sequence[Run], terms: Terms) -> ProvisionalMark:
+        if isinstance(answer := runs[0].answer, str):
+            return self.mark(blank, answer.encode("latin-1"), terms)
+        level = terms.level if terms.level_stated else answer["level"]
+        terms = in_our_terms(terms)._replace(level=level, untold=answer["untold"])
+        read = listed_claims(self._board, safe=answer["safe"], mines=answer["mines"])
+        # No line can have been misread, so there is nothing to doubt.
+        return ProvisionalMark(self._marked(replace(blank, level=level), read, None, terms).mark)
+
+    def mark(self, blank: Mark, data: bytes, terms: Terms) -> ProvisionalMark:
         def read_as(dialect: Dialect) -> ClaimsRead:
             return read_claims(data, self._board, dialect, deadline=Deadline(self._timeout))
 
-        read = read_as(terms.dialect)
+        return self._marked(blank, read_as(terms.dialect), read_as, terms)
+
+    def _checker(self, terms: Terms) -> Checker:
+        return self._checkers(terms.level, terms.window, terms.untold)
+
+    def _marked(
+        self, blank: Mark, read: ClaimsRead, read_as: Callable[[Dialect], ClaimsRead] | None, terms: Terms
+    ) -> ProvisionalMark:
+        checker, coordinates = self._checker(terms), terms.coordinates
         said = read.claims(coordinates)
         score, summary, claims, check, forgiven = whole = self._scored(said, terms)
         as_said = checker.check(said) if forgiven else check
@@ -132,13 +164,13 @@ class PositionTask:
             if final.score > score:
                 cells = (check.wrong - final.check.wrong) or (check.unproven - final.check.unproven)
                 doubts.append(doubt_of_earlier_lines(ending, final.score, read.source(min(cells), coordinates)))
-        if not (pairs := read.safe_pairs + read.mine_pairs):
+        if read_as is None or not (pairs := read.safe_pairs + read.mine_pairs):
             return ProvisionalMark(mark, doubts)
         fit = partial(self._fit, terms=terms, deadline=Deadline(self._timeout))
         return ProvisionalMark(mark, doubts, fits_of(self.kind, terms, read, declared, pairs, read_as, fit))
 
     def _scored(self, said: Claims, terms: Terms) -> _ScoredClaims:
-        checker = self._checker(terms.level, terms.window)
+        checker = self._checker(terms)
         check = checker.check(said)
         claims, forgiven = self._without_forgiven(said, check, terms)
         check = checker.check(claims) if forgiven else check
@@ -160,7 +192,7 @@ class PositionTask:
                 [locate(pair, coordinates, read.height) for pair in pairs[:_PAIRS_TRIED_FIRST]]
                 for pairs in (read.safe_pairs, read.mine_pairs)
             )
-            first = self._checker(terms.level, terms.window).check(Claims(safe=safe, mines=mines))
+            first = self._checker(terms).check(Claims(safe=safe, mines=mines))
             if first.wrong and balance(first) < 0:
                 return max([Fit(Fraction(0), balance(first)), *finals])
         return max([self._scored(read.claims(coordinates, deadline), terms).fit, *finals])
@@ -180,7 +212,7 @@ class PositionTask:
         ]
 
     def _fault_remark(self, fault: Fault, terms: Terms) -> Remark:
-        board, checker, (row, col) = self._board, self._checker(terms.level, terms.window), fault.cell
+        board, checker, (row, col) = self._board, self._checker(terms), fault.cell
         claimed = (
             f"You called {with_own_name_in_full(fault.cell, board.height, terms.coordinates)} {_CALLED[fault.claim]}"
         )
@@ -207,7 +239,7 @@ class PositionTask:
     def _miss_remark(self, cell: Cell, terms: Terms) -> Remark:
         missed = f"You said nothing about {with_own_name_in_full(cell, self._board.height, terms.coordinates)}."
         try:
-            why = self._checker(terms.level, terms.window).reason(cell, timeout=self._timeout)
+            why = self._checker(terms).reason(cell, timeout=self._timeout)
         except TooHard:
             why = None
         if why is None:

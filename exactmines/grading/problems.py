@@ -1,6 +1,6 @@
 """Marking assignments for a constraint problem."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..claims.parsing import AssignmentsRead, Dialect, Read, read_assignments
 from ..claims.parsing.endings import Ending
-from ..core.errors import Contradiction, TooHard
+from ..core.errors import Contradiction, TooHard, UsageError
 from ..core.limits import Deadline
 from ..core.phrases import first_few
 from ..csp import Assignment, forced_values
@@ -21,6 +21,7 @@ from .bugs import FEWEST_CLAIMS, INVERTED
 from .conventions import CONVENTIONS, Convention, Fit, Fits
 from .marking import (
     ProvisionalMark,
+    Task,
     best_ending,
     doubt_of_both_values,
     doubt_of_earlier_lines,
@@ -30,6 +31,9 @@ from .marking import (
     with_reading,
 )
 from .model import FIRST_FEW, Mark, Remark, TaskKind
+from .programs.model import Run
+from .programs.program import FileTrial
+from .programs.running import BoardTrials
 from .rubric import Terms
 from .scoring import balance, score_claims
 
@@ -59,10 +63,11 @@ class _ProblemKind(TaskKind):
         yield shape.replace("{n}", "{var}", 1), " (the first number)" * (shape.count("{n}") > 1)
 
 
-class ProblemTask:
+class ProblemTask(Task):
     kind: TaskKind = _ProblemKind()
 
-    def __init__(self, problem: StatedProblem, timeout: float | None) -> None:
+    def __init__(self, problem: StatedProblem, timeout: float | None, file: tuple[str, bytes] = ("", b"")) -> None:
+        self._file = file
         self._problem, self._timeout = problem, timeout
         self._given, self._forced = dict(problem.given), dict(forced_values(problem, timeout=timeout))
         self._against = cache(self._evidence_against)
@@ -70,6 +75,16 @@ class ProblemTask:
     def prepare(self, terms: Terms) -> list[str]:
         """A problem has no levels, and so nothing to warn of."""
         return []
+
+    def trials(self, terms: Terms, *, python: bool) -> BoardTrials:
+        if python:
+            raise UsageError(
+                "--player cannot answer a constraint problem: use --agent, which is given the problem's file"
+            )
+        return BoardTrials([FileTrial(*self._file, terms.seconds_for_an_answer)])
+
+    def mark_runs(self, blank: Mark, runs: Sequence[Run], terms: Terms) -> ProvisionalMark:
+        return self.mark(blank, runs[0].answer.encode("latin-1"), terms)
 
     def mark(self, blank: Mark, data: bytes, terms: Terms) -> ProvisionalMark:
         read = read_assignments(data, terms.dialect, deadline=Deadline(self._timeout))

@@ -41,6 +41,10 @@ _KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "hint_penalty": _SHARE,
     "late_penalty": _SHARE,
     "samples": ("a whole number, 1 or more", lambda value: isinstance(value, int) and value >= 1),
+    "seconds": ("a number of seconds above 0, up to 86400", lambda value: _between(value, 86_400) and value != 0),
+    "min_wins": ("a share above 0, up to 1", lambda value: _between(value, 1) and value != 0),
+    "max_hints": _AMOUNT,
+    "max_ms": _AMOUNT,
     "goal": _one_of(("win", "deduce")),
     "forgive": ("a probability above 0, such as 0.001", lambda value: _between(value, 1) and value != 0),
     "sampler": _one_of(("derive_rule", "endgame")),
@@ -73,7 +77,7 @@ NOTHING: Settings = MappingProxyType({})
 
 
 class Terms(NamedTuple):
-    """How one student is marked on one board. Each field but `level_stated` is a key of the rubric."""
+    """How one student is marked on one board. Each field but `level_stated` and `untold` is a key of the rubric."""
 
     points: Fraction = Fraction(1)
     level: str = "total"
@@ -86,6 +90,11 @@ class Terms(NamedTuple):
     hint_penalty: Fraction | None = None  # None: the same for a needless hint
     late_penalty: Fraction = Fraction(0)
     goal: str | None = None  # None: "win", with a warning if that takes a guess
+    seconds: Fraction | None = None  # for a program's answer or game
+    min_wins: Fraction = Fraction(1)
+    max_hints: Fraction | None = None
+    max_ms: Fraction | None = None
+    untold: str = ""  # the symbols that a CS50 class has no method to be told of
     samples: int | None = None
     forgive: Fraction | None = None
     sampler: str | None = None
@@ -108,6 +117,14 @@ class Terms(NamedTuple):
     def settled(self) -> bool:
         """Whether a person has decided the score, so that no doubt withholds it."""
         return self.accept or self.score is not None
+
+    @property
+    def seconds_for_an_answer(self) -> float:
+        return float(self.seconds or 10)
+
+    @property
+    def seconds_for_a_game(self) -> float:
+        return float(self.seconds or 30)
 
     @property
     def dialect(self) -> Dialect:

@@ -1,5 +1,6 @@
 """The instructor's boards. Each is solved once, and then marks any number of files."""
 
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,9 +10,14 @@ from ..formats import IsLayout, ReadOptions, decode, load_bytes, parse_layout, r
 from ..formats.problems import looks_like_problem, parse_problem
 from ..formats.source import picture_kind
 from .games import GameTask
-from .marking import Task
+from .marking import ProgramTask
 from .positions import PositionTask
 from .problems import ProblemTask
+from .rubric import check_key_depth
+from .series import SeriesTask
+
+TASK_SUFFIX = ".task"
+"""A file of TOML that states a task for programs, where there is no one board to hand out."""
 
 _NOT_BOARDS = ("readme", "license", "licence", "thumbs", "desktop")
 
@@ -32,21 +38,33 @@ def board_files(path: Path) -> dict[str, Path]:
     return {file.stem: file for file in found.values()}
 
 
-def load_task(file: Path, options: ReadOptions, timeout: float | None) -> tuple[Task, Sequence[str]]:
+def load_task(file: Path, options: ReadOptions, timeout: float | None) -> tuple[ProgramTask, Sequence[str]]:
     """The task in a file, and the notes on what its reader left out or overruled."""
     data = load_bytes(file)
+    if file.suffix.lower() == TASK_SUFFIX:
+        return _stated_task(file, decode(data), timeout), ()
     if picture_kind(data):  # one misread cell would mark a whole class against the wrong board
         raise BoardError("a task cannot be a picture: save it as text with `exactmines solve`, and check that board")
     if _is_problem(data):
-        return ProblemTask(parse_problem(data, timeout=timeout), timeout), ()
+        return ProblemTask(parse_problem(data, timeout=timeout), timeout, (file.name, data)), ()
     try:
         reading, *others = read_boards(data, options)
     except IsLayout:
-        return _game_task(data, options, timeout), ()
+        return _game_task(file.stem, data, options, timeout), ()
     if others:
         raise BoardError(f"the file holds {1 + len(others)} boards, but each task needs a file of its own, to name it")
     _check_is_a_task(reading.board)
-    return PositionTask(reading.board, timeout, reading.caution), reading.notes[1:]  # the first only names the notation
+    notes = reading.notes[1:]  # the first only names the notation
+    return PositionTask(reading.board, timeout, (file.name, data), reading.caution), notes
+
+
+def _stated_task(file: Path, text: str, timeout: float | None) -> ProgramTask:
+    check_key_depth(text)
+    try:
+        settings = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"this is not TOML: {error}") from None
+    return SeriesTask(settings, file, timeout)
 
 
 def _check_is_a_task(board: Board) -> None:
@@ -61,12 +79,12 @@ def _check_is_a_task(board: Board) -> None:
     )
 
 
-def _game_task(data: bytes, options: ReadOptions, timeout: float | None) -> GameTask:
+def _game_task(name: str, data: bytes, options: ReadOptions, timeout: float | None) -> GameTask:
     try:
         layout = parse_layout(data, format=options.format)
     except BoardError as error:  # the other options are for boards, so no advice on them would work
         raise BoardError(worded(error, None)) from None
-    return GameTask(layout, timeout)
+    return GameTask(layout, name, timeout)
 
 
 def _is_problem(data: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""Running code where it can be stopped: other people's code, and our own long jobs. None of this is a sandbox.
+"""Running code where it can be stopped: other people's code, and our own long jobs.
 
 The package holds mechanisms only, and knows nothing of boards. `claims/` and `game/` adapt them to claims and turns.
 Somebody's code runs in one of three places, and in each its failure is raised as `CodeFailed`:
@@ -7,7 +7,12 @@ Somebody's code runs in one of three places, and in each its failure is raised a
     executor.py      in a worker, for Python code that is given by name, and may hang, crash or exit
     programs.py      as a program in any language, which we talk to over pipes
 
-The three share:
+Those three run it with all our rights. For a stranger's code there are:
+
+    sandbox.py       a place for a program's files, in which it sees nothing else and has limits
+    remote.py        calling into a Python module that runs there, with `guest/` at the other end
+
+They all share:
 
     loading.py       finding `module:name` or `file.py:name`
     failures.py      what the code raised and on which of its lines, or how its process ended

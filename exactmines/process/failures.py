@@ -4,7 +4,10 @@ import importlib
 import os
 import signal
 import traceback
+from collections.abc import Sequence
 from pathlib import Path
+
+from ..core.phrases import printable
 
 _OUR_FILES = (f"{Path(__file__).parents[1]}{os.sep}", "<frozen", importlib.__file__)
 
@@ -26,6 +29,22 @@ class TookTooLong(CodeFailed):
     def __init__(self, seconds: float) -> None:
         super().__init__(f"ran past the time limit of {seconds:g} s")
         self.seconds = seconds
+
+
+class CodeRaised(CodeFailed):
+    """The code raised an error. `classes` names its type and that type's bases. `trace` shows the lines behind it."""
+
+    def __init__(self, text: str, classes: Sequence[str], places: Sequence[tuple[str, int, str, str]]) -> None:
+        lines = [(printable(f"{file}, line {line}, in {name}"), printable(code)) for file, line, name, code in places]
+        super().__init__(f"raised {printable(text)}", lines[-1][0] if lines else None)
+        self.classes = tuple(classes)
+        self.trace = [text for where, code in lines for text in (where, f"    {code}")]
+
+
+def is_error(error: Exception, *kinds: type[Exception]) -> bool:
+    """Whether somebody's code raised one of these `kinds`, in this process or in another."""
+    elsewhere = error.classes if isinstance(error, CodeRaised) else ()
+    return isinstance(error, kinds) or any(kind.__name__ in elsewhere for kind in kinds)
 
 
 def error_text(error: BaseException) -> str:

@@ -14,17 +14,18 @@ import shlex
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from io import FileIO
+from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from time import monotonic, sleep
-from typing import cast
+from typing import Any, cast
 
 from ..core.errors import UsageError
 from ..core.limits import Deadline
 from ..core.phrases import printable
-from .failures import CodeFailed, process_ended
+from .failures import CodeFailed, TookTooLong, process_ended
 from .output import TAIL_BYTES, Tail
 
 MAX_OUTPUT_MB = 8  # on either stream, in one wait
@@ -66,12 +67,23 @@ def split_command(text: str) -> list[str]:
 class Program:
     """A running program. `send` only queues text; all three streams move during `wait`, so none can jam another.
 
-    The end of its standard error goes to `errors`. Raises CodeFailed if it cannot be started.
+    The end of its standard error goes to `errors`. It inherits the open `descriptors`. During a wait, `watch` is called
+    often with the process's id, and may raise CodeFailed. Raises CodeFailed if it cannot be started.
     """
 
-    def __init__(self, command: Sequence[str], errors: Tail) -> None:
+    def __init__(
+        self,
+        command: Sequence[str],
+        errors: Tail,
+        *,
+        folder: Path | None = None,
+        environment: Mapping[str, str] | None = None,
+        descriptors: Sequence[int] = (),
+        watch: Callable[[int], None] = lambda _process: None,
+    ) -> None:
+        self._watch = watch
         try:
-            self._guarded = _GuardedProcess(command)
+            self._guarded = _GuardedProcess(command, cwd=folder, env=environment, pass_fds=descriptors)
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise CodeFailed(f"could not be started: {printable(str(command[0]))}: {cause}") from None
@@ -120,7 +132,7 @@ class Program:
         self._partial.clear()
         self._skipped = b""
 
-    def wait(self, done: Callable[[], bool], seconds: float) -> bool:
+    def wait(self, done: Callable[[], bool], seconds: float, *, most_mb: int = MAX_OUTPUT_MB) -> bool:
         """Move data until `done`, and say whether that was in time. Raises CodeFailed, or TooHard after Ctrl-C.
 
         All that the program wrote before `done` became true has been read on return.
@@ -135,18 +147,35 @@ class Program:
             self._write()
             output += self._read_output()
             errors += self._read_errors()
-            if max(output, errors) > MAX_OUTPUT_MB * 10**6:
+            if max(output, errors) > most_mb * 10**6:
                 stream = "output" if output > errors else "error"
-                raise CodeFailed(f"flooded its standard {stream}, with over {MAX_OUTPUT_MB} MB for one move")
+                raise CodeFailed(f"flooded its standard {stream}, with over {most_mb} MB for one answer")
             if finished:
                 return True
             if finished := done():
                 continue
-            if gone or self._stdout.closed:
+            # A program with no input may close its output and go on, as it does on its way out.
+            if gone or (self._stdout.closed and not self._stdin.closed):
                 raise self._why_silent()
+            self._watch(self._process.pid)
             if late:
                 return False
             self._pause()
+
+    def run_to_end(self, seconds: float, *, most_mb: int = MAX_OUTPUT_MB) -> bytes:
+        """All that it prints, given no input. It is closed afterwards. Raises CodeFailed unless it exits with 0."""
+        try:
+            self._stdin.close()
+            if not self.wait(lambda: self._process.poll() is not None, seconds, most_mb=most_mb):
+                raise TookTooLong(seconds)
+            if self._process.returncode:
+                raise process_ended(self._process.returncode)
+            return self.unread_output()
+        finally:
+            self.close()
+
+    def unread_output(self) -> bytes:
+        return bytes(self._lines + self._partial)
 
     def last_output(self) -> bytes:
         """The last line that was skipped since one was taken, or else the line that it has begun."""
@@ -211,10 +240,12 @@ class Program:
 class _GuardedProcess:
     """A running program, with a pipe to each standard stream. Raises OSError if it cannot be started."""
 
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str], **options: Any) -> None:
         self._guard = None if sys.platform == "win32" else _start_guard()
         try:
-            self.process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0, start_new_session=True)
+            self.process: Popen[bytes] = Popen(
+                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0, start_new_session=True, **options
+            )
         except BaseException:
             self._dismiss_guard()
             raise

@@ -14,7 +14,7 @@ from exactmines.formats import ReadOptions, parse_layout
 from exactmines.formats.problems import parse_problem
 from exactmines.grading import bugs
 from exactmines.grading.games import GameTask
-from exactmines.grading.marking import grade_student
+from exactmines.grading.marking import grade_student, marker_of_files
 from exactmines.grading.model import Handed, Student
 from exactmines.grading.pages import Pages, class_report
 from exactmines.grading.positions import PositionTask
@@ -33,7 +33,7 @@ CHAIN = "4 vars: 1 of {0 1}, 1 of {1 2}, 1 of {2 3}, given 0 = false"
 def graded(text, rubric="", task=None, name="s"):
     student = Student(name, name, files={"b": Handed("b.txt", text.encode)})
     tasks = {"b": task or PositionTask(CORNER, None)}
-    return grade_student(student, tasks, parse_rubric(rubric.encode()), (), f"{name}.html")
+    return grade_student(student, tasks, marker_of_files(tasks), parse_rubric(rubric.encode()), (), f"{name}.html")
 
 
 def mark(*args, **keywords):
@@ -140,7 +140,8 @@ def scores(*files):
     """Of one student, who handed in a text for each task."""
     handed = {str(at): Handed("b.txt", text.encode) for at, (_, text) in enumerate(files)}
     tasks = {str(at): task for at, (task, _) in enumerate(files)}
-    return [each.score for each in grade_student(Student("s", "s", files=handed), tasks, Rubric(), (), "").marks]
+    grade = grade_student(Student("s", "s", files=handed), tasks, marker_of_files(tasks), Rubric(), (), "")
+    return [each.score for each in grade.marks]
 
 
 @given(small_boards(possible=True), st.sampled_from(Coordinates().others()))
@@ -153,7 +154,7 @@ def test_a_right_answer_in_any_convention_never_loses_marks(board, used):
 def test_nor_does_a_short_game(used):
     layout = parse_layout(b"start: 0,0\n...\n..*\n...\n...\n")
     log = "".join(f"open {used.pair(cell, 4)}\n" for cell in [(0, 0), (0, 2)])
-    assert scores((GameTask(layout, None), log)) in ([1], [None])
+    assert scores((GameTask(layout, "b", None), log)) in ([1], [None])
 
 
 def test_a_students_files_are_weighed_together():

@@ -22,7 +22,7 @@ from exactmines.game import play, random_layout
 from exactmines.grading import positions
 from exactmines.grading.classes import GradingJob, grade_class
 from exactmines.grading.games import GameTask
-from exactmines.grading.marking import grade_student
+from exactmines.grading.marking import grade_student, marker_of_files
 from exactmines.grading.model import Handed, Student
 from exactmines.grading.positions import PositionTask
 from exactmines.grading.problems import ProblemTask
@@ -35,7 +35,9 @@ COLUMNS = em.read_layout(BOARDS / "layouts" / "last-columns.txt")
 
 def mark(task, text, rubric="", late=False):
     student = Student("s", "s", files={"b": Handed("b.txt", text.encode, late=late)})
-    return grade_student(student, {"b": task}, parse_rubric(rubric.encode()), (), "s.html").marks[0]
+    return grade_student(
+        student, {"b": task}, marker_of_files({"b": task}), parse_rubric(rubric.encode()), (), "s.html"
+    ).marks[0]
 
 
 def words(marked):
@@ -114,22 +116,22 @@ def test_assignments_score_like_claims(text, score, counts, evidence):
 def test_the_agents_log_is_perfect(seed):
     layout = random_layout(width=12, height=9, mines=22, seed=seed)
     game = play(layout, seed=seed)
-    marked = mark(GameTask(layout, None), "\n".join(map(str, game.moves)), "guess_penalty = 1\nhint_penalty = 1")
+    marked = mark(GameTask(layout, "b", None), "\n".join(map(str, game.moves)), "guess_penalty = 1\nhint_penalty = 1")
     assert (marked.score, marked.hints, marked.needless_hints, marked.remarks) == (1, game.hints, 0, [])
     guessing = "".join(f"open {move.cell}\n" for move in game.moves if move.action != "flag")
-    assert mark(GameTask(layout, None), guessing).score == 1  # where the agent needed a hint, a guess is forced
+    assert mark(GameTask(layout, "b", None), guessing).score == 1  # where the agent needed a hint, a guess is forced
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_log_of_hints_earns_nothing(seed):
     layout = random_layout(width=9, height=9, mines=10, seed=seed)
     safe = sorted(set(cells(seen_after(layout, (), ()), "?")) - layout.mines)
-    marked = mark(GameTask(layout, None), "".join(f"hint {cell}\n" for cell in safe))
+    marked = mark(GameTask(layout, "b", None), "".join(f"hint {cell}\n" for cell in safe))
     assert (marked.score, list(marked.missed)) == (0, [])
 
 
 def test_a_hint_that_only_the_total_saves_costs_nothing_unless_the_level_is_stated():
-    task, log = GameTask(parse_layout(b"start: 0,0\n..*..\n..*..\n"), None), "open (0, 0)\nhint (0, 4)"
+    task, log = GameTask(parse_layout(b"start: 0,0\n..*..\n..*..\n"), "b", None), "open (0, 0)\nhint (0, 4)"
     assert [mark(task, log, rubric).score for rubric in ("", "level = 'total'")] == [1, 0]
 
 
@@ -170,7 +172,7 @@ def test_each_move_is_judged_on_what_was_visible(seed):
                 earned += len(shown)
             else:
                 lost |= shown
-        marked = mark(GameTask(layout, None), text, f"level = 'total'\naccept = true\n{rubric}")
+        marked = mark(GameTask(layout, "b", None), text, f"level = 'total'\naccept = true\n{rubric}")
         assert marked.score == max(0, (Fraction(earned, to_find) if to_find else 1) - penalty)
     assert (marked.correct, marked.unproven, marked.needless_hints) == (proved, guesses, needless)
     for remark in marked.remarks:
@@ -181,14 +183,14 @@ def test_each_move_is_judged_on_what_was_visible(seed):
 
 @pytest.mark.parametrize("fatal", [(0, 4), (6, 0), (-1, 0)])
 def test_a_mine_or_a_cell_off_the_board_is_fatal(fatal):
-    marked = mark(GameTask(COLUMNS, None), f"open (1, 4)\nopen {fatal}\nopen (3, 4)")
+    marked = mark(GameTask(COLUMNS, "b", None), f"open (1, 4)\nopen {fatal}\nopen (3, 4)")
     assert (marked.score, marked.correct, marked.wrong) == (0, {(1, 4)}, {fatal})
     assert "line 2" in marked.summary
 
 
 def test_the_level_says_which_hints_are_needless_but_more_reasoning_is_no_guess():
     log = "open (1, 4)\nopen (3, 4)\nopen (5, 3)\nopen (5, 4)\n{} (0, 6)"
-    task = GameTask(COLUMNS, None)
+    task = GameTask(COLUMNS, "b", None)
     assert [mark(task, log.format("hint"), f"level = '{level}'").needless_hints for level in ("clues", "total")] == [
         0,
         1,
@@ -198,13 +200,13 @@ def test_the_level_says_which_hints_are_needless_but_more_reasoning_is_no_guess(
 
 def test_named_axes_win_over_the_declared_order():
     for coords in "row,col", "x,y":
-        assert mark(GameTask(COLUMNS, None), "open x=4, y=1", f"coords = '{coords}'").correct == {(1, 4)}
+        assert mark(GameTask(COLUMNS, "b", None), "open x=4, y=1", f"coords = '{coords}'").correct == {(1, 4)}
 
 
 def test_a_transposed_log_is_reported_and_not_mended():
     layout = random_layout(width=12, height=12, mines=25, seed=1)
     log = "\n".join(f"open {move.cell[::-1]}" for move in play(layout).moves if move.action != "flag")
-    marked = mark(GameTask(layout, None), log)
+    marked = mark(GameTask(layout, "b", None), log)
     assert (marked.status, marked.score) == ("withheld", None)
     assert "fits far better as x,y from 0" in marked.review[0]
 
@@ -333,7 +335,7 @@ def test_one_failing_file_does_not_stop_the_batch(example):
         return 1 / 0 if b"UNCOVER" in data else real(data, *rest, **options)
 
     with patch.object(positions, "read_claims", failing):
-        outcome = grade_class(GradingJob(Path("submissions"), Path("boards"), Path("out")), lambda _: nullcontext(int))
+        outcome = grade_class(GradingJob(Path("submissions"), Path("boards"), Path("out")), lambda *_: nullcontext(int))
     failed = [mark for student in outcome.grades for mark in student.marks if "ZeroDivisionError" in mark.summary]
     assert [(mark.status, mark.score) for mark in failed] == [("unreadable", None)] * 2
 

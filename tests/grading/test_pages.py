@@ -232,7 +232,7 @@ def test_the_report_sums_up_the_class():
     )
     section = {element.get("id"): element for element in report.iter("section")}
     assert report.find(".//svg[@class='chart']").get("aria-label").endswith("2, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1")
-    assert table(section["scores"]) == [["one", "50%", "3", "·", "1", "1", "·", "·"]]
+    assert table(section["scores"]) == [["one", "50%", "3", "·", "·", "1", "1", "·", "·"]]
     assert table(section["look"]) == [
         ["C", "one", "Shifted?"],
         ["D", "", "An odd file."],

@@ -52,7 +52,7 @@ def grade(request, tmp_path):
         given = {name: write(name, text) for name, text in {"gradebook": gradebook, **texts}.items()}
         download = tmp_path / ("in" if request.param == "folder" else "in.zip")
         job = GradingJob(download, tmp_path / "boards", tmp_path / "out", results=results, **given)
-        outcome = grade_class(job, lambda _: nullcontext(lambda _: None))
+        outcome = grade_class(job, lambda *_: nullcontext(lambda _: None))
         assert all(each.student.review or each.marks[0].concerns for each in outcome.grades if each.score is None)
         rows = list(csv.reader((tmp_path / "out/gradebook.csv").read_text(encoding="utf-8").splitlines()))
         return ",".join(row[4 if gradebook.startswith("Student") else 5] for row in rows[-4:])

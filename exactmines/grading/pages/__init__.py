@@ -26,6 +26,7 @@ from ..shapes import shapes
 STATUSES = {
     "graded": "Graded",
     "empty": "Empty",
+    "failed": "Failed",
     "missing": "Missing",
     "unreadable": "Unreadable",
     "too_large": "Too large",

@@ -4,7 +4,7 @@
     downloads   whose files are whose
     roster      who is in the class, from a CSV `sheet`; `moodle` reads the statuses and dates in Moodle's
     enrolling   each submitter's place on the rosters, as `people` matches ids and names
-    choosing    one file for each board, by the files' `names`
+    choosing    one file for each board, by the files' `names`; or else `programs`, the folder of their program
 
 No answer is read until its `load` is called.
 """
@@ -22,6 +22,7 @@ from .choosing import choose, some
 from .downloads import FOLDERS, Submitter, read_download
 from .enrolling import enrolled
 from .names import Names
+from .programs import ProgramNames, choose_program
 from .roster import Member, Roster, read_groups, read_roster
 from .tree import File, open_tree
 
@@ -43,24 +44,31 @@ def collect(
     rosters: Sequence[Roster] = (),
     single: bool | None = None,
     skip: Collection[Path] = (),
+    program: ProgramNames | None = None,
 ) -> Iterator[Collected]:
     """The students in a folder, zip or file, and on the rosters. Their files can be loaded inside the `with`.
 
-    `single` says whether all files are one student's, and `skip` names folders to leave out.
+    `single` says whether all files are one student's, and `skip` names folders to leave out. Given the names of a
+    `program`, a student's file for every board is that program, whose `load` packs its folder.
     """
     with ExitStack() as stack:
-        root, names = open_tree(Path(path), skip, stack), Names(boards)
+        root, names = open_tree(Path(path), skip, stack), program or Names(boards)
         download = read_download(root, names, [member for roster in rosters for member in roster.members], single)
         if not download.submitters and (download.strays or not rosters):
             found = f"only {some(download.strays)}" if download.strays else "no files"
-            raise UsageError(f"{path} holds {found}: expected <student>/<board>.txt, or a platform's download")
+            expected = "a folder or zip for each student" if program else "<student>/<board>.txt"
+            raise UsageError(f"{path} holds {found}: expected {expected}, or a platform's download")
+        if program is None:
+            _check_not_all_programs(path, download.submitters, names)
         submitters, notes = list(download.submitters), list(download.notes)
         if rosters and download.single:
             notes.append("the roster was not used, as there is no class")
         elif rosters:
             submitters = enrolled(submitters, rosters)
-        students = [_student(submitter, key, names) for submitter, key in zip(submitters, _keys(submitters))]
-        if isinstance(root, File) and len(boards) == 1 and not students[0].files:  # there is nothing else to mean
+        students = [_student(submitter, key, names, boards) for submitter, key in zip(submitters, _keys(submitters))]
+        if (
+            isinstance(root, File) and not program and len(boards) == 1 and not students[0].files
+        ):  # there is nothing else to mean
             students = [Student(students[0].key, students[0].name, files={boards[0]: Handed(root.name, root.read)})]
         students.sort(key=lambda student: (student.key.casefold(), student.key))
         yield Collected(students, notes, download.strays, download.single)
@@ -81,7 +89,25 @@ def _keys(submitters: Sequence[Submitter]) -> Iterator[str]:
         yield key
 
 
-def _student(submitter: Submitter, key: str, names: Names) -> Student:
-    files, review, overlooked = choose(submitter, names)
+def _check_not_all_programs(path: str | os.PathLike[str], submitters: Sequence[Submitter], names: Names) -> None:
+    """Grading these as printed answers would give everybody 0."""
+    uploads = [upload for submitter in submitters for upload in submitter.uploads if isinstance(upload.node, File)]
+    programs = Counter(upload.path[-1] for upload in uploads if names.is_program(upload.path[-1]))
+    has_answers = any(
+        u.typed or (not names.is_program(u.path[-1]) and names.match(u.path, canvas=u.canvas)) for u in uploads
+    )
+    if programs and not has_answers and not any(names.match([name]) for name in programs):
+        raise UsageError(
+            f"{path} holds programs, such as {some([name for name, _ in programs.most_common(2)])}, and no answers. "
+            "To run them, pass --player FILE:NAME for a Python function or class, or --agent COMMAND for any program"
+        )
+
+
+def _student(submitter: Submitter, key: str, names: Names, boards: Sequence[str]) -> Student:
+    if isinstance(names, ProgramNames):
+        handed, review = choose_program(submitter, names)
+        files, in_doubt = dict.fromkeys(boards, handed) if handed else {}, bool(review)
+    else:
+        files, review, in_doubt = choose(submitter, names)
     review = [*submitter.holds, *submitter.review, *review]
-    return Student(key, submitter.name, submitter.ids, files, tuple(review), held=overlooked or bool(submitter.holds))
+    return Student(key, submitter.name, submitter.ids, files, tuple(review), held=in_doubt or bool(submitter.holds))

@@ -24,7 +24,7 @@ _EMBEDDED = {"img", "iframe", "video", "object", "a"}
 _LONGEST_HEADING = 100
 
 _MOST = 5
-_CODE = "it is a program, and programs are never run: hand in what it prints"
+_CODE = "it is a program, which is run only with --player or --agent: hand in what it prints"
 
 
 class _MatchedFile(NamedTuple):
