@@ -1,6 +1,7 @@
 """exactmines generate"""
 
 import re
+import secrets
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,6 +23,7 @@ from .options import REPEATS, CellType, SizeType, json_option, seed_option, time
 from .output import EXIT_CODES, complain, print_json, progress
 
 _KINDS = {
+    "--course": ("file", set[str]()),
     "--vars": ("problem", {"--needs"}),
     "--catch": ("board", {"--size", "--mines", "--level", "--samples", "--risk"}),
     "--stuck": ("layout", {"--size", "--mines", "--needs", "--start", "--opening"}),
@@ -33,6 +35,9 @@ _KINDS = {
 
 
 @click.command("generate", short_help="Make layouts, or exercises and constraint problems with keys.")
+@click.option(
+    "--course", type=click.Choice(["cs50", "uci"]), help="Boards and a rubric to grade that course's programs."
+)
 @click.option("--size", type=SizeType(), metavar="WxH", help="Width and height, such as 30x16.")
 @click.option("--mines", type=click.IntRange(min=0), metavar="N", help="The mines on each board.")
 @click.option("--no-guess", is_flag=True, help="Layouts that one click, stored in the file, solves.")
@@ -64,8 +69,8 @@ _KINDS = {
 def command(out: str, prefix: str | None, as_json: bool, **asked: Any) -> None:
     """Make layouts, positions with an answer key, or constraint problems with one.
 
-    All but --vars need --size and --mines. The files go in DIR and their keys in DIR/key. The exit code is 2 for a
-    request that plainly cannot be met, and 3 if the attempts or the time run out; the files made by then are kept.
+    All but --vars and --course need --size and --mines. The files go in DIR and their keys in DIR/key. The exit code is
+    2 for a request that plainly cannot be met, and 3 if the attempts or the time run out. The files made by then stay.
     """
     kind = _kind(asked)
     noun, folder = _KINDS[kind][0], Path(out)
@@ -73,6 +78,9 @@ def command(out: str, prefix: str | None, as_json: bool, **asked: Any) -> None:
         raise UsageError("--out needs the name of a folder")
     if prefix is not None and not re.fullmatch(r"\w[\w-]{0,99}", prefix):
         raise UsageError(f"--prefix takes up to 100 letters, digits, _ and -, with no - first, not {prefix!r}")
+    if kind == "--course":
+        _write_kit(asked, folder, as_json)
+        return
     keyed, count = noun != "layout", None if kind == "--catch" else asked["count"]
     check_folder(folder / KEYS if keyed else folder)
     made, stop = _write(_files(kind, prefix or noun, asked), folder, count)
@@ -102,6 +110,26 @@ def _kind(asked: dict[str, Any]) -> str:
     if missing := sorted(takes & {"--size", "--mines"} - given, reverse=True):
         raise click.UsageError(f"Missing option '{missing[0]}'.")
     return kind
+
+
+def _write_kit(asked: dict[str, Any], folder: Path, as_json: bool) -> None:
+    from exactmines.grading.kits.files import grade_options, write_kit
+
+    source = click.get_current_context().get_parameter_source
+    given = {
+        name for name in ("seed", "count", "window", "prefix") if source(name) != click.core.ParameterSource.DEFAULT
+    }
+    if stray := given - {"seed"}:
+        raise UsageError(f"--{min(stray)} does not go with --course")
+    # With the usual seed, any student could make the same kit and its key.
+    seed = asked["seed"] if given else secrets.randbits(48)
+    files = write_kit(asked["course"], folder, seed, asked["timeout"])
+    if as_json:
+        print_json({"status": "generated", "files": list(map(str, files)), "seed": seed})
+        return
+    options = " ".join(f'"{word}"' if " " in word else word for word in grade_options(asked["course"], folder))
+    click.echo(printable(f"A kit of {counted(len(files), 'file')} in {folder}, from --seed {seed}. Keep both secret."))
+    click.echo(printable(f"Next: exactmines grade CLASS {options} --out graded"))
 
 
 def _files(kind: str, prefix: str, asked: dict[str, Any]) -> Iterator[Handout]:

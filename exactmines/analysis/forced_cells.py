@@ -110,8 +110,8 @@ def _solve_locally(board: Board, level: str, window: int, context: SearchContext
         if level == "subset":
             frontier.apply_counts(context.deadline)  # the same rules, on the whole board at once
             marks, system = frontier.marks(), frontier.system(context.deadline)
-            for number, mine in decide_by_subsets(system.constraints, context.deadline):
-                found[system.names[number - 1]] = mine
+            for sentence in decide_by_subsets(system.constraints, context.deadline):
+                found |= {system.names[number - 1]: sentence.need > 0 for number in sentence.variables}
         elif level == "window":
             # What a window forces, all clues force too: no other cell needs a look.
             for mine, cells in ((False, whole.safe), (True, whole.mines)):

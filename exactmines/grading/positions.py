@@ -16,6 +16,7 @@ from ..core.board import FLAG, Board, Cell, on_grid
 from ..core.errors import Contradiction, TooHard, UsageError
 from ..core.limits import Deadline
 from ..formats import Reading
+from ..strategies.cs50 import as_told
 from .bugs import KnownBugs
 from .conventions import Fit, fits_of
 from .marking import (
@@ -28,6 +29,7 @@ from .marking import (
     fully_understood,
     in_our_terms,
     with_lines,
+    with_own_name,
     with_own_name_in_full,
     with_reading,
     with_reason,
@@ -38,6 +40,7 @@ from .programs.program import FileTrial, PositionTrial
 from .programs.running import BoardTrials
 from .rubric import Terms
 from .scoring import balance, score_claims
+from .sentences import SentenceChains
 
 if TYPE_CHECKING:
     from .sampling import Sampler
@@ -89,6 +92,7 @@ class PositionTask(Task):
             )
         )
         self._known_bugs = cache(lambda checker: KnownBugs(checker, timeout))
+        self._chains = cache(lambda untold: SentenceChains(as_told(board, untold), Deadline(timeout)))
         self._sampler = cache(self._make_sampler)
         # Students share their mistakes, so each remark is made once.
         self._on_fault, self._on_miss = cache(self._fault_remark), cache(self._miss_remark)
@@ -96,6 +100,8 @@ class PositionTask(Task):
     def prepare(self, terms: Terms) -> list[str]:
         try:
             self._checker(terms)
+            if terms.level == "subset":
+                self._chains(terms.untold)
         except Contradiction as conflict:
             conflict.args = (Reading(self._board, caution=self._caution).cautioned(conflict),)
             raise
@@ -234,10 +240,12 @@ class PositionTask(Task):
             shown = "flagged" if symbol == FLAG else "known to be safe" if symbol == "S" else "open"
             return Remark("wrong", [f"{claimed}, but it is {shown}."], board, fault.cell, counterexample=layout)
         remark = Remark("wrong", [f"{claimed}."], board, fault.cell, counterexample=layout)
-        return with_reason(remark, why, terms.coordinates)
+        return self._by_sentences(remark, terms) or with_reason(remark, why, terms.coordinates)
 
     def _miss_remark(self, cell: Cell, terms: Terms) -> Remark:
         missed = f"You said nothing about {with_own_name_in_full(cell, self._board.height, terms.coordinates)}."
+        if remark := self._by_sentences(Remark("missed", [missed], self._board, cell), terms):
+            return remark
         try:
             why = self._checker(terms).reason(cell, timeout=self._timeout)
         except TooHard:
@@ -245,6 +253,13 @@ class PositionTask(Task):
         if why is None:
             return Remark("missed", [missed, "Finding its reason took too long."], self._board, cell)
         return with_reason(Remark("missed", [missed], self._board, cell), why, terms.coordinates)
+
+    def _by_sentences(self, remark: Remark, terms: Terms) -> Remark | None:
+        """`remark`, with a reason that a program at level subset could have found, if that is the level."""
+        if terms.level != "subset":
+            return None
+        spell = partial(with_own_name, height=self._board.height, coordinates=terms.coordinates)
+        return self._chains(terms.untold).explained(remark, spell)
 
     def _on_bad_luck(self, fault: Fault, terms: Terms) -> list[str]:
         """How often a sampler that is coded correctly makes this claim."""

@@ -4,6 +4,7 @@ The games are stated in a `.task` file among the boards, and the thresholds in t
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -15,7 +16,7 @@ from typing import Any, NamedTuple
 from ..analysis.explain import explain
 from ..analysis.forced_cells import solve
 from ..claims.coordinates import Coordinates
-from ..core.board import Board, whole_number
+from ..core.board import Board, Cell, whole_number
 from ..core.errors import TooHard, UsageError
 from ..core.files import naming_input
 from ..core.layout import Layout
@@ -32,6 +33,7 @@ from .programs.program import GameRecord, GameTrial
 from .programs.running import BoardTrials
 from .rubric import Terms
 from .scoring import plain_number
+from .sentences import SentenceChains
 
 MOST_GAMES = 10_000
 _KEYS = ("games", "width", "height", "mines", "seed", "opening", "layouts", "hints")
@@ -105,7 +107,7 @@ class SeriesTask(ProgramTask):
         if failed:
             number, run = failed[0]
             mark = replace(mark, failure=f"Game {number}: {failure_in_words(run)}", details=run.details)
-        return ProvisionalMark(replace(mark, remarks=self._needless_losses(runs)))
+        return ProvisionalMark(replace(mark, remarks=self._needless_losses(runs, terms)))
 
     @cached_property
     def _ours(self) -> _Totals:
@@ -130,30 +132,26 @@ class SeriesTask(ProgramTask):
             )
         return figures
 
-    def _needless_losses(self, runs: Sequence[Run]) -> list[Remark]:
-        """The first few games that were lost while a cell was provably safe. Any other loss may be bad luck."""
+    def _needless_losses(self, runs: Sequence[Run], terms: Terms) -> list[Remark]:
+        """The first few games that were lost though the level could prove better. Any other may be bad luck."""
         remarks: list[Remark] = []
         for number, (run, layout) in enumerate(zip(runs, self._layouts), 1):
-            if len(remarks) == FIRST_FEW:
-                break
-            if run.answer is None or (record := GameRecord(*run.answer)).outcome != "lost":
-                continue
-            board, (row, col), deadline = (
-                Board(record.rows, len(layout.mines)),
-                record.moves[-1][1],
-                Deadline(self._timeout),
-            )
-            try:
-                result = solve(board, timeout=deadline)
-                cell = (row, col) if (row, col) in result.mines else min(result.safe, default=None)
-                why = None if cell is None else explain(board, cell, timeout=deadline)
-            except TooHard:
-                continue
-            if why is not None:
-                needless = "which was provably a mine" if cell == (row, col) else f"though {cell} was provably safe"
-                sentence = f"Game {number} was lost on {row, col}, {needless}."
-                remarks.append(with_reason(Remark("fatal", [sentence], board, cell), why, Coordinates()))
+            if len(remarks) < FIRST_FEW and run.answer and (record := GameRecord(*run.answer)).outcome == "lost":
+                board, (row, col) = Board(record.rows, len(layout.mines)), record.moves[-1][1]
+                with suppress(TooHard):
+                    remarks += filter(None, [_on_loss(number, board, (row, col), terms, Deadline(self._timeout))])
         return remarks
+
+
+def _on_loss(number: int, board: Board, fatal: Cell, terms: Terms, deadline: Deadline) -> Remark | None:
+    result = solve(board, level=terms.level, window=terms.window, timeout=deadline)
+    if (cell := fatal if fatal in result.mines else min(result.safe, default=None)) is None:
+        return None
+    needless = "which was provably a mine" if cell == fatal else f"though {cell} was provably safe"
+    remark = Remark("fatal", [f"Game {number} was lost on {fatal}, {needless}."], board, cell)
+    if terms.level == "subset":
+        return SentenceChains(board, deadline).explained(remark)
+    return with_reason(remark, explain(board, cell, timeout=deadline), Coordinates())
 
 
 def _score(totals: _Totals, games: int, terms: Terms, *, hints: bool) -> tuple[Fraction, str]:

@@ -10,6 +10,8 @@ from ..formats import IsLayout, ReadOptions, decode, load_bytes, parse_layout, r
 from ..formats.problems import looks_like_problem, parse_problem
 from ..formats.source import picture_kind
 from .games import GameTask
+from .kits.checks import ChecksTask
+from .kits.cs50 import CHECKS
 from .marking import ProgramTask
 from .positions import PositionTask
 from .problems import ProblemTask
@@ -64,7 +66,11 @@ def _stated_task(file: Path, text: str, timeout: float | None) -> ProgramTask:
         settings = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"this is not TOML: {error}") from None
-    return SeriesTask(settings, file, timeout)
+    if "check" not in settings:
+        return SeriesTask(settings, file, timeout)
+    if len(settings) > 1 or str(settings["check"]) not in CHECKS:
+        raise UsageError(f"check must be the only key, and be one of {', '.join(CHECKS)}")
+    return ChecksTask(CHECKS[settings["check"]]())
 
 
 def _check_is_a_task(board: Board) -> None:

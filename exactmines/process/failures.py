@@ -13,32 +13,32 @@ _OUR_FILES = (f"{Path(__file__).parents[1]}{os.sep}", "<frozen", importlib.__fil
 
 
 class CodeFailed(Exception):
-    """Somebody's code gave no answer, by its own fault. `where` is the line that raised, if one did.
+    """Somebody's code gave no answer, by its own fault. `where` is its line, if known, and `trace` shows the calls.
 
     The message says what it did, as in "ended with exit code 1", and the caller puts its name for the code in front.
     """
 
-    def __init__(self, message: str, where: str | None = None) -> None:
+    def __init__(self, message: str, where: str | None = None, trace: Sequence[str] = ()) -> None:
         super().__init__(message)
-        self.where = where
+        self.where, self.trace = where, trace
 
 
 class TookTooLong(CodeFailed):
-    """Somebody's code was still running after the `seconds` that it was allowed."""
+    """Somebody's code was still running after the `seconds` that it was allowed. `stop` tells where it was."""
 
-    def __init__(self, seconds: float) -> None:
-        super().__init__(f"ran past the time limit of {seconds:g} s")
+    def __init__(self, seconds: float, stop: CodeFailed | None = None) -> None:
+        super().__init__(f"ran past the time limit of {seconds:g} s", *((stop.where, stop.trace) if stop else ()))
         self.seconds = seconds
 
 
 class CodeRaised(CodeFailed):
-    """The code raised an error. `classes` names its type and that type's bases. `trace` shows the lines behind it."""
+    """The code raised an error. `classes` names its type and that type's bases."""
 
     def __init__(self, text: str, classes: Sequence[str], places: Sequence[tuple[str, int, str, str]]) -> None:
         lines = [(printable(f"{file}, line {line}, in {name}"), printable(code)) for file, line, name, code in places]
-        super().__init__(f"raised {printable(text)}", lines[-1][0] if lines else None)
+        trace = [text for where, code in lines for text in (where, f"    {code}")]
+        super().__init__(f"raised {printable(text)}", lines[-1][0] if lines else None, trace)
         self.classes = tuple(classes)
-        self.trace = [text for where, code in lines for text in (where, f"    {code}")]
 
 
 def is_error(error: Exception, *kinds: type[Exception]) -> bool:

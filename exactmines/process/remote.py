@@ -3,7 +3,8 @@
 Its classes, functions and instances arrive as stand-ins that pass each call on. So the adapters that drive a strategy
 or a player in our own process work unchanged, and stay outside the sandbox with the layouts and the marks.
 
-Each request and reply is a line of JSON, which unlike a pickle can run no code here. `guest/remote_calls.py` answers:
+Each request and reply is a line of JSON, which unlike a pickle can run no code here. `guest/remote_calls.py` answers. A
+request has the seconds that are left, followed by one of:
 
     ["import", file]   ["get", handle, name]   ["call", handle, method or null, arguments, keywords]
     ["fork", seed]     a copy of the process answers from here on, so that no task sees what another has left behind
@@ -35,6 +36,7 @@ from .sandbox import Workspace
 _ANY_LINE = re.compile(rb"^.+$", re.MULTILINE)
 _COMMAND = sys.executable, "-c", "import remote_calls; remote_calls.main()"
 _CAN_FORK = hasattr(os, "fork")
+_GRACE = 0.5  # seconds after the limit, in which the code can still say which line it was on
 
 
 class RemoteModule:
@@ -77,7 +79,9 @@ class RemoteModule:
             return self._decoded_reply(self._exchange(request))
         except CodeFailed as failed:
             self.failure = failed
-            if not isinstance(failed, CodeRaised):
+            if isinstance(failed, TookTooLong) and failed.trace:  # it has stopped, so its objects can still be read
+                self._deadline = Deadline(_GRACE)
+            elif not isinstance(failed, CodeRaised):
                 self.close()
             raise
         except BaseException:  # a reply may be left unread
@@ -100,18 +104,24 @@ class RemoteModule:
     def _exchange(self, request: Sequence[object]) -> bytes:
         if (program := self._program) is None:
             raise self.failure or process_ended(None)
-        program.send(json.dumps(request) + "\n")
-        if not program.wait(lambda: program.has_line(_ANY_LINE), self._deadline.remaining() or 0):
+        seconds = max(self._deadline.remaining() or 0, 0.001)
+        program.send(json.dumps([seconds, *request]) + "\n")
+        if not program.wait(lambda: program.has_line(_ANY_LINE), seconds + _GRACE):
             raise TookTooLong(self._seconds)
         return program.take_line()
 
     def _decoded_reply(self, line: bytes) -> Any:
         """The code shares its process with what replies, so a reply may be anything."""
+        failure: CodeFailed
         try:
             kind, content = json.loads(line)
-            if kind == "value":
+            if kind == "value" and self._deadline.reached() != "time":
                 return self._decoded(content)
-            failure = CodeRaised(**content) if kind == "raised" else process_ended(int(content))
+            raised = CodeRaised(**content) if kind == "raised" else None
+            if self._deadline.reached() == "time":  # whatever the reply, since the code may have caught the alarm
+                failure = TookTooLong(self._seconds, raised)
+            else:
+                failure = raised or process_ended(int(content))
         except (ValueError, TypeError, LookupError, RecursionError, OverflowError):
             failure = CodeFailed("returned something that cannot be read")
         raise failure

@@ -57,7 +57,9 @@ class StudentProgram:
                     return Run(failure=f"has no {self._how.name} in {self._how.file}", started=False)
                 run = work(module, code)
                 # An adapter has only a sentence for the failure, and knows nothing of the student's lines.
-                cause = TookTooLong(seconds) if run.timed_out else self._module.failure
+                cause = self._module.failure
+                if run.timed_out and not isinstance(cause, TookTooLong):
+                    cause = TookTooLong(seconds)
                 return self._failed(cause, seconds, run.answer) if run.failure and cause else run
         except CodeFailed as failed:
             return self._failed(failed, seconds)
@@ -81,16 +83,17 @@ class StudentProgram:
                 run = self._failed(failed, seconds)
             return run._replace(silent=not output and not run.timed_out)
 
-    def play(self, game: Callable[[Player], Run], seed: str, seconds: float) -> Run:
+    def play(self, game: Callable[[Player, Deadline], Run], seed: str, seconds: float) -> Run:
         """The run that `game` makes of the program as a player."""
         if self.is_python:
-            return self.call(lambda _module, code: game(as_player(code)), seed, seconds)
+            # `call` keeps the time, and can tell where the code was. The game's own clock must not come first.
+            return self.call(lambda _module, code: game(as_player(code), Deadline(seconds + 1)), seed, seconds)
         if unready := self._prepare(seconds):
             return unready
         if self._agent is None or self._agent.move_timeout != seconds:
             self._end_agent()
             self._agent = ProgramPlayer(self._how.agent, move_timeout=seconds, start=self._workspace.start)
-        run = game(self._agent)
+        run = game(self._agent, Deadline(seconds))
         return run._replace(kept_waiting=self._was_kept_waiting(seconds), details=_without_noise(run.details))
 
     def close(self) -> None:
@@ -121,7 +124,7 @@ class StudentProgram:
         return self._cannot_load
 
     def _failed(self, failed: CodeFailed, seconds: float, answer: Any = None) -> Run:
-        lines = failed.trace if isinstance(failed, CodeRaised) else self._printed.last_lines(SHOWN_LINES)
+        lines = failed.trace or self._printed.last_lines(SHOWN_LINES)
         return Run(
             answer,
             failure=f"{failed} ({failed.where})" if failed.where else str(failed),
@@ -200,8 +203,8 @@ class GameTrial(NamedTuple):
     def run(self, program: StudentProgram) -> Run:
         return program.play(self._play, self.label, self.seconds)
 
-    def _play(self, player: Player) -> Run:
-        deadline, moves = Deadline(self.seconds), []
+    def _play(self, player: Player, deadline: Deadline) -> Run:
+        moves = []
         table = table_for(self.layout, player, deadline, seed=self.hint_seed or 0, guess=self.hint_seed is None)
         supervised = Supervised(player, deadline, hints=table.gives_hints)
         with suppress(TooHard):  # the time ran out between two of its moves
@@ -211,11 +214,8 @@ class GameTrial(NamedTuple):
         record = GameRecord(table.outcome, table.hints, supervised.seconds, moves, rows, player.must_win)
         if not timed_out and table.failure is None:
             return Run(record)
-        failure = (
-            str(TookTooLong(self.seconds))
-            if timed_out
-            else f"failed its game: {table.failure and table.failure.message}"
-        )
+        cause = table.failure and table.failure.message
+        failure = str(TookTooLong(self.seconds)) if timed_out else f"failed its game: {cause}"
         details = table.failure.details if table.failure else ""
         return Run(record, failure, details, silent=not table.state.played and not timed_out, timed_out=timed_out)
 

@@ -8,6 +8,7 @@ import linecache
 import operator
 import os
 import reprlib
+import signal
 import sys
 import traceback
 from collections.abc import Iterator, Set
@@ -20,15 +21,21 @@ _FOLDER = Path.cwd()
 _objects: list[Any] = []  # by handle; the first is the module
 
 
+class OutOfTime(BaseException):
+    """Raised in code that has used up its time, only to learn which line it is on. The other end keeps the time."""
+
+
 def main() -> None:
     # The code may print and read, so the pipes are moved off the standard streams.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    if hasattr(signal, "setitimer"):
+        signal.signal(signal.SIGALRM, _on_alarm)
     for line in requests:
-        kind, *arguments = json.loads(line)
+        seconds, kind, *arguments = json.loads(line)
         if kind != "fork":
-            _reply(replies, _outcome(kind, arguments))
+            _reply(replies, _outcome(kind, arguments, seconds))
         elif child := os.fork():
             _reply(replies, ["ended", os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])])
         else:
@@ -40,10 +47,10 @@ def _serve_fork(requests: IO[bytes], replies: IO[bytes], seed: str) -> NoReturn:
         sys.modules["sitecustomize"].reseed(seed)
         _reply(replies, ["value", None])
         for line in requests:
-            kind, *arguments = json.loads(line)
+            seconds, kind, *arguments = json.loads(line)
             if kind == "end":
                 break
-            _reply(replies, _outcome(kind, arguments))
+            _reply(replies, _outcome(kind, arguments, seconds))
     finally:
         os._exit(0)
 
@@ -55,11 +62,24 @@ def _reply(replies: IO[bytes], message: object) -> None:
     replies.flush()
 
 
-def _outcome(kind: str, arguments: list[Any]) -> list[Any]:
+def _outcome(kind: str, arguments: list[Any], seconds: float) -> list[Any]:
     try:
-        return ["value", _encoded(_ACTIONS[kind](*arguments))]
+        try:
+            _set_alarm(seconds)
+            return ["value", _encoded(_ACTIONS[kind](*arguments))]
+        finally:
+            _set_alarm(0)
     except BaseException as error:
         return ["raised", _described(error)]
+
+
+def _set_alarm(seconds: float) -> None:
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+
+
+def _on_alarm(_signal: int, _frame: object) -> NoReturn:
+    raise OutOfTime
 
 
 def _import(file: str) -> Any:
@@ -88,11 +108,9 @@ def _decoded(value: Any) -> Any:
     kind, *parts = value
     if kind == "board":
         return importlib.import_module("exactmines").Board(*parts)
-    return (
-        _objects[parts[0]]
-        if kind == "object"
-        else {"tuple": tuple, "list": list, "set": set}[kind](map(_decoded, parts))
-    )
+    if kind == "object":
+        return _objects[parts[0]]
+    return {"tuple": tuple, "list": list, "set": set}[kind](map(_decoded, parts))
 
 
 def _encoded(value: Any) -> Any:

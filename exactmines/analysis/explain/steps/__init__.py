@@ -12,7 +12,7 @@ from .rules import Clue, Known, Premises, RuleUse, apply, given, read_clue
 from .search import Case, Proof, prove
 from .words import StepWords, pattern_sentence
 
-__all__ = ["Chain", "Premises", "Step", "forced", "impossible", "steps_of"]
+__all__ = ["MOST_STEPS", "Chain", "Premises", "Step", "forced", "impossible", "steps_of"]
 
 MOST_STEPS = 60
 MOST_CLUES = 200
