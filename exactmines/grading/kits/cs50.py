@@ -22,24 +22,24 @@ CHECKS = {
 }
 """What `check` may name in a task's file."""
 
-_CHECK_POINTS = {"sentence": 15, "moves": 15, "rules": 20, "whole-boards": 10}
+_CHECK_TERMS = {"sentence": (15, 2), "moves": (15, 5), "rules": (20, 2), "whole-boards": (10, 2)}  # points, seconds
 _POSITIONS = {"zeros": (2, 2), "count": (4, 3), "subset": (7, 2)}  # how many, and the points for each
-_FIELDS = (8, 8, 10), (12, 5, 10), (5, 12, 10), (10, 10, 16)  # width, height and mines
+_FIELDS = (8, 8, 10), (12, 5, 10), (5, 12, 10), (9, 9, 13)  # width, height and mines
 _GAMES, _GAME_POINTS = 8, 10
 
 _RUBRIC = """\
 # The rubric of the CS50 kit. Change the points as you like.
 level = "subset"
-seconds = 5  # for a position or a case; a right program takes a small part of one
+seconds = 5  # for one position, case or game; a right program seldom takes a tenth of its time
 """
 
 
 def kit_files(seed: int, timeout: float | None) -> Iterator[tuple[str, str]]:
     """The path and the text of each file."""
     seeds, fields, rubric = Random(seed), cycle(_FIELDS), [_RUBRIC]
-    for name, points in _CHECK_POINTS.items():
+    for name, (points, seconds) in _CHECK_TERMS.items():
         yield f"boards/check-{name}.task", f'check = "cs50-{name}"'
-        rubric.append(f"[boards.check-{name}]\npoints = {points}\n")
+        rubric.append(f"[boards.check-{name}]\npoints = {points}\nseconds = {seconds}\n")
     for level, (count, points) in _POSITIONS.items():
         exercises = [
             exercise

@@ -1,8 +1,8 @@
 """The cases for CS50's class `Sentence`, and for `make_safe_move` and `make_random_move`."""
 
 import reprlib
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Callable, Iterator, Set
+from itertools import chain, product
 from typing import Any
 
 from ...claims.crosscheck import Claims
@@ -32,7 +32,7 @@ SWAPPED = Bug(
 )
 LAST_LINE = Bug(
     "A random move that never reaches the last row or column",
-    "Your make_random_move() found no move when the only one left was in the last row or column.",
+    "Your make_random_move() found no move when the only ones left were in the last row or column.",
     "range(n) and randrange(n) already stop at n - 1, so give them the height and the width as they are.",
 )
 GIVES_UP = Bug(
@@ -53,7 +53,7 @@ def sentence_cases() -> list[Case]:
 
 def move_cases() -> list[Case]:
     """A cell that is walled in by mines can be reached only by a random move."""
-    walled_in = [(6, 6, (2, 2)), (4, 5, (0, 0)), (5, 10, (4, 1)), (10, 5, (1, 4)), (5, 10, (1, 9)), (10, 5, (9, 1))]
+    walled_in = [(5, 5, (4, 1)), (5, 5, (1, 4)), (5, 5, (0, 0)), (6, 6, (2, 2)), (10, 8, (8, 3)), (8, 10, (6, 9))]
     return [
         Case(_safe_moves, (4, 5)),
         Case(_no_safe_move, (4, 5)),
@@ -126,43 +126,55 @@ def _no_safe_move(_module: Any, agent_class: Any, height: int, width: int) -> No
 
 
 def _last_random_move(_module: Any, agent_class: Any, height: int, width: int, last: Cell) -> None:
-    agent = _told_all_but(agent_class, height, width, set(neighbours(last, height, width)), {last})
-    for _ in range(_ASKED):
-        if last in cells_in(agent.moves_made, "moves_made") | cells_in(agent.mines, "mines"):
-            return  # it counts its own choice as played, or add_knowledge has gone wrong
-        if (move := _move(agent, "make_random_move")) != last:
-            bug = LAST_LINE if last[0] == height - 1 or last[1] == width - 1 else GIVES_UP
-            only = f"On {_size(height, width)}, only {last} was neither played nor a known mine"
-            raise CaseFailed(f"{only}, but make_random_move() returned {move}.", _bug_of(move, height, width, bug))
+    """The cell `last` is left to the end, so there is a random move all the way."""
+    mines, agent = set(neighbours(last, height, width)), new_agent(agent_class, height, width)
+    taken = set(mines)
+    for played in chain(_playing(agent, height, width, mines, {last}), [None] * _ASKED):
+        taken.update(filter(None, [played]))
+        if (move := _move(agent, "make_random_move")) is not None:
+            _check_random_move(move, taken, height, width)
+            continue
+        # It may count its own choices as played. Or add_knowledge has gone wrong, which has cases of its own.
+        moves_made, _, known_mines = _state(agent)
+        if last not in (left := set(product(range(height), range(width))) - moves_made - known_mines):
+            return
+        in_last_lines = all(row == height - 1 or col == width - 1 for row, col in left)
+        text = f"On {_size(height, width)}, make_random_move() returned None, though {last} was still to be played."
+        raise CaseFailed(text, LAST_LINE if in_last_lines else GIVES_UP)
 
 
 def _no_random_move(_module: Any, agent_class: Any, height: int, width: int) -> None:
-    agent = _told_all_but(agent_class, height, width, {(0, 0), (2, 3)}, set())
+    agent = new_agent(agent_class, height, width)
+    list(_playing(agent, height, width, {(0, 0), (2, 3)}, set()))
     for _ in range(_ASKED):
         if (move := _move(agent, "make_random_move")) is not None:
-            text = (
-                f"On {_size(height, width)}, every cell was played or a known mine, but make_random_move() gave {move}."
-            )
-            raise CaseFailed(text, _bug_of(move, height, width, None))
+            _check_random_move(move, set(product(range(height), range(width))), height, width)
 
 
 def _first_random_moves(_module: Any, agent_class: Any, height: int, width: int) -> None:
     for _ in range(_ASKED):
-        move = _move(new_agent(agent_class, height, width), "make_random_move")
-        if move is None or not on_grid(move, height, width):
-            text = f"In a new game on {_size(height, width)}, make_random_move() returned {move}."
-            raise CaseFailed(text, _bug_of(move, height, width, GIVES_UP))
+        if (move := _move(new_agent(agent_class, height, width), "make_random_move")) is None:
+            raise CaseFailed(f"In a new game on {_size(height, width)}, make_random_move() returned None.", GIVES_UP)
+        _check_random_move(move, set(), height, width)
 
 
-def _told_all_but(agent_class: Any, height: int, width: int, mines: set[Cell], unplayed: set[Cell]) -> Any:
-    """An agent that knows the `mines`, and has played every other cell but the `unplayed`."""
-    agent = new_agent(agent_class, height, width)
+def _check_random_move(move: Cell, taken: Set[Cell], height: int, width: int) -> None:
+    returned = f"On {_size(height, width)}, make_random_move() returned {move}"
+    if move in taken:
+        raise CaseFailed(f"{returned}, which was played already or a known mine.")
+    if not on_grid(move, height, width):
+        swapped = on_grid(move, width, height) and not on_grid(move, 8, 8)  # else its size may be fixed at 8 by 8
+        raise CaseFailed(f"{returned}, which is off the board.", SWAPPED if swapped else None)
+
+
+def _playing(agent: Any, height: int, width: int, mines: Set[Cell], unplayed: Set[Cell]) -> Iterator[Cell]:
+    """Tell the agent the `mines`, and then the clue of every other cell but the `unplayed`. Yields each such cell."""
     for mine in sorted(mines):
         agent.mark_mine(mine)
-    for cell in product(range(height), range(width)):
-        if cell not in mines and cell not in unplayed:
-            agent.add_knowledge((cell[0], cell[1]), len(mines.intersection(neighbours(cell, height, width))))
-    return agent
+    for row, col in product(range(height), range(width)):
+        if (cell := (row, col)) not in mines and cell not in unplayed:
+            agent.add_knowledge(cell, sum(other in mines for other in neighbours(cell, height, width)))
+            yield cell
 
 
 def _move(agent: Any, method: str) -> Any:
@@ -172,12 +184,6 @@ def _move(agent: Any, method: str) -> Any:
 
 def _state(agent: Any) -> list[frozenset[Cell]]:
     return [cells_in(getattr(agent, name), name) for name in ("moves_made", "safes", "mines")]
-
-
-def _bug_of(move: Cell | None, height: int, width: int, if_none: Bug | None) -> Bug | None:
-    if move is None:
-        return if_none
-    return SWAPPED if on_grid(move, width, height) and not on_grid(move, height, width) else None
 
 
 def _size(height: int, width: int) -> str:
