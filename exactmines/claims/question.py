@@ -90,7 +90,7 @@ class CheckRecord(TypedDict):
     ignored_count: int
     not_understood: Annotated[list[NotUnderstoodLineRecord], "The first lines that may hold an unread claim."]
     not_understood_count: int
-    crash: Annotated[IgnoredLineRecord | None, "The first line of an error report, such as a stack trace."]
+    crash: Annotated[IgnoredLineRecord | None, "The line of a stack trace or other report that names the error."]
 
 
 @dataclass(kw_only=True)

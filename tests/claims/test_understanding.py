@@ -139,3 +139,27 @@ def test_an_assignment_needs_its_whole_line():
 def test_a_verbose_log_with_a_hint():
     read = read_moves("EXECUTING: Action[SUGGEST_SAFE_TILE]\n 0 | 1 1 . F\n 1 | . 2 1 .\nAction[OPEN|4,0]")
     assert (read.moves, read.not_understood_count) == ([(1, "hint", None), (4, "open", (4, 0))], 0)
+
+
+PYTHON_TRACE = 'Traceback (most recent call last):\n  File "a.py", line 2, in <module>\n    x[3]\n    ~^^^\n'
+JAVA_ERROR = 'Exception in thread "main" java.lang.ArrayIndexOutOfBoundsException: Index 9 out of bounds for length 9'
+JAVA_CAUSE = "Caused by: java.io.FileNotFoundException: board.txt"
+
+
+@pytest.mark.parametrize(
+    ("above", "error", "below"),
+    [
+        (PYTHON_TRACE, "IndexError: list index out of range, and more than fits a short quote", "Done"),
+        (PYTHON_TRACE, "StopIteration", ""),
+        (f"{PYTHON_TRACE}KeyError: 3\n\nDuring handling of it:\n\n{PYTHON_TRACE}", "solver.Stuck: no move", ""),
+        ('  File "a.py", line 1\n    def f(:\n          ^\n', "SyntaxError: invalid syntax", ""),
+        ("", JAVA_ERROR, "\tat A.main(A.java:3)"),
+        (f"{JAVA_ERROR}\n\tat A.main(A.java:3)\n", JAVA_CAUSE, "\tat A.read(A.java:9)\n\t... 1 more"),
+    ],
+)
+def test_a_crash_is_quoted_by_the_line_that_names_the_error(above, error, below):
+    report = f"{above}{error}\n{below}"
+    assert read_claims(f"(0,2) is safe\n{report}", BOARD).crash == (2 + above.count("\n"), error)
+    with pytest.raises(em.BoardError) as refusal:
+        read_claims(report, BOARD)
+    assert error in str(refusal.value)

@@ -10,7 +10,7 @@ from .claims import ClaimsRead, better_fit, claims_in_json, read_claims
 from .dialect import Dialect
 from .moves import MovesRead, read_moves
 from .statements import locate
-from .transcript import Ignored, NoAnswer, NotUnderstood, Read
+from .transcript import Ignored, NoAnswer, NotUnderstood, Read, error_line
 
 __all__ = [
     "AssignmentsRead",
@@ -23,6 +23,7 @@ __all__ = [
     "Read",
     "better_fit",
     "claims_in_json",
+    "error_line",
     "locate",
     "read_assignments",
     "read_claims",

@@ -61,6 +61,8 @@ _CRASH = re.compile(
 # Nearly every line lacks these, and they are quicker to look for.
 _MAYBE_CRASH = re.compile(r"[A-Z][A-Za-z]|\bat |error|exit|panic|dumped|terminat|stack|double free|\.rb:|time limit")
 _LONGEST_SEARCHED = 400
+_PYTHON_FRAME = re.compile(r'\s*+File "[^"]++", line \d')
+_PYTHON_ERROR = re.compile(r"(?:[\w<>]++\.)*+[A-Z_]\w*+(?::|\s*+$)")
 
 MOST_IGNORED, MOST_NOT_UNDERSTOOD, LONGEST_IGNORED = 30, 30, 120
 
@@ -109,8 +111,8 @@ class NoAnswer(BoardError):
 class Read:
     """How a file was read. It is `empty` if it says, by being blank or in words, that there is nothing to say.
 
-    `ignored` are the lines that stated nothing, be they noise or not understood. `crash` is the first line of an error
-    report.
+    `ignored` are the lines that stated nothing, be they noise or not understood. `crash` is the line of an error
+    report that names the error.
     """
 
     notes: Sequence[str]
@@ -243,6 +245,8 @@ class Transcript:
     def account(self, found: bool, what: str, example: str) -> dict[str, Any]:
         """The fields of a `Read`. Raises NoAnswer if nothing was `found`, unless the file clearly means that."""
         self._ignored.sort(key=lambda line: line[0])
+        if self._crash:
+            self._crash = _named_error(self.text.split("\n"), self._crash)
         if not found and (error := self._unreadable(what, example)):
             raise error
         if self._crash:
@@ -271,7 +275,7 @@ class Transcript:
     def _unreadable(self, what: str, example: str) -> NoAnswer | None:
         """Why a file that states nothing cannot be taken to mean that. It quotes the likeliest try at an answer."""
         if self._crash:
-            cause = f"the program crashed with {quoted(self._crash.text)}"
+            cause = f"the program crashed with {self._crash.text!r}"
             return self.refusal(f"found no {what}: {cause}", self._crash.line)
         unread = [line for line in self._ignored if line[0] not in self.skipped]
         suspects = [(number, text) for no_cell, number, text in sorted(self._doubts) if not no_cell]
@@ -330,6 +334,24 @@ def _plain_text(data: bytes | str) -> str:
     if code := _CODE.search(f"\n{text}\n"):
         raise BoardError("this is a program, and not its output", line=text.count("\n", 0, code.start()) + 1)
     return text
+
+
+def error_line(text: str) -> Ignored | None:
+    """The line that names the error, if `text` holds an error report."""
+    lines = text.split("\n")
+    first = next((Ignored(number, _cut(line)) for number, line in enumerate(lines, 1) if _is_crash(line)), None)
+    return first and _named_error(lines, first)
+
+
+def _named_error(lines: Sequence[str], first: Ignored) -> Ignored:
+    """Most reports name the error in their `first` line: Python's do below the frames, and Java's in the last cause."""
+    named, below_frame = first, False
+    for number, line in enumerate(lines[first.line - 1 :], first.line):
+        if _PYTHON_FRAME.match(line):
+            below_frame = True
+        elif line.startswith("Caused by: ") or (below_frame and _PYTHON_ERROR.match(line)):
+            named, below_frame = Ignored(number, _cut(line)), False
+    return named
 
 
 def _is_crash(line: str) -> bool:
