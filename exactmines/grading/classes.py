@@ -1,5 +1,6 @@
 """Grading a whole class, from the download to the output folder, and the summary that the instructor is shown."""
 
+import shlex
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
@@ -13,6 +14,7 @@ from ..core.errors import UsageError
 from ..core.files import naming_input
 from ..core.phrases import counted, name_list
 from ..formats import ReadOptions, load_bytes
+from .concerns import board_concerns, repeated_failures, which_boards
 from .exports import grades_csv, grades_json, gradescope_results, page_names, prairielearn_results
 from .gradebook import Gradebook
 from .marking import ProgramTask, Task, grade_student, marker_of_files, marker_of_runs
@@ -107,7 +109,7 @@ def grade_class(job: GradingJob, progress: Progress, warn: Callable[[str], None]
             notes += [f"the rubric names a student {name!r}, who is not in the class" for name in strangers]
         stems = page_names([student.key for student in found.students])
         out.reserve(["grades.csv", "grades.json", "report.html", *(f"feedback/{stem}.html" for stem in stems.values())])
-        grades, pages = [], Pages()
+        grades, pages, wanted = [], Pages(), _program_in_words(how) if how else None
         runner = how and ClassRunner(how, stack.enter_context(open_store(job.out)))
         entries = {s.key: partial(_entry, s, tasks, rubric, own.get(s.key, ()), how) for s in found.students if s.files}
         if runner is not None:
@@ -122,7 +124,7 @@ def grade_class(job: GradingJob, progress: Progress, warn: Callable[[str], None]
                 marker = marker_of_files(tasks)
                 if runner is not None and student.files:
                     marker = marker_of_runs(tasks, partial(runner.runs, entries[student.key]()))
-                grade = grade_student(student, tasks, marker, rubric, own.get(student.key, ()), f"{stem}.html")
+                grade = grade_student(student, tasks, marker, rubric, own.get(student.key, ()), f"{stem}.html", wanted)
                 out.add(f"feedback/{grade.page}", pages.student(grade))
                 if job.results is not None:
                     out.add("results.json" if found.single else f"results/{stem}.json", RESULTS[job.results](grade))
@@ -145,7 +147,8 @@ def summary(job: GradingJob, outcome: GradedClass) -> list[str]:
     statuses = Counter(mark.status.replace("_", " ") for grade in grades for mark in grade.marks)
     scores = [float(grade.score) for grade in grades if grade.score is not None]
     files = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    lines = [f"{counted(len(grades), 'student')}. Their files: {files}"]
+    subject = "Their programs, board by board" if any(grade.ran for grade in grades) else "Their files"
+    lines = [f"{counted(len(grades), 'student')}. {subject}: {files}"]
     if len(grades) == 1:
         lines += _board_lines(grades[0])
     elif scores:
@@ -203,6 +206,13 @@ def _program_names(job: GradingJob, how: HowToRun) -> ProgramNames:
     return ProgramNames(how.file, [*(how.build or "").split(), *how.agent], overlay)
 
 
+def _program_in_words(how: HowToRun) -> str:
+    if how.file is not None:
+        return f"{how.name} in a file named {how.file}"
+    built = f' after "{how.build}"' if how.build else ""
+    return f'a program that starts with "{shlex.join(how.agent)}"{built}'
+
+
 def _entry(
     student: Student, tasks: Mapping[str, ProgramTask], rubric: Rubric, own: Sequence[Sheet], how: HowToRun | None
 ) -> ProgramEntry:
@@ -216,8 +226,7 @@ def _needs_a_look(outcome: GradedClass) -> list[str]:
     lines = []
     for grade in outcome.grades:
         lines += [f"{grade.student.key}: {line}" for line in grade.student.review]
-        for mark in grade.marks:
-            lines += [f"{grade.student.key}, {mark.name}: {line}" for line in mark.concerns]
+        lines += [f"{grade.student.key}, {which_boards(marks, grade)}: {line}" for line, marks in board_concerns(grade)]
     return lines + [f"{stray}: belongs to no student" for stray in outcome.strays]
 
 
@@ -233,7 +242,12 @@ def _shape_lines(grades: list[Grade]) -> list[str]:
 
 
 def _board_lines(grade: Grade) -> list[str]:
+    """A line for each board, or one for all those on which the same went wrong."""
+    repeats = {group.marks[0].name: group.marks for group in repeated_failures(grade)}
+    later = {mark.name for marks in repeats.values() for mark in marks[1:]}
     return [
-        f"  {mark.name}: {'no score' if mark.score is None else f'{float(mark.score):.3f}'}. {mark.summary}"
+        f"  {which_boards(repeats.get(mark.name, [mark]), grade)}: "
+        f"{'no score' if mark.score is None else f'{float(mark.score):.3f}'}. {mark.summary}"
         for mark in grade.marks
+        if mark.name not in later
     ]

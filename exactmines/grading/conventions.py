@@ -125,6 +125,6 @@ def _likeness(convention: Convention, terms: Terms) -> int:
 def _other_coordinates(better: Convention, terms: Terms, score: str) -> str:
     axes = f', with axes = "{better.axes}"' if better.axes != terms.axes else ""
     return (
-        f"The file fits far better as {better.coordinates}{axes}, and would then get {score}. "
+        f"The answer fits far better as {better.coordinates}{axes}, and would then get {score}. "
         f"It was read as declared: {terms.coordinates}."
     )

@@ -16,6 +16,7 @@ from fractions import Fraction
 
 from ..analysis.explain.report import step_lines
 from ..core.phrases import joined
+from .concerns import board_concerns, which_boards
 from .model import VISIBILITIES, Grade, Mark
 
 _COLUMNS = ("student", "name", "ids", "status", "score", "points", "possible", "late")
@@ -100,15 +101,9 @@ def _row(grade: Grade) -> list[str]:
         "yes" if grade.late else "no",
         *(cell for mark in grade.marks for cell in (_figure(mark.score), mark.status)),
         grade.page,
-        " | ".join([*student.review, *(f"{mark.name}: {line}" for mark in grade.marks for line in _review(mark))]),
-    ]
-
-
-def _review(mark: Mark) -> list[str]:
-    """A file that could not be marked has its cause in the summary."""
-    return [
-        *([mark.summary] if mark.score is None and mark.status in ("unreadable", "too_large") else []),
-        *mark.review,
+        " | ".join(
+            [*student.review, *(f"{which_boards(marks, grade)}: {line}" for line, marks in board_concerns(grade))]
+        ),
     ]
 
 
@@ -168,9 +163,10 @@ def _board(mark: Mark) -> dict[str, object]:
         "possible": _number(mark.points),
         "summary": mark.summary,
         "file": mark.file,
+        "coordinates": mark.coordinates._asdict() if mark.coordinates and mark.kind.has_board else None,
         "late": mark.late,
         "notes": list(mark.notes),
-        "review": _review(mark),
+        "review": mark.concerns,
     }
 
 
@@ -200,19 +196,24 @@ def _prairielearn_test(mark: Mark) -> dict[str, object]:
     if mark.visibility == "visible":
         return {**scores, "message": mark.summary, "output": "\n".join(_details(mark))}
     counts = ", ".join(f"{len(getattr(mark, kind))} {kind}" for kind in ("correct", "missed", "unproven", "wrong"))
-    return {**scores, "message": f"{counts}." if mark.status != "missing" else mark.summary}
+    return {**scores, "message": f"{counts}." if mark.status != "missing" else f"{mark.summary} {mark.advice}".strip()}
 
 
 def _overview(grade: Grade) -> str:
     """A student may see this text whatever the visibility, so it says nothing of the marks."""
     waiting = [mark.name for mark in grade.marks if mark.score is None]
     notice = [f"NOT FINAL: no score for {joined(waiting)}. Hand in again, or ask the instructor."] if waiting else []
-    return "\n".join([*notice, f"Cells were read as {grade.coordinates}.", *grade.student.review])
+    declared = grade.boards_by_coordinates
+    cells = [
+        f"Cells were read as {coordinates}{f', on {which_boards(marks, grade)}' * (len(declared) > 1)}."
+        for coordinates, marks in declared.items()
+    ]
+    return "\n".join([*notice, *cells, *grade.student.review])
 
 
 def _details(mark: Mark) -> list[str]:
     lines = [f"File: {mark.file}{' (late)' if mark.late else ''}"] if mark.file else []
-    lines += [*filter(None, [mark.failure, mark.details]), *mark.notes, *mark.review]
+    lines += [*filter(None, [mark.failure, mark.details, mark.advice]), *mark.notes, *mark.review]
     for remark in mark.remarks:
         lines += [f"{remark.kind.capitalize()}: {' '.join(remark.sentences)}", *step_lines(remark.steps)]
     lines += [f"Ignored line {ignored.line}: {ignored.text}" for ignored in mark.ignored]

@@ -159,6 +159,7 @@ class GameTask(Task):
             hints=made["hint"] + made["needless hint"],
             needless_hints=made["needless hint"],
             board=board,
+            coordinates=None if read.ours else coordinates,
             remarks=[with_lines(self._remark(fault, coordinates, unit), _source(read, fault.step)) for fault in faults],
             notes=[*mark.notes, *self._flag_notes(read, coordinates)],
         )

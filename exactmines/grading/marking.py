@@ -15,7 +15,7 @@ from ..analysis.explain import Explanation
 from ..analysis.explain.explanation import steps_in_words
 from ..analysis.explain.report import headline
 from ..claims.coordinates import Coordinates
-from ..claims.parsing import Ignored, NoAnswer, Read
+from ..claims.parsing import Ignored, NoAnswer, Read, error_line
 from ..claims.parsing.endings import Ending
 from ..core.board import Cell
 from ..core.errors import BoardError, TooHard
@@ -29,6 +29,9 @@ from .rubric import Rubric, Sheet, Terms
 from .scoring import plain_number
 
 S = TypeVar("S", bound="HasScore")
+
+_SETTLED = "The instructor has settled this in the rubric."
+_NEXT_STEP = "and hand it in again or ask your instructor."
 
 
 class ProvisionalMark(NamedTuple):
@@ -81,18 +84,33 @@ class HasScore(Protocol):
 
 
 def grade_student(
-    student: Student, tasks: Mapping[str, ProgramTask], marker: Marker, rubric: Rubric, own: Sequence[Sheet], page: str
+    student: Student,
+    tasks: Mapping[str, ProgramTask],
+    marker: Marker,
+    rubric: Rubric,
+    own: Sequence[Sheet],
+    page: str,
+    program: str | None = None,
 ) -> Grade:
+    """If students hand in a program, `program` says what is looked for, as in "agent.py, with Agent in it"."""
     terms = {name: rubric.terms(name, own) for name in tasks}
-    files = {name: _mark(name, task.kind, marker, student.files.get(name), terms[name]) for name, task in tasks.items()}
+    files = {
+        name: _mark(_blank(name, task.kind, terms[name], program), marker, student.files.get(name), terms[name])
+        for name, task in tasks.items()
+    }
     misread = convention_doubts({name: file.fits for name, file in files.items() if file.fits})
     marks = []
     for name, (mark, doubts, _) in files.items():
         doubts = [*doubts, misread[name]] if name in misread else doubts
-        mark = _with_override_or_late_penalty(_withheld_if_in_doubt(mark, terms[name], doubts), terms[name])
-        held = student.held and mark.score is not None and not terms[name].settled
-        marks.append(_withheld(mark) if held else mark)
-    return Grade(student, rubric.terms(None, own).coordinates, marks, page)
+        holds = [reason for reason, boards in student.holds.items() if name in boards]
+        mark = replace(mark, advice=mark.advice or _advice(mark, program))
+        if terms[name].settled:
+            mark = _settled(mark, [*doubts, *holds])
+        elif doubts:
+            mark = _withheld_for(mark, doubts)
+        mark = _with_override_or_late_penalty(mark, terms[name])
+        marks.append(_withheld(mark) if holds and mark.score is not None and not terms[name].settled else mark)
+    return Grade(_without_settled_holds(student, terms), rubric.terms(None, own).coordinates, marks, page)
 
 
 def marker_of_files(tasks: Mapping[str, ProgramTask]) -> Marker:
@@ -109,27 +127,34 @@ def marker_of_runs(tasks: Mapping[str, ProgramTask], load_runs: Callable[[], Map
     load_once = cache(load_runs)
 
     def mark(blank: Mark, _handed: Handed, terms: Terms) -> ProvisionalMark:
-        blank = replace(blank, ran=True)
         try:
             runs = load_once()[blank.name]
         except BoardError as error:
             return ProvisionalMark(replace(blank, status="unreadable", summary=f"No program was run: {error}."))
         if run := next((run for run in runs if not run.started), None):
-            summary = f"The program could not be started. It {run.failure}."
+            summary = f"The program could not be started. It {run.failure}.{_printed_error(run)}"
             return ProvisionalMark(replace(blank, status="unreadable", summary=summary, details=run.details))
         if all(run.failure for run in runs):
             summary = f"{failure_in_words(runs[0])} That makes the score 0."
             # It may load on the student's own machine, as with a newer Python.
-            review = [failure_in_words(runs[0])] if runs[0].broken and blank.name == next(iter(tasks)) else []
+            review = [failure_in_words(runs[0])] * runs[0].broken
             failed = replace(blank, status="failed", score=Fraction(0), summary=summary, details=runs[0].details)
             return ProvisionalMark(replace(failed, review=review))
+        if isinstance(runs[0].answer, str):  # any other answer came as values, and so in our coordinates
+            blank = replace(blank, coordinates=terms.coordinates)
         return tasks[blank.name].mark_runs(blank, runs, terms)
 
     return mark
 
 
 def failure_in_words(run: Run) -> str:
-    return f"The program {run.failure}."
+    return f"The program {run.failure}.{_printed_error(run)}"
+
+
+def _printed_error(run: Run) -> str:
+    """An exit code says little, so the error that the program printed is quoted after it."""
+    error = error_line(run.details)
+    return f' It printed "{error.text}".' if error and error.text not in run.failure else ""
 
 
 def in_our_terms(terms: Terms) -> Terms:
@@ -183,6 +208,7 @@ def with_reading(mark: Mark, read: Read) -> Mark:
     return replace(
         mark,
         status="empty" if read.empty else "graded",
+        advice=f"Grading looks for the output of a complete run. Mend the crash, {_NEXT_STEP}" if read.crash else "",
         notes=[*mark.notes, *read.notes],
         ignored=read.ignored,
         ignored_count=read.ignored_count,
@@ -216,49 +242,84 @@ def with_own_name(cell: Cell, height: int, coordinates: Coordinates) -> str:
     return str(cell) if own == cell else f"{cell} [your {own}]"
 
 
-def _mark(name: str, kind: TaskKind, marker: Marker, handed: Handed | None, terms: Terms) -> ProvisionalMark:
-    blank = Mark(
+def _blank(name: str, kind: TaskKind, terms: Terms, program: str | None) -> Mark:
+    return Mark(
         name=name,
         kind=kind,
         level=terms.level,
         points=terms.points,
         status="missing",
         score=Fraction(0),
-        summary="No file was handed in for this board.",
+        summary=f"No {'program' if program else 'file'} was handed in.",
+        coordinates=None if program else terms.coordinates,
         visibility=terms.visibility,
+        ran=program is not None,
     )
+
+
+def _mark(blank: Mark, marker: Marker, handed: Handed | None, terms: Terms) -> ProvisionalMark:
     if handed is None:
         return ProvisionalMark(blank)
     blank = replace(blank, file=handed.name, late=handed.late, notes=handed.notes, score=None)
+    subject = "The program's output" if blank.ran else "The file"
     try:
         return marker(blank, handed, terms)
     except TooLarge as error:
-        mark = replace(blank, status="too_large", summary=f"The file was not marked: {error}.")
+        mark = replace(blank, status="too_large", summary=f"{subject} was not marked: {error}.")
     except (TooHard, MemoryError) as limit:
-        mark = replace(blank, status="too_large", summary=f"The file was not marked: {str(limit) or 'out of memory'}.")
+        mark = replace(blank, status="too_large", summary=f"{subject} was not marked: {str(limit) or 'out of memory'}.")
     except BoardError as error:
         lines = error.not_understood if isinstance(error, NoAnswer) else ()
-        summary = f"The file could not be read: {error}."
-        mark = replace(blank, status="unreadable", summary=summary, not_understood=lines)
+        summary = f"{subject} could not be read: {error}."
+        mark = replace(blank, status="unreadable", summary=summary, not_understood=lines, coordinates=terms.coordinates)
     except Exception as error:  # our own fault, but the rest of the class must not wait for its repair
-        mark = replace(blank, status="unreadable", summary=f"Marking failed with {error!r}: please report this.")
+        summary = f"Marking failed with {error!r}: please report this."
+        mark = replace(blank, status="unreadable", summary=summary, advice="The fault is not in your work.")
     return ProvisionalMark(mark)
 
 
-def _withheld_if_in_doubt(mark: Mark, terms: Terms, doubts: Sequence[str]) -> Mark:
-    """`mark`, without its score if there are `doubts`. Once the rubric has settled the file, they are only noted."""
-    if not doubts:
-        return mark
+def _advice(mark: Mark, program: str | None) -> str:
+    """What was looked for and what to do, if there is no proper answer."""
+    if mark.status == "failed":
+        return f"Grading runs {program}. Mend the cause, {_NEXT_STEP}"
+    if mark.status == "too_large":
+        return f"Leave out debug output and whatever else is not needed, {_NEXT_STEP}"
+    if mark.coordinates is None:  # no text of the student's was read
+        unusable = mark.status in ("missing", "unreadable")
+        return f"Grading looks for {program}. Check that your work has this and runs, {_NEXT_STEP}" if unusable else ""
+    if mark.status == "missing":
+        return f"Grading looks for a file with the board's name, such as {mark.name}.txt. Check the name, {_NEXT_STEP}"
+    wanted = f'Grading looks for plain text with lines such as "{mark.kind.usual_line}".'
+    if mark.status == "unreadable":
+        return f"{wanted} Mend the cause, {_NEXT_STEP}"
+    if mark.status == "empty" and mark.score != 1:
+        happened = "The program printed no answer." if mark.ran else f"{mark.file} holds no answer."
+        return f"{happened} {wanted} Check that the answer is written out, {_NEXT_STEP}"
+    return ""
+
+
+def _settled(mark: Mark, doubts: Sequence[str]) -> Mark:
+    """Once the rubric has settled a board, what a person had to look at is only noted."""
+    doubts = [*mark.review, *doubts]
+    return replace(mark, review=(), notes=[*mark.notes, *doubts, _SETTLED]) if doubts else mark
+
+
+def _without_settled_holds(student: Student, terms: Mapping[str, Terms]) -> Student:
+    waiting = {reason: [name for name in held if not terms[name].settled] for reason, held in student.holds.items()}
+    holds = {reason: boards for reason, boards in waiting.items() if boards}
+    review = tuple(line for line in student.review if line in holds or line not in student.holds)
+    return replace(student, review=review, holds=holds)
+
+
+def _withheld_for(mark: Mark, doubts: Sequence[str]) -> Mark:
     assert mark.score is not None
-    if terms.settled:
-        return replace(mark, notes=[*mark.notes, *doubts, "The instructor has settled this in the rubric."])
-    summary = f"As read, the file would get {score_percent(mark.score)}. {mark.summary}"
+    summary = f"As read, the {'output' if mark.ran else 'file'} would get {score_percent(mark.score)}. {mark.summary}"
     return _withheld(replace(mark, summary=summary, review=[*mark.review, *doubts]))
 
 
 def _withheld(mark: Mark) -> Mark:
     summary = f"The score is withheld for a person to decide. {mark.summary}"
-    return replace(mark, status="withheld", score=None, summary=summary)
+    return replace(mark, status="withheld", status_as_read=mark.status, score=None, summary=summary)
 
 
 def _quote(line: int, text: str) -> str:

@@ -10,6 +10,7 @@ from ..claims.coordinates import Coordinates
 from ..claims.parsing import Dialect, Ignored, NotUnderstood, Read
 from ..core.board import Board, Cell
 from ..core.layout import Layout
+from ..formats.problems import StatedProblem
 
 Status = Literal["graded", "empty", "failed", "missing", "unreadable", "too_large", "withheld"]
 
@@ -41,7 +42,8 @@ class Student:
     ids: Sequence[str] = ()
     files: Mapping[str, Handed] = field(default_factory=dict)  # by board
     review: Sequence[str] = ()  # what a person should look at, such as files that match no board
-    held: bool = False  # whether `review` holds a reason why no score may be given
+    # The lines of `review` that withhold scores, each with the boards that wait for it.
+    holds: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 class Remark(NamedTuple):
@@ -93,8 +95,10 @@ class Mark:
     level: str
     points: Fraction
     status: Status
+    status_as_read: Status | None = None  # before the score was withheld
     score: Fraction | None
     summary: str  # how the score came about, or why there is none
+    advice: str = ""  # what was looked for and what to do, where there was no proper answer
     correct: Items = frozenset()
     missed: Items = frozenset()
     unproven: Items = frozenset()
@@ -103,11 +107,13 @@ class Mark:
     hints: int = 0
     needless_hints: int = 0
     board: Board | None = None
+    problem: StatedProblem | None = None
     safe: Items = frozenset()
     mines: Items = frozenset()
     remarks: Sequence[Remark] = ()  # the first few of each kind
     file: str | None = None
     late: bool = False
+    coordinates: Coordinates | None = None  # declared for this board; None unless the answer is the student's own text
     notes: Sequence[str] = ()  # how the file was chosen and read
     ignored: Sequence[Ignored] = ()  # the first of `ignored_count`
     ignored_count: int = 0
@@ -115,16 +121,25 @@ class Mark:
     not_understood: Sequence[NotUnderstood] = ()  # the first few
     bug: Bug | None = None
     review: Sequence[str] = ()  # what a person should look at
-    ran: bool = False  # whether we ran the student's program, and did not read its output from a file
+    ran: bool = False  # whether the student hands in a program for us to run, and not a file of its output
     failure: str = ""  # how the program failed, where the summary does not say so
     details: str = ""  # the lines of its code or its output that go with a failure
     figures: Sequence[GameFigure] = ()
 
     @property
+    def answered(self) -> bool:
+        """Whether an answer was read, if only an empty one."""
+        return (self.status_as_read or self.status) in ("graded", "empty")
+
+    @property
+    def unmarked(self) -> bool:
+        """Whether there are no marks even to withhold."""
+        return self.score is None and self.status != "withheld"
+
+    @property
     def concerns(self) -> list[str]:
         """What a person should look at, with the cause if the file could not be marked."""
-        unmarked = self.score is None and self.status != "withheld"
-        return [*[self.summary] * unmarked, *self.review]
+        return [*[self.summary] * self.unmarked, *self.review]
 
 
 @dataclass(frozen=True)
@@ -154,6 +169,19 @@ class Grade:
     @property
     def late(self) -> bool:
         return any(mark.late for mark in self.marks)
+
+    @property
+    def ran(self) -> bool:
+        return any(mark.ran for mark in self.marks)
+
+    @property
+    def boards_by_coordinates(self) -> dict[Coordinates, list[Mark]]:
+        """The boards on which the student's text names cells, by the coordinates that were declared for them."""
+        boards: dict[Coordinates, list[Mark]] = {}
+        for mark in self.marks:
+            if mark.coordinates is not None and mark.kind.has_board:
+                boards.setdefault(mark.coordinates, []).append(mark)
+        return boards
 
     @property
     def status(self) -> Status:

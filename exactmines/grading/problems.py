@@ -107,6 +107,7 @@ class ProblemTask(Task):
             missed=missed,
             unproven=unproven,
             wrong=wrong,
+            problem=self._problem,
             safe=read.false,
             mines=read.true,
             remarks=remarks,
@@ -184,4 +185,4 @@ def _fit(whole: _ScoredAssignments, best: tuple[Ending, _ScoredAssignments] | No
 
 
 def _counted_from_1(better: Convention, terms: Terms, score: str) -> str:
-    return f"The file fits far better with variables from 1, and would then get {score}. It was read from 0."
+    return f"The answer fits far better with variables from 1, and would then get {score}. It was read from 0."

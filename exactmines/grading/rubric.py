@@ -4,6 +4,7 @@ A later setting replaces an earlier one, except for the keys that teach the read
 student's extend the class's.
 """
 
+import json
 import re
 import tomllib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -215,6 +216,11 @@ def parse_rubric(data: bytes) -> Rubric:
     table = _lower_keys(table, "")
     students = _tables(table.pop("students", {}), "students")
     return Rubric(_sheet(table, ""), {name: _sheet(own, f"students.{name}.") for name, own in students.items()})
+
+
+def in_quotes(text: str) -> str:
+    """`text` as a string or a key of TOML."""
+    return json.dumps(text, ensure_ascii=False)
 
 
 def check_key_depth(text: str) -> None:

@@ -3,7 +3,6 @@
 For each shape we suggest an entry for each thing that it could mean. Only a person can say which is right.
 """
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from ..claims.parsing import NoAnswer, NotUnderstood
 from ..claims.parsing.transcript import LONGEST_IGNORED
 from ..core.errors import ExactMinesError
 from .model import Grade, TaskKind
-from .rubric import parse_rubric
+from .rubric import in_quotes, parse_rubric
 
 _ANY_NUMBER = ", whatever {n} is; else write the number in its place"
 
@@ -63,8 +62,8 @@ def _entries_for(line: NotUnderstood, kind: TaskKind) -> list[RubricEntry]:
             # In `P(2,1) = 1.0` the number is the verdict, and an entry for the shape would take `= 0.0` for the same.
             caveat = proviso + (_ANY_NUMBER if "{n}" in template else "")
             for meaning, condition in kind.meanings:
-                entries.append(RubricEntry(condition + caveat, f'patterns.{_in_quotes(template)} = "{meaning}"'))
-    entries.append(RubricEntry("it is no answer", f"noise = [{_in_quotes(line.shape)}]"))
+                entries.append(RubricEntry(condition + caveat, f'patterns.{in_quotes(template)} = "{meaning}"'))
+    entries.append(RubricEntry("it is no answer", f"noise = [{in_quotes(line.shape)}]"))
     return [entry for entry in entries if _explains(entry, line.text, kind)]
 
 
@@ -78,7 +77,3 @@ def _explains(entry: RubricEntry, text: str, kind: TaskKind) -> bool:
         return not refusal.not_understood
     except ExactMinesError:
         return False
-
-
-def _in_quotes(template: str) -> str:
-    return json.dumps(template, ensure_ascii=False)

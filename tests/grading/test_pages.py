@@ -46,8 +46,8 @@ def marked(board=BOARD, *, safe=(), mines=(), level="total", **fields):
     return bare(board=board, safe=claims.safe, mines=claims.mines, remarks=remarks, **vars(check), **fields)
 
 
-def graded(*marks, name="Ada Example", coordinates=None, **student):
-    return Grade(Student(name, name, **student), coordinates or Coordinates(), marks, f"{name}.html")
+def graded(*marks, name="Ada Example", **student):
+    return Grade(Student(name, name, **student), Coordinates(), marks, f"{name}.html")
 
 
 def parsed(page):
@@ -161,9 +161,10 @@ def test_hostile_text_stays_text():
     mark = bare(text, summary=text, file=text, level=text, late=True, board=BOARD, missed={(1, 1)}, **lines)
     grade = replace(graded(mark, name=text, review=[text]), page='a"b#c.html')
     report = report_of(grade, notes=[text], strays=[text])
-    for page, times in (parsed(Pages().student(grade)), 12), (report, 14):
+    # The entry for the rubric has the name once more, with the escapes of TOML.
+    for page, times, in_toml in (parsed(Pages().student(grade)), 12, 0), (report, 14, 1):
         assert not {"script", "img"} & {element.tag for element in page.iter()}
-        assert words(page).count(HOSTILE + r"\x00\x1b\u202e\udcff") == words(page).count("alert") == times
+        assert words(page).count(HOSTILE + r"\x00\x1b\u202e\udcff") == words(page).count("alert") - in_toml == times
     assert report.find(".//td/a").get("href") == "feedback/a%22b%23c.html"
 
 
@@ -196,7 +197,8 @@ def test_rounding_never_reaches_either_end(share, shown, earned):
 
 def test_other_coordinates_are_pointed_out_once(mixed):
     assert "name cells differently" not in words(page_of(mixed))
-    assert words(page_of(mixed, mixed, coordinates=Coordinates("x,y", 1))).count("name cells differently") == 1
+    own = replace(mixed, coordinates=Coordinates("x,y", 1))
+    assert words(page_of(own, replace(own, name="two"))).count("name cells differently") == 1
 
 
 def test_problems_list_their_variables():
@@ -234,9 +236,9 @@ def test_the_report_sums_up_the_class():
     assert report.find(".//svg[@class='chart']").get("aria-label").endswith("2, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1")
     assert table(section["scores"]) == [["one", "50%", "3", "·", "·", "1", "1", "·", "·"]]
     assert table(section["look"]) == [
-        ["C", "one", "Shifted?"],
+        ["C", "one", 'Shifted? [students."C"] accept = true'],
         ["D", "", "An odd file."],
-        ["E", "one e.pdf", "Unreadable Not text."],
+        ["E", "one e.pdf", 'Unreadable Not text. [students."E"] score = 0'],
     ]
     assert "lost.txt" in words(section["look"])
     assert table(section["hardest"]) == [["A (1, 0)", "1", "·", "·"], ["B (1, 1)", "·", "·", "2"]]

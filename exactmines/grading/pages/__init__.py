@@ -4,7 +4,7 @@ import heapq
 import re
 from base64 import b64encode
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from hashlib import sha256
@@ -19,6 +19,7 @@ from ...core.board import HIDDEN, Board, Cell
 from ...core.layout import Layout
 from ...core.phrases import counted, printable, score_percent, short_number, unbroken
 from ...render.drawing import PAGE, Picture, close_up, ground, on_board, overview, picture
+from ..concerns import Gathered, board_concerns, gathered, repeated_failures, settling_entry, which_boards
 from ..marking import with_own_name
 from ..model import Grade, Items, Mark, Remark, TaskKind
 from ..shapes import shapes
@@ -49,6 +50,7 @@ LEVELS_IN_WORDS = {
 
 _LETTERS = "ABCDEFGH"  # for the hardest cells of a board; render/signs.py has a sign for each
 _MOST_SHAPES = 20
+_FEW_BOARDS = 6  # with more, the report numbers them, and a student's page folds away those with full marks
 _FAULTS = ("wrong", "unproven", "missed")
 
 
@@ -92,9 +94,27 @@ class _BoardSummary(NamedTuple):
 
 
 class _Concern(NamedTuple):
+    """A row of "Needs a look". A student's last row has the `entry` for the rubric that settles them all."""
+
     grade: Grade
-    mark: Mark | None
+    marks: Sequence[Mark]
     reasons: Sequence[str]
+    entry: str = ""
+
+
+class _Lead(NamedTuple):
+    """What holds for several boards, and so is said once, at the top of a student's page."""
+
+    failures: Sequence[Gathered]  # of boards with no answer
+    crashes: Sequence[Gathered]  # in some of a board's runs
+    bugs: Sequence[Gathered]
+    review: Sequence[Gathered]
+    notes: Sequence[str]  # on how the program was chosen
+    level: str | None
+
+    @property
+    def failed_boards(self) -> set[str]:
+        return {mark.name for group in self.failures for mark in group.marks}
 
 
 class Pages:
@@ -106,17 +126,28 @@ class Pages:
 
     def student(self, grade: Grade) -> bytes:
         """The page, in UTF-8. It does not depend on the pages before it."""
-        sections = [self._section(mark) for mark in grade.marks]
+        lead = _lead(grade)
+        # A file has its own name and lines to show. Any other board of a repeated failure has nothing to add.
+        anchors = {
+            mark.name: f"failure-{number}"
+            for number, group in enumerate(lead.failures, 1)
+            for mark in group.marks
+            if mark.ran or mark.file is None
+        }
+        sections = [self._section(mark) for mark in grade.marks if mark.name not in anchors]
+        anchors |= {section.mark.name: f"board-{number}" for number, section in enumerate(sections, 1)}
         pictures = [section.picture for section in sections]
         pictures += [figures.whole for section in sections for _, figures in section.remarks]
         return _rendered(
             "feedback.html",
             grade=grade,
+            lead=lead,
+            anchors=anchors,
             sections=sections,
             grounds={drawn.ground.id: drawn.ground for drawn in pictures if drawn}.values(),
             with_own_name=with_own_name,
             levels=LEVELS_IN_WORDS,
-            own_coordinates=grade.coordinates != Coordinates(),
+            our_coordinates=Coordinates(),
         )
 
     def _section(self, mark: Mark) -> _Section:
@@ -133,7 +164,7 @@ class Pages:
             "correct": mark.correct - mark.beyond,
             "beyond": mark.beyond,
         }
-        if mark.board is None or mark.status not in ("graded", "empty", "withheld"):
+        if mark.board is None or not mark.answered:
             return _Section(mark, verdicts, frozenset(), None, remarks)
         outside = {cell for cell in _cells(mark.wrong) if not on_board(mark.board, cell)}
         verdicts["wrong"] = mark.wrong - outside
@@ -175,6 +206,7 @@ def class_report(grades: Iterable[Grade], *, notes: Sequence[str], strays: Seque
     return _rendered(
         "report.html",
         students=list(zip(grades, totals)),
+        ran=any(grade.ran for grade in grades),
         scored=len(scores),
         mean=mean(scores) if scores else None,
         median=median(scores) if scores else None,
@@ -225,12 +257,38 @@ def _bugs(grades: Sequence[Grade]) -> dict[str, list[Grade]]:
     return students
 
 
-def _concerns(grade: Grade) -> Iterator[_Concern]:
-    if grade.student.review:
-        yield _Concern(grade, None, grade.student.review)
-    for mark in grade.marks:
-        if reasons := [*mark.concerns, *([mark.summary] if mark.review and mark.score is None else [])]:
-            yield _Concern(grade, mark, list(dict.fromkeys(reasons)))
+def _lead(grade: Grade) -> _Lead:
+    def repeated(said: Iterable[tuple[Mark, str]]) -> list[Gathered]:
+        return [group for group in gathered(said) if len(group.marks) > 1]
+
+    marks = grade.marks
+    notes = [note for note in marks[0].notes if all(note in mark.notes for mark in marks)] if grade.ran else []
+    levels = [mark.level for mark in marks if mark.kind.has_board and mark.answered]
+    return _Lead(
+        repeated_failures(grade),
+        repeated((mark, mark.failure) for mark in marks if mark.failure),
+        repeated((mark, mark.bug.name) for mark in marks if mark.bug),
+        repeated((mark, line) for mark in marks for line in mark.review if line not in mark.summary),
+        notes,
+        levels[0] if len(levels) > 1 and len(set(levels)) == 1 else None,
+    )
+
+
+def _concerns(grade: Grade) -> list[_Concern]:
+    """One row for each set of boards."""
+    reasons: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for line in grade.student.review:
+        reasons[tuple(grade.student.holds.get(line, ()))].append(line)
+    for line, marks in board_concerns(grade):
+        reasons[tuple(mark.name for mark in marks)].append(line)
+    by_name = {mark.name: mark for mark in grade.marks}
+    rows = []
+    for names, lines in reasons.items():
+        marks = [by_name[name] for name in names]
+        # A single file's summary has the marks that `accept` would give it.
+        as_read = [mark.summary for mark in marks if len(marks) == 1 and mark.review and mark.status == "withheld"]
+        rows.append(_Concern(grade, marks, [*lines, *as_read]))
+    return [*rows[:-1], *(row._replace(entry=settling_entry(grade)) for row in rows[-1:])]
 
 
 def _board_summary(marks: Sequence[Mark]) -> _BoardSummary:
@@ -294,6 +352,7 @@ def _environment() -> Environment:
     style = environment.get_template("style.css").render(board_style=Markup(PAGE.css()))
     digest = b64encode(sha256(style.encode()).digest()).decode()
     environment.globals.update(style=Markup(style), style_digest=digest, statuses=STATUSES)
+    environment.globals.update(which_boards=which_boards, few_boards=_FEW_BOARDS)
     environment.globals.update(signs=Markup(PAGE.definitions()))
     return environment
 

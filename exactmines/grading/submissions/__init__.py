@@ -106,8 +106,9 @@ def _check_not_all_programs(path: str | os.PathLike[str], submitters: Sequence[S
 def _student(submitter: Submitter, key: str, names: Names, boards: Sequence[str]) -> Student:
     if isinstance(names, ProgramNames):
         handed, review = choose_program(submitter, names)
-        files, in_doubt = dict.fromkeys(boards, handed) if handed else {}, bool(review)
+        files, holds = dict.fromkeys(boards, handed) if handed else {}, {doubt: list(boards) for doubt in review}
     else:
-        files, review, in_doubt = choose(submitter, names)
+        files, review, holds = choose(submitter, names)
     review = [*submitter.holds, *submitter.review, *review]
-    return Student(key, submitter.name, submitter.ids, files, tuple(review), held=in_doubt or bool(submitter.holds))
+    holds |= {reason: list(boards) for reason in submitter.holds}
+    return Student(key, submitter.name, submitter.ids, files, tuple(review), holds)

@@ -47,8 +47,8 @@ def some(names: Sequence[str], most: int = _MOST) -> str:
     return name_list(names, most)
 
 
-def choose(submitter: Submitter, names: Names) -> tuple[dict[str, Handed], list[str], bool]:
-    """The file for each board, what a person should look at, and whether an answer may have been overlooked."""
+def choose(submitter: Submitter, names: Names) -> tuple[dict[str, Handed], list[str], dict[str, list[str]]]:
+    """The file for each board, what a person should look at, and the `holds` of a Student among that."""
     candidates: dict[str, list[_MatchedFile]] = {}
     files, unmatched, faults, review = {}, [], [], []
     typed: dict[str, Handed] = {}
@@ -85,7 +85,10 @@ def choose(submitter: Submitter, names: Names) -> tuple[dict[str, Handed], list[
         review.append(f"some boards have no file, and some files match no board: {some(unmatched)}")
     if submitter.late:
         files = {board: handed._replace(late=True) for board, handed in files.items()}
-    return files, review, len(files) < len(names.boards) and not all(map(names.is_program, unmatched))
+    without_file = [board for board in names.boards if board not in files]
+    # A file that matches no board may be the answer to any board that has none.
+    misnamed = without_file and not all(map(names.is_program, unmatched))
+    return files, review, {review[-1]: without_file} if misnamed else {}
 
 
 def _rank(candidate: _MatchedFile) -> tuple[object, ...]:
