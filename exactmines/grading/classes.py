@@ -15,7 +15,7 @@ from ..core.files import naming_input
 from ..core.phrases import counted, name_list
 from ..formats import ReadOptions, load_bytes
 from .concerns import board_concerns, repeated_failures, which_boards
-from .exports import grades_csv, grades_json, gradescope_results, page_names, prairielearn_results
+from .exports import MoodleFeedback, grades_csv, grades_json, gradescope_results, page_names, prairielearn_results
 from .gradebook import Gradebook
 from .marking import ProgramTask, Task, grade_student, marker_of_files, marker_of_runs
 from .model import Grade, Student
@@ -110,6 +110,7 @@ def grade_class(job: GradingJob, progress: Progress, warn: Callable[[str], None]
         stems = page_names([student.key for student in found.students])
         out.reserve(["grades.csv", "grades.json", "report.html", *(f"feedback/{stem}.html" for stem in stems.values())])
         grades, pages, wanted = [], Pages(), _program_in_words(how) if how else None
+        for_moodle = MoodleFeedback()
         runner = how and ClassRunner(how, stack.enter_context(open_store(job.out)))
         entries = {s.key: partial(_entry, s, tasks, rubric, own.get(s.key, ()), how) for s in found.students if s.files}
         if runner is not None:
@@ -125,7 +126,10 @@ def grade_class(job: GradingJob, progress: Progress, warn: Callable[[str], None]
                 if runner is not None and student.files:
                     marker = marker_of_runs(tasks, partial(runner.runs, entries[student.key]()))
                 grade = grade_student(student, tasks, marker, rubric, own.get(student.key, ()), f"{stem}.html", wanted)
-                out.add(f"feedback/{grade.page}", pages.student(grade))
+                page = pages.student(grade)
+                out.add(f"feedback/{grade.page}", page)
+                if found.from_moodle:
+                    for_moodle.add(grade, page)
                 if job.results is not None:
                     out.add("results.json" if found.single else f"results/{stem}.json", RESULTS[job.results](grade))
                 grades.append(
@@ -136,6 +140,8 @@ def grade_class(job: GradingJob, progress: Progress, warn: Callable[[str], None]
             filled, remarks = gradebook.filled(grades)
             out.add("gradebook.csv", filled)
             notes += remarks
+        if found.from_moodle:
+            out.add("moodle-feedback.zip", for_moodle.finished())
         out.add("grades.csv", grades_csv(grades))
         out.add("grades.json", grades_json(grades))
         out.add("report.html", class_report(grades, notes=[*warnings, *notes], strays=found.strays))

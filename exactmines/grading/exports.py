@@ -1,4 +1,4 @@
-"""Grades as files: grades.csv and grades.json for the class, and a student's results.json for an autograder.
+"""Grades as files: grades.csv and grades.json for the class, a student's results.json, and Moodle's feedback zip.
 
 The same grades always give the same bytes.
 """
@@ -10,6 +10,7 @@ import json
 import math
 import re
 import unicodedata
+import zipfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -26,7 +27,7 @@ _LONGEST_STEM = 100  # bytes, which leaves room in every file system's limit
 _DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?", re.IGNORECASE)
 
 
-__all__ = ["grades_csv", "grades_json", "gradescope_results", "page_names", "prairielearn_results"]
+__all__ = ["MoodleFeedback", "grades_csv", "grades_json", "gradescope_results", "page_names", "prairielearn_results"]
 
 
 def grades_csv(grades: Sequence[Grade]) -> bytes:
@@ -66,6 +67,30 @@ def prairielearn_results(grade: Grade) -> bytes:
     outcome = {"format_errors": faults} if grade.score is None else {"score": _number(grade.score)}
     tests = [_prairielearn_test(mark) for mark in grade.marks if mark.score is not None and grade.score is not None]
     return _json_bytes({"gradable": grade.score is not None, **outcome, "output": _overview(grade), "tests": tests})
+
+
+class MoodleFeedback:
+    """The zip from which Moodle gives each student their page as a feedback file."""
+
+    def __init__(self) -> None:
+        self._bytes = io.BytesIO()
+        self._archive = zipfile.ZipFile(self._bytes, "w")
+
+    def add(self, grade: Grade, page: bytes) -> None:
+        """A student without a score is left out: they may still hand in, or the work may be somebody else's."""
+        ids = [each.removeprefix("moodle:") for each in grade.student.ids if re.fullmatch(r"moodle:\d+", each)]
+        if not ids or grade.score is None:
+            return
+        # Moodle takes what follows the first underscore for the id, so a name must have none.
+        name = " ".join(_plain_stem(grade.student.name).replace("_", " ").split()).lstrip(" .") or "student"
+        # Where the download's id and the worksheet's differ, the worksheet's is the last.
+        entry = zipfile.ZipInfo(f"{name}_{ids[-1]}_assignsubmission_file_feedback.html")  # with a fixed date
+        entry.create_system, entry.external_attr = 3, 0o644 << 16  # the same on every system
+        self._archive.writestr(entry, page, zipfile.ZIP_DEFLATED)
+
+    def finished(self) -> bytes:
+        self._archive.close()
+        return self._bytes.getvalue()
 
 
 def page_names(keys: Iterable[str]) -> dict[str, str]:

@@ -236,3 +236,37 @@ def test_one_run_at_a_time(tmp_path):
 
 def test_names_with_commas():
     assert name_list(["Doe, Jo", "Roe, Al", "x"], 2) == "Doe, Jo; Roe, Al; and 1 more"
+
+
+def moodle_feedback(tmp_path):
+    """Each file's participant, as Moodle's importer splits a path, with the file's name and its content."""
+    with zipfile.ZipFile(tmp_path / "out/moodle-feedback.zip") as archive:
+        assert all("/" not in path and "\\" not in path and path[0] not in ".~" for path in archive.namelist())
+        parts = {path: path.split("_", 4) for path in archive.namelist()}
+        assert all(each[2:] == ["assignsubmission", "file", "feedback.html"] for each in parts.values())
+        return sorted((int(each[1]), archive.read(path).decode()) for path, each in parts.items())
+
+
+def test_moodles_feedback_zip_gives_each_student_with_a_score_their_own_page(grade, tmp_path):
+    files = {"Zoë Doe_5_assignsubmission_file/b1.txt": RIGHT, "Al de_la Roe_6_assignsubmission_file/b1.txt": WRONG}
+    sheet = worksheet([""] * 4, ["", "", "Draft (not submitted)", ""])
+    sheet = sheet.replace("Cy Loe", "_./../x_5_assignsubmission_file_\\")
+    grade(files, sheet)
+    pages, first = moodle_feedback(tmp_path), (tmp_path / "out/moodle-feedback.zip").read_bytes()
+    assert [number for number, _ in pages] == [5, 6, 8]
+    assert pages[0][1] == (tmp_path / "out/feedback/Zoë Doe.html").read_text(encoding="utf-8")
+    assert "Feedback for Al de_la Roe" in pages[1][1]
+    with zipfile.ZipFile(tmp_path / "out/moodle-feedback.zip") as archive:
+        assert {entry.date_time[0] for entry in archive.infolist()} == {1980}
+    grade(files, sheet)
+    assert (tmp_path / "out/moodle-feedback.zip").read_bytes() == first
+
+
+def test_a_moodle_teams_feedback_goes_to_its_members_and_not_to_its_id(grade, tmp_path):
+    grade({"Red_7_assignsubmission_file/b1.txt": RIGHT}, worksheet(["Red", "Red", "Blue", "Blue"]))
+    assert [number for number, page in moodle_feedback(tmp_path) if "Graded" in page] == [5, 6]
+
+
+def test_only_a_moodle_download_gets_a_feedback_zip(grade, tmp_path):
+    grade({"doezoe_1001_1_b1.txt": RIGHT}, CANVAS)
+    assert not (tmp_path / "out/moodle-feedback.zip").exists()

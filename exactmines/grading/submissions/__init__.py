@@ -19,7 +19,7 @@ from typing import NamedTuple
 from ...core.errors import UsageError
 from ..model import Handed, Student
 from .choosing import choose, some
-from .downloads import FOLDERS, Submitter, read_download
+from .downloads import FOLDERS, MOODLE, Submitter, read_download
 from .enrolling import enrolled
 from .names import Names
 from .programs import ProgramNames, choose_program
@@ -34,6 +34,7 @@ class Collected(NamedTuple):
     notes: Sequence[str]  # how the download was read
     strays: Sequence[str]  # the files that belong to no student
     single: bool  # whether these are one student's files alone
+    from_moodle: bool
 
 
 @contextmanager
@@ -71,7 +72,8 @@ def collect(
         ):  # there is nothing else to mean
             students = [Student(students[0].key, students[0].name, files={boards[0]: Handed(root.name, root.read)})]
         students.sort(key=lambda student: (student.key.casefold(), student.key))
-        yield Collected(students, notes, download.strays, download.single)
+        from_moodle = any(submitter.layout == MOODLE for submitter in download.submitters)
+        yield Collected(students, notes, download.strays, download.single, from_moodle)
 
 
 def _keys(submitters: Sequence[Submitter]) -> Iterator[str]:
