@@ -213,7 +213,11 @@ def _gradescope_test(mark: Mark, final: bool) -> dict[str, object]:
 def _why_no_score(mark: Mark) -> str:
     """A withheld file's summary has its marks as read, with which a student could try answers at no cost."""
     secret = mark.status == "withheld" and mark.visibility != "visible"
-    return "The score is withheld for a person to decide." if secret else mark.summary
+    return "The score is withheld for a person to decide." if secret else _with_advice(mark)
+
+
+def _with_advice(mark: Mark) -> str:
+    return f"{mark.summary} {mark.advice}".strip()
 
 
 def _prairielearn_test(mark: Mark) -> dict[str, object]:
@@ -221,7 +225,7 @@ def _prairielearn_test(mark: Mark) -> dict[str, object]:
     if mark.visibility == "visible":
         return {**scores, "message": mark.summary, "output": "\n".join(_details(mark))}
     counts = ", ".join(f"{len(getattr(mark, kind))} {kind}" for kind in ("correct", "missed", "unproven", "wrong"))
-    return {**scores, "message": f"{counts}." if mark.status != "missing" else f"{mark.summary} {mark.advice}".strip()}
+    return {**scores, "message": f"{counts}." if mark.status != "missing" else _with_advice(mark)}
 
 
 def _overview(grade: Grade) -> str:
