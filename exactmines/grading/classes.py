@@ -3,7 +3,7 @@
 import shlex
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -110,7 +110,7 @@ def grade_class(job: GradingJob, progress: Progress, warn: Callable[[str], None]
         stems = page_names([student.key for student in found.students])
         out.reserve(["grades.csv", "grades.json", "report.html", *(f"feedback/{stem}.html" for stem in stems.values())])
         grades, pages, wanted = [], Pages(), _program_in_words(how) if how else None
-        for_moodle = MoodleFeedback()
+        for_moodle = stack.enter_context(closing(MoodleFeedback()))
         runner = how and ClassRunner(how, stack.enter_context(open_store(job.out)))
         entries = {s.key: partial(_entry, s, tasks, rubric, own.get(s.key, ()), how) for s in found.students if s.files}
         if runner is not None:

@@ -88,8 +88,11 @@ class MoodleFeedback:
         entry.create_system, entry.external_attr = 3, 0o644 << 16  # the same on every system
         self._archive.writestr(entry, page, zipfile.ZIP_DEFLATED)
 
-    def finished(self) -> bytes:
+    def close(self) -> None:
         self._archive.close()
+
+    def finished(self) -> bytes:
+        self.close()
         return self._bytes.getvalue()
 
 

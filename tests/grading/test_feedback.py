@@ -183,6 +183,13 @@ def test_a_bug_on_many_boards_leads_the_page_once():
     assert page.index(ONE_PASS.advice) < page.index("al0")
 
 
+def test_a_crash_in_some_runs_of_many_boards_leads_the_page_once():
+    grade = many_boards(ran=True, failure="Game 2: The program raised KeyError.", details="the student's line")
+    page = words(ElementTree.fromstring(Pages().student(grade)).find(".//main"))
+    assert page.count("KeyError") == page.count("the student's line") == 1
+    assert page.index("KeyError") < page.index("al0")
+
+
 @pytest.mark.parametrize(("device", "media"), [(DESKTOP, "screen"), (PHONE, "screen"), (PRINTED_A4, "print")])
 def test_long_names_and_many_boards_leave_every_score_in_sight(tmp_path, visit, device, media):  # noqa: F811
     grade = many_boards("W" * 120, review=["W" * 120], late=True)
