@@ -110,15 +110,13 @@ def grade_class(job: GradingJob, progress: Progress, warn: Callable[[str], None]
         stems = page_names([student.key for student in found.students])
         out.reserve(["grades.csv", "grades.json", "report.html", *(f"feedback/{stem}.html" for stem in stems.values())])
         grades, pages, wanted = [], Pages(), _program_in_words(how) if how else None
-        for_moodle = stack.enter_context(closing(MoodleFeedback()))
+        for_moodle = stack.enter_context(closing(MoodleFeedback(rosters)))
         runner = how and ClassRunner(how, stack.enter_context(open_store(job.out)))
         entries = {s.key: partial(_entry, s, tasks, rubric, own.get(s.key, ()), how) for s in found.students if s.files}
         if runner is not None:
-            runner.run_all(list(entries.values()), job.jobs, progress)
-            kept = len(entries) - runner.students_run
-            board_notes.append(
-                f"ran {counted(runner.students_run, 'program')}" + f", and {kept} needed no run" * bool(kept)
-            )
+            ran = runner.run_all(list(entries.values()), job.jobs, progress)
+            kept = f"; {len(entries) - ran} needed no run" if ran < len(entries) else ""
+            board_notes.append(f"ran {counted(ran, 'program')}{kept}")
         with progress("grading", len(found.students)) as advance:
             for student in found.students:
                 stem = stems[student.key]
@@ -132,16 +130,16 @@ def grade_class(job: GradingJob, progress: Progress, warn: Callable[[str], None]
                     for_moodle.add(grade, page)
                 if job.results is not None:
                     out.add("results.json" if found.single else f"results/{stem}.json", RESULTS[job.results](grade))
-                grades.append(
-                    replace(grade, marks=[replace(mark, remarks=(), ignored=(), details="") for mark in grade.marks])
-                )
+                grades.append(_without_explanations(grade))
                 advance(1)
         if gradebook is not None:
             filled, remarks = gradebook.filled(grades)
             out.add("gradebook.csv", filled)
             notes += remarks
-        if found.from_moodle:
+        if found.from_moodle and for_moodle.participants:
             out.add("moodle-feedback.zip", for_moodle.finished())
+        elif found.from_moodle and not found.single:
+            board_notes.append("for a zip of feedback files for Moodle, give its worksheet as --gradebook or --roster")
         out.add("grades.csv", grades_csv(grades))
         out.add("grades.json", grades_json(grades))
         out.add("report.html", class_report(grades, notes=[*warnings, *notes], strays=found.strays))
@@ -226,6 +224,11 @@ def _entry(
     python = how is not None and how.file is not None
     boards = {name: task.trials(rubric.terms(name, own), python=python) for name, task in tasks.items()}
     return ProgramEntry(next(iter(student.files.values())).load, boards)
+
+
+def _without_explanations(grade: Grade) -> Grade:
+    """What is kept of each student for the class's files. The rest is on their page."""
+    return replace(grade, marks=[replace(mark, remarks=(), ignored=(), details="") for mark in grade.marks])
 
 
 def _needs_a_look(outcome: GradedClass) -> list[str]:

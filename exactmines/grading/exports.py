@@ -19,6 +19,7 @@ from ..analysis.explain.report import step_lines
 from ..core.phrases import joined
 from .concerns import board_concerns, which_boards
 from .model import VISIBILITIES, Grade, Mark
+from .submissions.roster import Roster
 
 _COLUMNS = ("student", "name", "ids", "status", "score", "points", "possible", "late")
 
@@ -70,15 +71,21 @@ def prairielearn_results(grade: Grade) -> bytes:
 
 
 class MoodleFeedback:
-    """The zip from which Moodle gives each student their page as a feedback file."""
+    """The zip from which Moodle gives each student their page as a feedback file.
 
-    def __init__(self) -> None:
+    Moodle goes by the id alone, and a team's id in the download can equal a participant's. So that no page reaches a
+    stranger, only the `participants` that a worksheet lists get one.
+    """
+
+    def __init__(self, rosters: Sequence[Roster]) -> None:
+        ids = (each for roster in rosters for member in roster.members for each in member.ids)
+        self.participants = {each for each in ids if re.fullmatch(r"moodle:\d+", each)}
         self._bytes = io.BytesIO()
         self._archive = zipfile.ZipFile(self._bytes, "w")
 
     def add(self, grade: Grade, page: bytes) -> None:
         """A student without a score is left out: they may still hand in, or the work may be somebody else's."""
-        ids = [each.removeprefix("moodle:") for each in grade.student.ids if re.fullmatch(r"moodle:\d+", each)]
+        ids = [each.removeprefix("moodle:") for each in grade.student.ids if each in self.participants]
         if not ids or grade.score is None:
             return
         # Moodle takes what follows the first underscore for the id, so a name must have none.

@@ -270,3 +270,8 @@ def test_a_moodle_teams_feedback_goes_to_its_members_and_not_to_its_id(grade, tm
 def test_only_a_moodle_download_gets_a_feedback_zip(grade, tmp_path):
     grade({"doezoe_1001_1_b1.txt": RIGHT}, CANVAS)
     assert not (tmp_path / "out/moodle-feedback.zip").exists()
+
+
+def test_without_the_worksheet_no_page_can_reach_a_stranger_through_a_teams_id(grade, tmp_path):
+    grade({"Red_7_assignsubmission_file/b1.txt": RIGHT}, CANVAS)
+    assert not (tmp_path / "out/moodle-feedback.zip").exists()

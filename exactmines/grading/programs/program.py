@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ...claims.parsing import error_line
 from ...claims.user_code import LocalStrategy
 from ...core.board import Board, Cell
 from ...core.errors import TooHard, UsageError
@@ -15,7 +16,7 @@ from ...game.program_player import ProgramPlayer
 from ...game.python_player import as_player, is_uci_class
 from ...game.table import Supervised
 from ...process.failures import CodeFailed, CodeRaised, TookTooLong
-from ...process.output import Tail
+from ...process.output import TAIL_BYTES, Tail
 from ...process.remote import RemoteModule
 from ...process.sandbox import open_workspace
 from .model import HowToRun, Run
@@ -120,11 +121,13 @@ class StudentProgram:
                 # A module that is missing here may be there on the student's machine.
                 lacks_module = isinstance(failed, CodeRaised) and "ImportError" in failed.classes
                 failure = f"{run.failure}, as it was imported"
+                if lacks_module:
+                    failure += ". A file of the course's can be added with --with, and a library with pip"
                 self._cannot_load = run._replace(failure=failure, broken=True, started=not lacks_module)
         return self._cannot_load
 
     def _failed(self, failed: CodeFailed, seconds: float, answer: Any = None) -> Run:
-        lines = failed.trace or self._printed.last_lines(SHOWN_LINES)
+        lines = failed.trace or _end_with_its_error(self._printed.last_lines(TAIL_BYTES))
         return Run(
             answer,
             failure=f"{failed} ({failed.where})" if failed.where else str(failed),
@@ -232,6 +235,13 @@ class GameRecord(NamedTuple):
     moves: Sequence[tuple[str, Cell]]
     rows: tuple[str, ...]
     must_win: bool
+
+
+def _end_with_its_error(lines: list[str]) -> list[str]:
+    """The last few lines. Java and compilers name an error above its details, so they may start there instead."""
+    error = error_line("\n".join(lines))
+    start = max(0, len(lines) - SHOWN_LINES)
+    return lines[min(start, error.line - 1) if error else start :][:SHOWN_LINES]
 
 
 def _without_noise(details: str) -> str:

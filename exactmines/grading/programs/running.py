@@ -90,16 +90,16 @@ def _python(player: str, build: str | None) -> HowToRun:
 class ClassRunner:
     def __init__(self, how: HowToRun, store: RunStore) -> None:
         self._how, self._store = how, store
-        self.students_run = 0
 
-    def run_all(self, entries: Sequence[Callable[[], ProgramEntry]], jobs: int, progress: Progress) -> None:
-        """See to it that the store has every run that these entries need."""
+    def run_all(self, entries: Sequence[Callable[[], ProgramEntry]], jobs: int, progress: Progress) -> int:
+        """See to it that the store has every run that these entries need. Returns how many programs that took."""
         with progress("running", len(entries)) as advance:
-            self.students_run = self._run_jobs((self._job(entry(), alone=False) for entry in entries), jobs, advance)
+            count = self._run_jobs((self._job(entry(), alone=False) for entry in entries), jobs, advance)
         again = [entry for entry in entries if self._job(entry(), alone=True)]
         if again:
             with progress("trying again alone", len(again)) as advance:
                 self._run_jobs((self._job(entry(), alone=True) for entry in again), 1, advance)
+        return count
 
     def runs(self, entry: ProgramEntry) -> dict[str, list[Run]]:
         """By board, the runs that count. Raises BoardError if the program's files cannot be read."""

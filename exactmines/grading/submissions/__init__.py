@@ -67,9 +67,8 @@ def collect(
         elif rosters:
             submitters = enrolled(submitters, rosters)
         students = [_student(submitter, key, names, boards) for submitter, key in zip(submitters, _keys(submitters))]
-        if (
-            isinstance(root, File) and not program and len(boards) == 1 and not students[0].files
-        ):  # there is nothing else to mean
+        if isinstance(root, File) and not program and len(boards) == 1 and not students[0].files:
+            # There is nothing else that the file could mean.
             students = [Student(students[0].key, students[0].name, files={boards[0]: Handed(root.name, root.read)})]
         students.sort(key=lambda student: (student.key.casefold(), student.key))
         from_moodle = any(submitter.layout == MOODLE for submitter in download.submitters)
