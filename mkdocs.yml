@@ -28,10 +28,12 @@ nav:
       - teach/index.md
       - Strategies: teach/strategies.md
       - Cross-check: teach/crosscheck.md
-      - CS50's agent: teach/cs50.md
       - Agents in any language: teach/agents.md
       - Samples: teach/samples.md
       - Grading: teach/grading.md
+      - Grading programs: teach/programs.md
+      - CS50: teach/cs50.md
+      - UC Irvine: teach/uci.md
       - Claims: teach/claims.md
       - Course platforms: teach/platforms.md
   - Deploy:

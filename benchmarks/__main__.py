@@ -14,6 +14,7 @@ NAMES = [
     "strength",
     "referee",
     "grade",
+    "programs",
     "serve",
     "batch",
     "scale",

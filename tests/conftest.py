@@ -26,6 +26,8 @@ SLOW_FILES = [
     "cli/test_cli_files.py",
     "cli/test_cli_screenshots.py",
     "cli/test_cli_whole_files.py",
+    "grading/test_kits.py",
+    "grading/test_programs.py",
     "hunt/test_hunt_server.py",
     "service/test_service_files.py",
     "service/test_service_stalls.py",

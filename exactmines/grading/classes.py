@@ -14,6 +14,7 @@ from ..core.errors import UsageError
 from ..core.files import naming_input
 from ..core.phrases import counted, name_list
 from ..formats import ReadOptions, load_bytes
+from ..game.generate.files import KEYS
 from .concerns import board_concerns, repeated_failures, which_boards
 from .exports import MoodleFeedback, grades_csv, grades_json, gradescope_results, page_names, prairielearn_results
 from .gradebook import Gradebook
@@ -85,7 +86,7 @@ def grade_class(job: GradingJob, progress: Progress, warn: Callable[[str], None]
         raise UsageError("--out must not be the --boards folder, where the next run would take the grades for boards")
     how = None
     if job.player is not None or job.agent is not None:
-        secrets = [job.submissions, *job.own_files]
+        secrets = [job.submissions, job.boards.resolve().parent / KEYS, *job.own_files]
         how = how_to_run(job.player, job.agent, job.build, sandboxed=job.sandboxed, secrets=secrets)
     files, written = board_files(job.boards), _read(job.rubric, parse_rubric)
     rubric = (written or Rubric()).with_defaults(job.settings).for_boards(files)

@@ -1,6 +1,7 @@
 // Prints each variable that a problem such as "4 vars: 1 of {0 1}, 2 of {0 2 3}, given 0 = false" forces.
 //
-//   java examples/agents/CspSolver.java OUT_FOLDER PROBLEM_FILE...
+//   java examples/agents/CspSolver.java PROBLEM_FILE
+//   java examples/agents/CspSolver.java OUT_FOLDER PROBLEM_FILE...   (writes a file for each problem)
 
 import java.io.IOException;
 import java.nio.file.*;
@@ -58,6 +59,10 @@ public class CspSolver {
     }
 
     public static void main(String[] arguments) throws IOException {
+        if (arguments.length == 1) {
+            new CspSolver(Files.readString(Path.of(arguments[0]))).forced().forEach(System.out::println);
+            return;
+        }
         Path out = Files.createDirectories(Path.of(arguments[0]));
         for (int i = 1; i < arguments.length; i++) {
             Path problem = Path.of(arguments[i]);

@@ -4,8 +4,8 @@
 ```console      `$ ` commands with their output, errors included, as a pipe receives it
 ```console tty  the same, as a terminal without colour shows it
 
-`...` in the output stands for any text. Other blocks, such as ```sh, are not run. Without a JDK, a page is
-skipped from its first command that runs Java.
+`...` in the output stands for any text. Other blocks, such as ```sh, are not run. Without a JDK or a sandbox,
+a page is skipped from its first command that needs one.
 """
 
 import doctest
@@ -18,10 +18,12 @@ import pytest
 from support.java import need_java
 from support.manual import PAGES, name_of
 from support.running import ENV, ROOT, on_terminal
+from support.sandbox import need_sandbox
 
 BLOCK = re.compile(r"^```(pycon|console|console tty)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 JAVA = re.compile(r"\bjavac? ")
+SANDBOX = re.compile(r"exactmines grade .*--(player|agent)")
 # An example that installs or serves something belongs in a ```sh block.
 PROGRAMS = {"exactmines", "cat", "cp", "echo", "head", "java", "javac", "ls", "mkdir", "printf", "tail"}
 
@@ -44,6 +46,8 @@ def check_console(block, tty):
         assert command.split()[0] in PROGRAMS, f"not a command that examples may run: {command}"
         if JAVA.search(command):
             need_java()
+        if SANDBOX.search(command):
+            need_sandbox()
         output = on_terminal(command, NO_COLOR="1") if tty else piped(command)
         assert matches(expected, output), f"$ {command}\n{output}\nbut the page says:\n{expected}"
 
@@ -66,9 +70,10 @@ def check_page(page):
             check_console(block[2], tty=block[1].endswith("tty"))
 
 
-def slow_if_it_runs_java(page):
+def slow_if_it_runs_programs(page):
     commands = [command for command, _ in COMMAND.findall(page.read_text(encoding="utf-8"))]
-    return pytest.param(page, marks=[pytest.mark.slow] if any(map(JAVA.search, commands)) else [])
+    slow = any(JAVA.search(command) or SANDBOX.search(command) for command in commands)
+    return pytest.param(page, marks=[pytest.mark.slow] if slow else [])
 
 
 @pytest.fixture(autouse=True)
@@ -78,7 +83,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", [slow_if_it_runs_java(page) for page in PAGES], ids=name_of)
+@pytest.mark.parametrize("page", [slow_if_it_runs_programs(page) for page in PAGES], ids=name_of)
 def test_examples_print_what_the_page_says(page):
     check_page(page)
 

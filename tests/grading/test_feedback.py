@@ -3,53 +3,24 @@
 import json
 import shlex
 import sys
-from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
 from support.browsing import DESKTOP, PHONE, browser, visit  # noqa: F401
+from support.grading import BOARD, Graded, words
 
 from exactmines.claims.coordinates import Coordinates
 from exactmines.core.board import Board
 from exactmines.grading.bugs import ONE_PASS
-from exactmines.grading.classes import GradingJob, grade_class, summary
 from exactmines.grading.model import Grade, Mark, Student
 from exactmines.grading.pages import Pages, class_report
 from exactmines.grading.positions import PositionTask
 
-BOARD, RIGHT = "mines: 1\n1??\n???\n", "safe: (0,2) (1,2)"
-BOARDS = {f"b{number}": BOARD for number in (1, 2, 3, 4)}
+RIGHT = "safe: (0,2) (1,2)"
 TRACE = 'Traceback (most recent call last):\n  File "a.py", line 2, in <module>\n    x[3]\nIndexError: no such cell\n'
 PRINTED_A4 = {"viewport": {"width": 680, "height": 1000}}
-
-
-def words(element):
-    return " ".join("".join(element.itertext()).split())
-
-
-class Graded:
-    """A class that has been graded in `folder`."""
-
-    def __init__(self, folder, files, boards=BOARDS, rubric="", **options):
-        texts = {f"in/{name}": text for name, text in files.items()}
-        texts |= {f"boards/{name}.txt": text for name, text in boards.items()}
-        for name, text in {**texts, "rubric.toml": rubric}.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text, encoding="utf-8")
-        self.out = folder / "out"
-        paths = folder / "in", folder / "boards", self.out, folder / "rubric.toml"
-        job = GradingJob(*paths, results="gradescope", sandboxed=False, **options)
-        outcome = grade_class(job, lambda *_: nullcontext(lambda _: None))
-        self.grades, self.summary = outcome.grades, "\n".join(summary(job, outcome))
-        self.look = ElementTree.parse(self.out / "report.html").find(".//section[@id='look']")
-
-    def page(self, student="al"):
-        return words(ElementTree.parse(self.out / f"feedback/{student}.html").find(".//main"))
-
-    def results(self):
-        return json.loads((self.out / "results/al.json").read_bytes())
 
 
 def test_a_file_without_an_answer_says_what_was_looked_for_and_what_to_do(tmp_path):

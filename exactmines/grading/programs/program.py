@@ -21,7 +21,7 @@ from ...process.remote import RemoteModule
 from ...process.sandbox import open_workspace
 from .model import HowToRun, Run
 
-BUILD_SECONDS = 120
+BUILD_SECONDS, IMPORT_SECONDS = 120, 10
 SHOWN_LINES = 12  # of what a program printed before it failed
 _USUAL_SAMPLES = 1000
 
@@ -115,7 +115,7 @@ class StudentProgram:
                 self._cannot_load = run._replace(failure=f"was not built: the build {failed}", started=False)
         if self._cannot_load is None and self._module is not None:
             try:
-                self._module.load(seconds)
+                self._module.load(seconds := max(seconds, IMPORT_SECONDS))
             except CodeFailed as failed:
                 run = self._failed(failed, seconds)
                 # A module that is missing here may be there on the student's machine.
