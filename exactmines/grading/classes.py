@@ -229,7 +229,9 @@ def _entry(
 
 def _without_explanations(grade: Grade) -> Grade:
     """What is kept of each student for the class's files. The rest is on their page."""
-    return replace(grade, marks=[replace(mark, remarks=(), ignored=(), details="") for mark in grade.marks])
+    none = frozenset[int]()
+    marks = [replace(mark, remarks=(), ignored=(), details="", safe=none, mines=none) for mark in grade.marks]
+    return replace(grade, marks=marks)
 
 
 def _needs_a_look(outcome: GradedClass) -> list[str]:

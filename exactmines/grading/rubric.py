@@ -204,16 +204,20 @@ class Rubric(NamedTuple):
         return own, [name for name in self.students if name not in called]
 
 
-def parse_rubric(data: bytes) -> Rubric:
+def read_toml(data: bytes, subject: str) -> dict[str, Any]:
+    """The table in a file that an instructor has typed. Raises UsageError, with `subject` as the file's name."""
     try:
         text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
-        check_key_depth(text)
-        table = tomllib.loads(text, parse_float=Decimal)
+        check_key_depth(text, subject)
+        return tomllib.loads(text, parse_float=Decimal)
     except UsageError:
         raise
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"the rubric is not TOML: {error}") from None
-    table = _lower_keys(table, "")
+        raise UsageError(f"{subject} is not TOML: {error}") from None
+
+
+def parse_rubric(data: bytes) -> Rubric:
+    table = _lower_keys(read_toml(data, "the rubric"), "")
     students = _tables(table.pop("students", {}), "students")
     return Rubric(_sheet(table, ""), {name: _sheet(own, f"students.{name}.") for name, own in students.items()})
 
@@ -223,7 +227,7 @@ def in_quotes(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def check_key_depth(text: str) -> None:
+def check_key_depth(text: str, subject: str = "the rubric") -> None:
     """Raise UsageError if a key of this TOML has too many parts. Dots in strings and comments do not count.
 
     This comes before parsing, because `tomllib` takes memory in the square of a key's parts.
@@ -231,7 +235,7 @@ def check_key_depth(text: str) -> None:
     for token in _TOML_TOKEN.finditer(text):
         if token["excess"]:
             line = text.count("\n", 0, token.start()) + 1
-            raise UsageError(f"line {line} of the rubric has a key of more than {_MOST_PARTS} dotted parts")
+            raise UsageError(f"line {line} of {subject} has a key of more than {_MOST_PARTS} dotted parts")
 
 
 def _sheet(table: dict[str, Any], where: str) -> Sheet:

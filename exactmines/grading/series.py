@@ -148,7 +148,8 @@ def _on_loss(number: int, board: Board, fatal: Cell, terms: Terms, deadline: Dea
     if (cell := fatal if fatal in result.mines else min(result.safe, default=None)) is None:
         return None
     needless = "which was provably a mine" if cell == fatal else f"though {cell} was provably safe"
-    remark = Remark("fatal", [f"Game {number} was lost on {fatal}, {needless}."], board, cell)
+    sentence = f"Game {number} was lost on {fatal}, {needless}."
+    remark = Remark("fatal" if cell == fatal else "missed", [sentence], board, cell)
     if terms.level == "subset":
         return SentenceChains(board, deadline).explained(remark)
     return with_reason(remark, explain(board, cell, timeout=deadline), Coordinates())

@@ -1,6 +1,5 @@
 """The instructor's boards. Each is solved once, and then marks any number of files."""
 
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from .kits.cs50 import CHECKS
 from .marking import ProgramTask
 from .positions import PositionTask
 from .problems import ProblemTask
-from .rubric import check_key_depth
+from .rubric import read_toml
 from .series import SeriesTask
 
 TASK_SUFFIX = ".task"
@@ -44,7 +43,7 @@ def load_task(file: Path, options: ReadOptions, timeout: float | None) -> tuple[
     """The task in a file, and the notes on what its reader left out or overruled."""
     data = load_bytes(file)
     if file.suffix.lower() == TASK_SUFFIX:
-        return _stated_task(file, decode(data), timeout), ()
+        return _stated_task(file, data, timeout), ()
     if picture_kind(data):  # one misread cell would mark a whole class against the wrong board
         raise BoardError("a task cannot be a picture: save it as text with `exactmines solve`, and check that board")
     if _is_problem(data):
@@ -60,12 +59,8 @@ def load_task(file: Path, options: ReadOptions, timeout: float | None) -> tuple[
     return PositionTask(reading.board, timeout, (file.name, data), reading.caution), notes
 
 
-def _stated_task(file: Path, text: str, timeout: float | None) -> ProgramTask:
-    check_key_depth(text)
-    try:
-        settings = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"this is not TOML: {error}") from None
+def _stated_task(file: Path, data: bytes, timeout: float | None) -> ProgramTask:
+    settings = read_toml(data, "the task")
     if "check" not in settings:
         return SeriesTask(settings, file, timeout)
     if len(settings) > 1 or str(settings["check"]) not in CHECKS:

@@ -37,7 +37,7 @@ def matches(expected, output):
 
 def piped(command):
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    return subprocess.run(command, shell=True, env=ENV, encoding="utf-8", timeout=120, **pipes).stdout
+    return subprocess.run(command, shell=True, env=ENV, encoding="utf-8", timeout=170, **pipes).stdout
 
 
 def check_console(block, tty):

@@ -24,8 +24,16 @@ class CaseFailed(Exception):
     If the program raised an error or ran too long, that failure is the `__cause__`.
     """
 
-    def __init__(self, text: str, bug: Bug | None = None, board: Board | None = None, cell: Cell | None = None) -> None:
-        self.finding = _Finding(text, bug, None if board is None else board.rows, cell)
+    def __init__(
+        self,
+        text: str,
+        bug: Bug | None = None,
+        board: Board | None = None,
+        cell: Cell | None = None,
+        *,
+        missed: bool = False,
+    ) -> None:
+        self.finding = _Finding(text, bug, None if board is None else board.rows, cell, missed)
 
 
 class Case(NamedTuple):
@@ -59,6 +67,7 @@ class _Finding(NamedTuple):
     bug: Sequence[str] | None = None
     rows: Sequence[str] | None = None
     cell: Sequence[int] | None = None
+    missed: bool = False
 
 
 class _ChecksKind(TaskKind):
@@ -108,5 +117,5 @@ def _remark(finding: _Finding) -> Remark:
     if finding.rows is None or finding.cell is None:
         return Remark("wrong", [finding.text])
     board, (row, col) = Board(finding.rows), finding.cell
-    remark = Remark("wrong", [finding.text], board, (row, col))
+    remark = Remark("missed" if finding.missed else "wrong", [finding.text], board, (row, col))
     return SentenceChains(board, Deadline()).explained(remark) or remark

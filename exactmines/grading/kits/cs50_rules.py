@@ -128,7 +128,7 @@ def _learns(_module: Any, agent_class: Any, lesson: _Lesson) -> None:
             where, fault = _first_fault(claims, check, lesson)
             shown = where if on_grid(where, lesson.height, lesson.width) else None
             bug = _bug(so_far, claims, _sentences(agent), bool(check.missed))
-            raise CaseFailed(f"{setting} After it, {fault}.", bug, checker.board, shown)
+            raise CaseFailed(f"{setting} After it, {fault}.", bug, checker.board, shown, missed=where in check.missed)
 
 
 @cache  # every student gets the same lessons
