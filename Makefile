@@ -5,6 +5,10 @@ JOBS ?= 3
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --editable
 
+# Installing compiles these, so a change to one installs again. Until then Python would import the old binary.
+TYPES := $(wildcard exactmines/*/*.pxd exactmines/*/*/*.pxd)
+BUILD := pyproject.toml setup.py $(TYPES) $(TYPES:.pxd=.py) $(wildcard exactmines/kernel/*.pyx)
+
 # Modules are compiled when first used, and kept: most never are, and the tests start Python hundreds of times.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -21,7 +25,10 @@ test: $(VENV)/has-extra-test
 quick: $(VENV)/has-extra-test
 	$(BIN)/python -m pytest -n $(JOBS) --dist loadfile -m "not slow" $(ARGS)
 
-tools: $(VENV)/has-extra-test $(VENV)/has-extra-lint $(VENV)/has-extra-docs
+# One install for all three, since each compiles the kernel.
+tools: | $(BIN)/pip
+	$(INSTALL) '.[test,lint,docs]'
+	@touch $(VENV)/has-core $(VENV)/has-extra-test $(VENV)/has-extra-lint $(VENV)/has-extra-docs
 
 # The page's tests use this browser or a Chromium on the PATH, and are skipped if there is neither.
 browser: $(VENV)/has-extra-test
@@ -43,15 +50,16 @@ bench: $(VENV)/has-extra-bench
 
 clean:
 	rm -rf .venv build dist site *.egg-info .hypothesis .*_cache
+	find exactmines -name '*.so' -delete
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: set PYTHON")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/has-core: pyproject.toml | $(BIN)/pip
+$(VENV)/has-core: $(BUILD) | $(BIN)/pip
 	$(INSTALL) .
 	@touch $@
 
-$(VENV)/has-extra-%: pyproject.toml | $(BIN)/pip
+$(VENV)/has-extra-%: $(BUILD) | $(BIN)/pip
 	$(INSTALL) '.[$*]'
 	@touch $@ $(VENV)/has-core

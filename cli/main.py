@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from exactmines import __version__
+from exactmines import __version__, kernel
 from exactmines.core.errors import ExactMinesError, status_of
 from exactmines.questions import QUESTIONS
 
@@ -31,6 +31,10 @@ COMMANDS = [
     "serve",
     "hunt",
 ]
+
+_KERNEL_NOTE = (
+    "" if kernel.COMPILED else " (the compiled kernel is missing: install again with a C compiler, for speed)"
+)
 
 # What a shell reports after SIGINT and SIGPIPE. Click would exit 1, which here means a contradiction.
 ABORTED, PIPE_CLOSED = 130, 141
@@ -107,6 +111,6 @@ def _discard_output() -> None:
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(__version__, prog_name="exactmines", message="%(prog)s %(version)s")
+@click.version_option(__version__, prog_name="exactmines", message=f"%(prog)s %(version)s{_KERNEL_NOTE}")
 def main() -> None:
     """The exact Minesweeper solver. Cells are (row, col), from 0, with the origin at the top left."""

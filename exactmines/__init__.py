@@ -33,6 +33,7 @@ __all__ = [
     "crosscheck",
     "explain",
     "probabilities",
+    "probability_array",
     "read",
     "read_all",
     "read_layout",
@@ -55,6 +56,7 @@ _HOMES = {
     "crosscheck": "claims.crosscheck",
     "explain": "analysis.explain",
     "probabilities": "analysis.odds",
+    "probability_array": "analysis.odds_array",
     "read": "analysis.board_files",
     "read_all": "analysis.board_files",
     "read_layout": "formats",
@@ -69,6 +71,7 @@ if TYPE_CHECKING:
     from .analysis.flags import check_flags
     from .analysis.guess import Guess, best_guess
     from .analysis.odds import Odds, probabilities
+    from .analysis.odds_array import probability_array
     from .analysis.sampling import sample_layouts
     from .claims.crosscheck import Check, Claims, crosscheck
     from .core.layout import Layout

@@ -12,7 +12,16 @@ from ..engine.forced import Findings, find_forced, satisfy
 from ..engine.front import SearchContext
 from ..engine.subsets import decide_by_subsets
 from .conflicts import contradiction
-from .frontier import PROVED_MINE, PROVED_SAFE, UNDECIDED, UNRESOLVED, Frontier, clues_around
+from .frontier import (
+    PROVED_MINE,
+    PROVED_SAFE,
+    UNDECIDED,
+    UNRESOLVED,
+    Frontier,
+    QuickFrontier,
+    clues_around,
+    quick_frontier,
+)
 
 
 def solve(
@@ -45,7 +54,7 @@ def solve_on(context: SearchContext, board: Board, level: str = "total", window:
     check_board(board)
     try:
         if level in ("clues", "total"):
-            return _solve_whole(Frontier(board), level == "total", context)
+            return _solve_whole(quick_frontier(board) or Frontier(board), level == "total", context)
         return _solve_locally(board, level, window, context)
     except Unsatisfiable as failure:
         raise contradiction(board if level == "total" else Board(board.rows), failure, context) from None
@@ -75,7 +84,7 @@ def window_forces(board: Board, cell: Cell, mine: bool, window: int, context: Se
     return satisfy([denial, *[constraint for _, constraint in clues]], None, context) is None
 
 
-def _solve_whole(frontier: Frontier, use_total: bool, context: SearchContext) -> Result:
+def _solve_whole(frontier: Frontier | QuickFrontier, use_total: bool, context: SearchContext) -> Result:
     found = Findings()
     try:
         frontier.apply_pairs(context.deadline)
@@ -125,7 +134,7 @@ def _solve_locally(board: Board, level: str, window: int, context: SearchContext
     return _result(frontier, marks, found)
 
 
-def _result(frontier: Frontier, marks: bytearray, forced: dict[int, bool]) -> Result:
+def _result(frontier: Frontier | QuickFrontier, marks: bytearray, forced: dict[int, bool]) -> Result:
     for variable, mine in forced.items():
         marks[variable] = PROVED_MINE if mine else PROVED_SAFE
     frozen, stride = bytes(marks), frontier.stride

@@ -26,10 +26,12 @@ at the 1, and `system` reports that clue as broken.
 from collections.abc import Iterator
 from functools import lru_cache
 
+from .. import kernel
 from ..core.board import CLUES, FLAG, HIDDEN, Board, Cell, neighbours
 from ..core.index import CellSet, find_all, index_of, padded, stride_of
 from ..core.limits import Deadline
 from ..engine.constraints import Constraint, System, Total, Unsatisfiable
+from ..kernel.counter import Counter, borrowed_counter
 
 UNDECIDED, PROVED_SAFE, PROVED_MINE, UNRESOLVED = b"1234"
 """The marks of the cells that the board shows hidden."""
@@ -194,6 +196,38 @@ class Frontier:
 
     def _digits(self, number: int) -> bytes:
         return number.to_bytes(self._size // 2).hex().encode()
+
+
+class QuickFrontier:
+    """What `solve` needs of a Frontier, from a counter in which the kernel has applied the rules."""
+
+    def __init__(self, board: Board, counter: Counter) -> None:
+        self.board, self.stride = board, counter.stride
+        self._marks, self._system = counter.marks(), System(*counter.constraints())
+        total = board.total_mines
+        self._total = None if total is None else Total(total - counter.mine_count, counter.hidden_count)
+
+    def apply_pairs(self, deadline: Deadline) -> None:
+        """That is done already."""
+        deadline.check()
+
+    def marks(self) -> bytearray:
+        return self._marks
+
+    def total(self) -> Total | None:
+        return self._total
+
+    def system(self, deadline: Deadline) -> System:
+        return self._system
+
+
+def quick_frontier(board: Board) -> QuickFrontier | None:
+    """None if there is no kernel, the board is too large for it, or a clue is broken."""
+    if not kernel.COMPILED or not kernel.takes(board):
+        return None
+    with borrowed_counter() as counter:
+        holds = counter.load(padded(board.rows).encode(), stride_of(board)) and counter.apply_pairs()
+        return QuickFrontier(board, counter) if holds else None
 
 
 def _equal(plane: int, these: int, those: int) -> int:

@@ -1,17 +1,18 @@
 """With what chance is each cell a mine? `probabilities` counts the layouts, and `Odds` is its answer."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from math import nextafter
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
+from .. import kernel
 from ..core.board import HIDDEN, Board, Cell, cells_showing, count_showing, hidden_cell
 from ..core.errors import TooHard, UsageError
-from ..core.index import CellSet, cell_at, index_of
+from ..core.index import CellSet, cell_at, index_of, padded, stride_of
 from ..core.limits import Deadline, Timeout
 from ..core.result import Result
 from ..engine import backends
@@ -27,6 +28,7 @@ from ..engine.counting.weights import (
     weigh_by_total,
 )
 from ..engine.front import SearchContext
+from ..kernel.counter import MARGINAL_BITS, Counter, borrowed_counter
 from .forced_cells import check_board, solve_on
 from .frontier import PROVED_MINE, PROVED_SAFE, UNDECIDED, Frontier
 
@@ -48,6 +50,14 @@ class _NoSuchKey(UsageError, KeyError):
     __str__ = UsageError.__str__  # a KeyError would put the message in quotes
 
 
+class _Shares(NamedTuple):
+    """The `marks` that the rules left, and the exact `distribution` over the cells at `indices` and the sea."""
+
+    marks: bytearray
+    indices: list[int]
+    distribution: Distribution
+
+
 class Odds(Mapping[Cell, Fraction]):
     """The exact probability of a mine on each `?` of `board`, as `probabilities` returns it.
 
@@ -56,34 +66,36 @@ class Odds(Mapping[Cell, Fraction]):
     Odds equals only itself: compare `dict(odds)` for the entries. `density` is the prior that was given, or None.
     """
 
-    def __init__(
-        self,
-        frontier: Frontier,
-        indices: list[int],
-        distribution: Distribution,
-        density: Fraction | None,
-        count_totals: Callable[[Board], frozenset[int]],
-    ) -> None:
-        self.board, self.density = frontier.board, density
-        self._marks, self._stride = frontier.marks(), frontier.stride
-        self._indices, self._distribution = indices, distribution
-        self._count_totals = count_totals  # a second count, made only if `totals` is read
-        self._fractions: dict[int, Fraction] = {}
+    def __init__(self, board: Board, density: Fraction | None, counted: "_Shares | list[float | None]") -> None:
+        """The kernel gives only a float for each index. The integers behind those are worked out on demand."""
+        self.board, self.density, self._stride = board, density, stride_of(board)
+        self._counted = counted
+
+    @cached_property
+    def _shares(self) -> _Shares:
+        if isinstance(self._counted, _Shares):
+            return self._counted
+        with borrowed_counter() as counter:
+            counter.load(padded(self.board.rows).encode(), self._stride)
+            counter.count_fronts()
+            return _exact_shares(counter, self.board, self.density, Budget(Deadline()))
+
+    @cached_property
+    def _fractions(self) -> dict[int, Fraction]:
+        return {}
 
     @cached_property
     def layouts(self) -> int:
         """How many layouts fit the board."""
-        return self._distribution.models.value()
+        return self._shares.distribution.models.value()
 
     def __getitem__(self, cell: Cell) -> Fraction:
-        index = index_of(self.board, self._key(cell))
-        if self._marks[index] != UNDECIDED:
-            return Fraction(self._marks[index] == PROVED_MINE)
+        index, (marks, _, distribution) = index_of(self.board, self._key(cell)), self._shares
+        if marks[index] != UNDECIDED:
+            return Fraction(marks[index] == PROVED_MINE)
         share = self._share_of.get(index, -1)
         if share not in self._fractions:
-            self._fractions[share] = Fraction(
-                *(self._distribution.sea if share < 0 else self._distribution.shares[share][1:])
-            )
+            self._fractions[share] = Fraction(*(distribution.sea if share < 0 else distribution.shares[share][1:]))
         return self._fractions[share]
 
     def __iter__(self) -> Iterator[Cell]:
@@ -119,25 +131,17 @@ class Odds(Mapping[Cell, Fraction]):
 
         Only a forced cell gets 0.0 or 1.0: rounding never makes a cell look certain.
         """
-        by_mark: list[float | None] = [None] * (PROVED_MINE + 1)
-        by_mark[UNDECIDED], by_mark[PROVED_SAFE], by_mark[PROVED_MINE] = _as_float(*self._distribution.sea), 0.0, 1.0
-        chances, indices = list(itemgetter(*self._marks)(by_mark)), self._indices
-        for variables, numerator, denominator in self._distribution.shares:
-            chance = numerator / denominator
-            if not 0 < chance < 1:
-                chance = _as_float(numerator, denominator)
-            for variable in variables:
-                chances[indices[variable - 1]] = chance
-        stride = self._stride
+        chances, stride = floats_by_index(self), self._stride
         return [chances[at : at + stride - 1] for at in range(stride, (self.board.height + 1) * stride, stride)]
 
     @cached_property
     def safest(self) -> Set[Cell]:
         """The hidden cells with the least chance of a mine."""
-        shares, marks = self._distribution.shares, bytearray(self._marks)
-        for index in self._indices:
+        marks, indices, (shares, sea, _) = self._shares
+        marks = bytearray(marks)
+        for index in indices:
             marks[index] = 0
-        chances = {UNDECIDED: self._distribution.sea, PROVED_SAFE: (0, 1), PROVED_MINE: (1, 1)}
+        chances = {UNDECIDED: sea, PROVED_SAFE: (0, 1), PROVED_MINE: (1, 1)}
         kinds = {mark: chance for mark, chance in chances.items() if mark in marks}
         least = _least(chain(kinds.values(), (share[1:] for share in shares)))
         chosen = marks.translate(bytes(mark in kinds and _equal(kinds[mark], least) for mark in range(256)))
@@ -145,7 +149,7 @@ class Odds(Mapping[Cell, Fraction]):
         for variables, numerator, denominator in shares:
             if numerator / denominator == lowest and _equal((numerator, denominator), least):
                 for variable in variables:
-                    chosen[self._indices[variable - 1]] = True
+                    chosen[indices[variable - 1]] = True
         return CellSet(bytes(chosen), self._stride, True)
 
     @cached_property
@@ -154,12 +158,12 @@ class Odds(Mapping[Cell, Fraction]):
 
         They are counted on first use, with no time limit. Raises TooHard past the default memory budget.
         """
-        return self._count_totals(self.board)
+        return allowed_totals(self.board)
 
     @cached_property
     def _share_of(self) -> dict[int, int]:
-        indices = self._indices
-        return {indices[v - 1]: at for at, (variables, _, _) in enumerate(self._distribution.shares) for v in variables}
+        _, indices, distribution = self._shares
+        return {indices[v - 1]: at for at, (variables, _, _) in enumerate(distribution.shares) for v in variables}
 
     def __repr__(self) -> str:
         return f"<Odds for a board of {self.board.width}x{self.board.height}>"
@@ -168,6 +172,23 @@ class Odds(Mapping[Cell, Fraction]):
         from .solve.chances import odds_svg
 
         return odds_svg(self)
+
+
+def floats_by_index(odds: Odds) -> list[float | None]:
+    """`as_floats` in one list, which must not be changed."""
+    if not isinstance(odds._counted, _Shares):
+        return odds._counted
+    marks, indices, distribution = odds._counted
+    by_mark: list[float | None] = [None] * (PROVED_MINE + 1)
+    by_mark[UNDECIDED], by_mark[PROVED_SAFE], by_mark[PROVED_MINE] = _as_float(*distribution.sea), 0.0, 1.0
+    chances = list(itemgetter(*marks)(by_mark))
+    for variables, numerator, denominator in distribution.shares:
+        chance = numerator / denominator
+        if not 0 < chance < 1:
+            chance = _as_float(numerator, denominator)
+        for variable in variables:
+            chances[indices[variable - 1]] = chance
+    return chances
 
 
 def _as_float(numerator: int, denominator: int) -> float:
@@ -208,10 +229,13 @@ def probabilities(
 def count_board(board: Board, density: Fraction | None, budget: Budget, solved: Result | None = None) -> Odds:
     """`probabilities` within a `budget`, for a caller who has checked `density` and may have `solved` the board.
 
-    An easy board is counted at once. Any other is solved first: without its forced cells a front falls apart, and
-    they are what TooHard delivers if counting fails. Raises Contradiction if no layout fits.
+    An easy board is counted at once, by the kernel if there is one. Any other is solved first: without its forced
+    cells a front falls apart, and they are what TooHard delivers if counting fails.
+    Raises Contradiction if no layout fits.
     """
     try:
+        if (odds := _count_in_kernel(board, density, budget)) is not None:
+            return odds
         frontier = Frontier(board)
         frontier.apply_pairs(budget.deadline)
         system = frontier.system(budget.deadline)
@@ -243,6 +267,34 @@ def count_system(frontier: Frontier, system: System, known: Values, density: Fra
     return _weighed(frontier, system, count_fronts(constraints, budget, by_sum=by_sum), known, density, budget)
 
 
+def _count_in_kernel(board: Board, density: Fraction | None, budget: Budget) -> Odds | None:
+    """None if there is no kernel, or it finds the board too dear or a clue broken."""
+    if not kernel.COMPILED or not kernel.takes(board) or budget.memory < kernel.MEMORY:
+        return None
+    budget.deadline.check()
+    total = -1 if board.total_mines is None else min(board.total_mines, kernel.MOST_INDICES)
+    with borrowed_counter() as counter:
+        if not (counter.load(padded(board.rows).encode(), stride_of(board)) and counter.count_fronts()):
+            return None
+        if density is None and counter.weigh(total, True):
+            return Odds(board, None, counter.chances())
+        return Odds(board, density, _exact_shares(counter, board, density, budget))
+
+
+def _exact_shares(counter: Counter, board: Board, density: Fraction | None, budget: Budget) -> _Shares:
+    """The kernel's counts of the fronts, weighed with integers. Raises Unsatisfiable, and TooHard past the `budget`."""
+    indices, counts = counter.exact_counts()
+    fronts = [Counted(fewest, layouts, MARGINAL_BITS, groups) for fewest, layouts, groups in counts]
+    left = None if board.total_mines is None else board.total_mines - counter.mine_count
+    return _Shares(counter.marks(), indices, _weigh(fronts, counter.hidden_count - len(indices), left, density, budget))
+
+
+def _weigh(fronts: list[Counted], sea: int, left: int | None, density: Fraction | None, budget: Budget) -> Distribution:
+    if left is None:
+        return weigh_by_prior(fronts, sea, density or HALF, budget)
+    return weigh_by_total(fronts, sea, left, budget)
+
+
 def _count_if_easy(frontier: Frontier, system: System, density: Fraction | None, budget: Budget) -> Odds | None:
     """The odds without a solver, or None unless the system is small and all its fronts are narrow."""
     if len(system.constraints) > SOLVE_FIRST_ABOVE:
@@ -256,14 +308,11 @@ def _weighed(
 ) -> Odds:
     """The odds, from the counts of the fronts that remain of `system` once the `known` values hold."""
     total, sea = frontier.total(), frontier.hidden_count() - len(system.names)
-    if total is None:
-        distribution = weigh_by_prior(fronts, sea, density or HALF, budget)
-    else:
-        distribution = weigh_by_total(fronts, sea, total.true - sum(known.values()), budget)
+    distribution = _weigh(fronts, sea, None if total is None else total.true - sum(known.values()), density, budget)
     if known:
         shares = [([v for v in known if known[v] == mine], int(mine), 1) for mine in (False, True)]
         distribution.shares.extend(share for share in shares if share[0])
-    return Odds(frontier, system.names, distribution, density, allowed_totals)
+    return Odds(frontier.board, density, _Shares(frontier.marks(), system.names, distribution))
 
 
 def allowed_totals(board: Board, *, timeout: Timeout = None) -> frozenset[int]:

@@ -1,11 +1,13 @@
 """Our own agent: a player that opens only what it has proved safe, and else takes a hint or guesses."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, count, repeat
+from operator import eq
 from typing import Literal
 
 from ..core.board import Board, Cell
 from ..core.errors import UsageError
-from ..core.index import index_of, padded
+from ..core.index import cell_at, padded
 from ..core.limits import Deadline
 from .deducer import Deducer
 from .player import Player, Turn
@@ -19,12 +21,13 @@ _LARGE = 1_000_000  # cells from which setting a game up takes long enough to lo
 
 def safest(board: Board, deadline: Deadline) -> Cell:
     """Among the safest cells, one with few hidden neighbours is the likeliest to decide some of them."""
-    from ..analysis.odds import count_board
+    from ..analysis.odds import count_board, floats_by_index
     from ..engine.counting.budget import Budget
 
-    cells = count_board(board, None, Budget(deadline)).safest
+    chances = floats_by_index(count_board(board, None, Budget(deadline)))
+    least = min(chance for chance in set(chances) if chance is not None)
     hidden = count_hidden_around(board, padded(board.rows).encode())
-    return min(cells, key=lambda cell: hidden[index_of(board, cell)])
+    return cell_at(board, min(compress(count(), map(eq, chances, repeat(least))), key=hidden.__getitem__))
 
 
 def best(board: Board, deadline: Deadline) -> Cell:

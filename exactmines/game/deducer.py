@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+from .. import kernel
 from ..analysis.forced_cells import solve_on
 from ..core.limits import Deadline
 from ..engine import backends
 from ..engine.constraints import Constraint, numbered
 from ..engine.forced import Findings, find_forced, total_cannot_bind
 from ..engine.front import SearchContext
+from ..kernel.counter import borrowed_counter
+from ..kernel.memory import Memory
 from .state import FLAG_BYTE, HIDDEN_BYTE, SAFE_BYTE, ZERO_BYTE, View, count_hidden_around
 
 Proof = tuple[int, bool, str]
@@ -17,9 +20,10 @@ NO_CLUE = 100
 """What a cell that is not open starts out needing: so much that it never looks satisfied or tight."""
 
 _STRIDE = 4096  # clues between two looks at the clock
+_KERNEL_INDICES = 3000  # the kernel counts the whole board, so on a larger one it is better to solve what has changed
 
 
-class Deducer:
+class Deducer(Memory):
     """Single clues decide nearly every cell, so each keeps count of its neighbours. The solver does the rest.
 
     The view starts all hidden, and its flags are taken as true. Whoever takes a proof shows it in the view, as a clue,
@@ -30,38 +34,38 @@ class Deducer:
         self._view, self._deadline = view, deadline
         self._context = SearchContext(backends.load("sat"), deadline)
         self._whole_board_context = SearchContext(self._context.backend, deadline, remember=True)
-        self._hidden = list(count_hidden_around(view, view.symbols))
-        self._needs = [NO_CLUE] * len(self._hidden)
+        self._symbols, self._steps = view.symbols, self.ints(8)
+        for direction, step in enumerate(view.steps):
+            self._steps[direction] = step
+        # Here each index is moved on by 1, so that the step up and left from the first cell is not -1.
+        self._hidden, self._needs = self.ints(len(view.symbols) + 1), self.ints(len(view.symbols) + 1)
+        self._needs[0] = NO_CLUE
+        for index, hidden in enumerate(count_hidden_around(view, view.symbols), 1):
+            self._hidden[index], self._needs[index] = hidden, NO_CLUE
         self._ready: list[int] = []  # clues that decide all their hidden neighbours
         self._live: dict[int, int] = {}  # the other clues: how many were hidden when their front was last solved
         self._mines_left = view.total
 
     def note(self, index: int) -> None:
         """Take in a cell that was hidden, and now shows a clue, `S` or `F`."""
-        hidden, needs, symbol = self._hidden, self._needs, self._view.symbols[index]
-        if symbol == FLAG_BYTE:
+        hidden, needs, is_mine = self._hidden, self._needs, self._symbols[index] == FLAG_BYTE
+        for direction in range(8):
+            other = index + 1 + self._steps[direction]
+            hidden[other] -= 1
+            needs[other] -= is_mine
+            if hidden[other] and needs[other] == (0 if is_mine else hidden[other]):
+                self._ready.append(other - 1)
+        if is_mine:
             self._mines_left -= 1
-            for step in self._view.steps:
-                step += index
-                hidden[step] -= 1
-                needs[step] -= 1
-                if not needs[step] and hidden[step]:
-                    self._ready.append(step)
-            return
-        for step in self._view.steps:
-            step += index
-            hidden[step] -= 1
-            if hidden[step] == needs[step] > 0:
-                self._ready.append(step)
-        if symbol != SAFE_BYTE:
+        elif self._symbols[index] != SAFE_BYTE:
             self.note_clue(index)
 
     def note_clue(self, index: int) -> None:
         """Take in the clue of a cell that has been noted as safe."""
-        needs = self._needs[index] = self._needs[index] + self._view.symbols[index] - ZERO_BYTE - NO_CLUE
-        if 0 < needs < self._hidden[index]:
+        self._needs[index + 1] += self._symbols[index] - ZERO_BYTE - NO_CLUE
+        if 0 < self._needs[index + 1] < self._hidden[index + 1]:
             self._live[index] = 0
-        elif self._hidden[index]:
+        elif self._hidden[index + 1]:
             self._ready.append(index)
 
     def proofs(self) -> Iterator[Proof]:
@@ -73,31 +77,45 @@ class Deducer:
 
     def by_counts(self) -> Iterator[Proof]:
         """The cells that follow from one clue at a time."""
-        symbols, steps, hidden, note = self._view.symbols, self._view.steps, self._hidden, self.note
         for done, clue in enumerate(self._ready):  # grows as it is read
             if not done % _STRIDE:
                 self._deadline.check()
-            if hidden[clue]:
-                mine = self._needs[clue] > 0
-                for step in steps:
-                    if symbols[clue + step] == HIDDEN_BYTE:
-                        yield clue + step, mine, "count"
-                        note(clue + step)
+            mine = self._needs[clue + 1] > 0
+            for direction in range(8 if self._hidden[clue + 1] else 0):
+                index = clue + self._steps[direction]
+                if self._symbols[index] == HIDDEN_BYTE:
+                    yield index, mine, "count"
+                    self.note(index)
         self._ready.clear()
 
     def search(self) -> list[Proof]:
         """Once `by_counts` has run out: more forced cells, to be passed to `taken`. Empty if there are none."""
-        return self._solve_changed_fronts() or self._solve_with_total()
+        found = self._count_in_kernel() if kernel.COMPILED and len(self._symbols) <= _KERNEL_INDICES else None
+        return self._solve_changed_fronts() or self._solve_with_total() if found is None else found
 
     def taken(self, found: list[Proof]) -> Iterator[Proof]:
         for proof in found:
             yield proof
             self.note(proof[0])
 
+    def _count_in_kernel(self) -> list[Proof] | None:
+        """What the two searches below would find, or None if that is too dear for the kernel."""
+        self._deadline.check()
+        with borrowed_counter() as counter:
+            if not (counter.load(bytes(self._view.symbols), self._view.stride) and counter.count_fronts()):
+                return None
+            for total, by in (-1, "clues"), (self._view.total, "total"):
+                if not counter.weigh(total, False):
+                    return None
+                counter.decide_forced()
+                if forced := counter.decided(0):
+                    return [(index, mine, by) for index, mine in sorted(forced)]
+        return []
+
     def _solve_changed_fronts(self) -> list[Proof]:
         """A front that has not changed since it was solved has nothing forced in it, so it is left alone."""
-        hidden, before = self._hidden, self._live
-        self._live = {clue: hidden[clue] for clue in before if hidden[clue]}
+        before = self._live
+        self._live = {clue: self._hidden[clue + 1] for clue in before if self._hidden[clue + 1]}
         constraints = self._fronts_of([clue for clue, now in self._live.items() if now != before[clue]])
         found = Findings()
         find_forced(numbered(constraints, self._deadline), None, self._context, found)
@@ -109,7 +127,7 @@ class Deducer:
         constraints: dict[Constraint, None] = {}
         for clue in clues:  # grows as it is read
             cells = tuple([clue + step for step in steps if symbols[clue + step] == HIDDEN_BYTE])
-            constraints[self._needs[clue], cells] = None
+            constraints[self._needs[clue + 1], cells] = None
             for cell in cells if unreached else ():
                 if cell not in seen:
                     seen.add(cell)
@@ -119,7 +137,7 @@ class Deducer:
         return list(constraints)
 
     def _solve_with_total(self) -> list[Proof]:
-        most = sum([self._needs[clue] for clue in self._live])
+        most = sum([self._needs[clue + 1] for clue in self._live])
         least_sea = self._view.symbols.count(HIDDEN_BYTE) - sum(self._live.values())
         if total_cannot_bind(self._mines_left, most_in_fronts=most, least_sea=least_sea):
             return []

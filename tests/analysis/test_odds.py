@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from support.oracles import cells, layouts, positions, scattered, small_boards
 
 import exactmines as em
+from exactmines import kernel
 from exactmines.analysis import odds as odds_module
 from exactmines.analysis.frontier import Frontier
 from exactmines.core.limits import Deadline
@@ -20,10 +21,12 @@ from exactmines.engine.counting import polynomials, sweep, tree
 from exactmines.engine.counting.budget import Budget
 
 
-@pytest.fixture(params=["sweep", "tree", "packed", "solved first"], scope="module")
+@pytest.fixture(params=["kernel", "sweep", "tree", "packed", "solved first"], scope="module")
 def route(request):
     """Lower the size thresholds, so that small boards take the paths of large ones."""
     with pytest.MonkeyPatch.context() as lowered:
+        if request.param != "kernel":
+            lowered.setattr(kernel, "COMPILED", False)
         if request.param in ("tree", "packed"):
             lowered.setattr(sweep, "MAX_VARIABLES", 0)
         if request.param == "packed":

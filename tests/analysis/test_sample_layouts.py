@@ -115,6 +115,7 @@ def test_refusals_name_their_cause():
 
 
 def test_a_changed_board_sweeps_only_the_front_that_changed(monkeypatch):
+    monkeypatch.setattr("exactmines.kernel.COMPILED", False)
     board = em.Board.from_rows(["????S?????", "?2??S?1?2?", "????S?????"], 6)
     changed = board.with_cells({(0, 0): "1"})
     sweep.forget_fronts()

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from support.running import BOARDS, ENV
 
 import exactmines as em
+from exactmines import kernel
 from exactmines.analysis.forced_cells import BACKENDS, solve_on
 from exactmines.core.board import redrawn
 from exactmines_cli.extras import needs_extra
@@ -195,7 +196,8 @@ def test_json_loads_nothing_that_it_does_not_need():
 
 
 def test_version_and_help():
-    assert CliRunner().invoke(main, ["--version"]).stdout == f"exactmines {em.__version__}\n"
+    version, _, note = CliRunner().invoke(main, ["--version"]).stdout.strip().partition(" (")
+    assert (version, "kernel is missing" in note) == (f"exactmines {em.__version__}", not kernel.COMPILED)
     assert "solve" in CliRunner().invoke(main, ["--help"]).stdout
     assert CliRunner().invoke(main, ["output"]).exit_code == 2
 

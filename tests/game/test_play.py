@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 import pytest
 from support.oracles import cells, distance, seen_after
+from support.routes import taking
 from support.running import BOARDS, on_terminal, run_command
 
 import exactmines as em
@@ -70,7 +71,7 @@ def test_a_front_that_did_not_change_is_not_solved_again():
             asked[frozenset((place, table.state.view.around(place)) for place in places)] += 1
         find_forced(system, *rest)
 
-    with patch.object(deducer, "find_forced", counting):
+    with patch.object(deducer, "find_forced", counting), taking("no kernel"):
         table.play(agent.ExactPlayer(Deadline(), "hint"))
     assert table.outcome == "won"
     assert len(asked) > 10

@@ -5,7 +5,8 @@ from unittest.mock import patch
 
 from exactmines.engine import backends
 
-_FRONT_BY_FRONT = {
+_NO_KERNEL = {"kernel.COMPILED": False}
+_FRONT_BY_FRONT = _NO_KERNEL | {
     "core.limits._STRIDE": 2,
     "analysis.frontier.MAX_ROUNDS": 0,
     "engine.forced.JOINT": -1,
@@ -38,15 +39,17 @@ _COUNTED = {
 }
 _SOLVING = {
     "as shipped": {},
+    "no kernel": _NO_KERNEL,
     "front by front": _FRONT_BY_FRONT,
     "large fronts": _LARGE_FRONTS,
-    "hard searches": _UNCOUNTED | {"analysis.frontier.MAX_ROUNDS": 0},
+    "hard searches": _NO_KERNEL | _UNCOUNTED | {"analysis.frontier.MAX_ROUNDS": 0},
     "walks": _LARGE_FRONTS | _WALKS,
     "counted fronts": _FRONT_BY_FRONT | _COUNTED,
 }
-_TREE = {"analysis.frontier.MAX_ROUNDS": 0, "engine.counting.sweep.MAX_VARIABLES": 0}
+_TREE = _NO_KERNEL | {"analysis.frontier.MAX_ROUNDS": 0, "engine.counting.sweep.MAX_VARIABLES": 0}
 _COUNTING = {
     "as shipped": {},
+    "no kernel": _NO_KERNEL,
     "tree": _TREE,
     "solved first": _FRONT_BY_FRONT | {"analysis.odds.SOLVE_FIRST_ABOVE": -1},
 }

@@ -20,8 +20,8 @@ from ..frontier import Frontier
 from ..odds import Odds, count_board, count_system
 from .answer import Candidate, Guess
 from .fifty_fifty import unavoidable
-from .lookahead import rank_cells
 from .perfect import DEFAULT_WORK, Perfect, play_perfectly
+from .policy import rank_cells
 
 MOST_CANDIDATES = 5
 MOST_CELLS_TO_COMPARE = 10_000  # each clue of each candidate costs a count of the whole board

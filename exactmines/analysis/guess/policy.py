@@ -1,70 +1,57 @@
 """The strongest player's move when nothing is safe."""
 
-from ...core.board import CLUES, FLAG, Board, Cell
-from ...core.limits import Deadline
+from contextlib import suppress
+from heapq import nsmallest
+
+from ...core.board import Board, Cell
+from ...core.limits import Deadline, OutOfWork, Work
 from ...engine.counting.budget import Budget
 from ..odds import count_board
-from .fifty_fifty import Threat, proved, threats
-from .lookahead import outcomes, rank, rank_cells
-from .perfect import DEFAULT_WORK, Perfect, play_perfectly
-from .position import BitFront, BitGrid, Position, TooWide, indices, position_of
+from .fifty_fifty import proved, threats
+from .lookahead import LookAhead
+from .position import Position, TooWide, position_of
+from .quick_endgame import MOST_CELLS, QuickEndgame
 
-PERFECT_LAYOUTS, PERFECT_WORK = 3000, DEFAULT_WORK // 20
+PERFECT_LAYOUTS, PERFECT_WORK = 3000, 2000
 """A player meets many endgames, so it searches fewer layouts, and for less long, than an analysis does."""
 
 
 def choose_move(board: Board, deadline: Deadline) -> Cell:
-    """The cell to open on a board that has a total, and no safe cell. Raises TooHard past the `deadline`.
+    """The cell to open on a board that has a total, and no safe cell. Raises TooHard past the `deadline`."""
+    try:
+        with position_of(board, deadline) as position:
+            return position.cell(_best_place(position))
+    except TooWide:
+        return _safest_cells(board, deadline, 1)[0][0]
 
-    A small endgame is played perfectly. Next come the risks that no later clue can lessen, since what they reveal is
-    then free. Otherwise look-ahead decides.
+
+def rank_cells(board: Board, deadline: Deadline, *, most: int) -> list[tuple[Cell, float]]:
+    """Up to `most` cells with their scores by look-ahead, the best first, on a board that has a total and no safe cell.
+
+    On a board that is too large for look-ahead these are the safest cells, and their safety is the score.
     """
     try:
-        grid, position = position_of(board, deadline)
-        if position.layouts <= PERFECT_LAYOUTS and (perfect := solved(board, deadline)):
-            return perfect.cell
-        for cells in proved(grid, position):
-            return grid.cell(next(indices(cells)))
-        for front in position.fronts:
-            if _sealed(grid, front) and (perfect := solved(_alone(grid, front), deadline)):
-                return perfect.cell
-        looming = list(threats(grid, position))
-        index = _no_safer_later(grid, position, looming)
-        return grid.cell(rank(grid, position, looming, 1)[0][1] if index is None else index)
+        with position_of(board, deadline) as position:
+            return [(position.cell(place), score) for score, place in LookAhead(position, threats(position)).rank(most)]
     except TooWide:
-        return rank_cells(board, deadline, most=1)[0][0]
+        return _safest_cells(board, deadline, most)
 
 
-def solved(board: Board, deadline: Deadline) -> Perfect | None:
-    """Perfect play within the player's budget of work, or None."""
-    odds = count_board(board, None, Budget(deadline))
-    return play_perfectly(board, odds, work=PERFECT_WORK, deadline=deadline)
-
-
-def _sealed(grid: BitGrid, front: BitFront) -> bool:
-    """Whether a front is a small game of its own: it touches no other hidden cell, and its number of mines is fixed."""
-    alone = grid.spread(front.cells) & grid.hidden == front.cells
-    return alone and len(front.counts) == 1 and 1 < front.counts[0] <= PERFECT_LAYOUTS
-
-
-def _alone(grid: BitGrid, front: BitFront) -> Board:
-    """The board on which every hidden cell outside a sealed front is a flagged mine."""
-    outside = grid.hidden ^ front.cells
-    mines, symbols = outside | grid.flagged, list(grid.symbols)
-    for index in indices(outside):
-        symbols[index] = FLAG
-    for index in indices(grid.opened & grid.spread(outside)):
-        symbols[index] = CLUES[(grid.around(index) & mines).bit_count()]
-    return Board("".join(symbols).split(), mines.bit_count() + front.low)
-
-
-def _no_safer_later(grid: BitGrid, position: Position, looming: list[Threat]) -> int | None:
-    """A cell that is a mine only as part of a 50/50. Either it is safe, or the risk has to be run anyway.
-
-    A dead cell does not count: a neighbour with a clue to show may settle the same 50/50, and more.
+def _best_place(position: Position) -> int:
+    """First come the risks that no later clue can lessen, since what they reveal is then free. A small endgame, or a
+    small game within the game, is played perfectly. Otherwise look-ahead decides.
     """
-    for threat in looming:
-        for index in indices(threat.cells):
-            if position.tally(index) == threat.layouts and len(list(outcomes(grid, position, index))) > 1:
-                return index
-    return None
+    for places in proved(position):
+        return places[0]
+    for places, mines, layouts in position.separate_games():
+        if layouts < PERFECT_LAYOUTS + 0.5 and len(places) <= MOST_CELLS:
+            with suppress(OutOfWork):
+                work = Work(PERFECT_WORK, position.deadline)
+                return QuickEndgame(position, places, mines, round(layouts), work).solve()[0]
+    return LookAhead(position, threats(position)).rank(1)[0][1]
+
+
+def _safest_cells(board: Board, deadline: Deadline, most: int) -> list[tuple[Cell, float]]:
+    odds = count_board(board, None, Budget(deadline))
+    cells = nsmallest(most, odds.safest, key=lambda cell: sum(map(odds.__contains__, board.neighbours(cell))))
+    return [(cell, float(1 - odds[cell])) for cell in cells]
