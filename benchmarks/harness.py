@@ -119,19 +119,19 @@ def compare(ours: Contender, peers: Mapping[str, Contender]) -> None:
     header = ["family", "our median", "our worst", "peer median", "peer worst", "peer answered", "peer wrong", "ratio"]
     table(header, ([family, *_figures(contest)] for family, contest in contests.items()))
     if ratios := [contest.ratio for contest in contests.values() if contest.ratio is not None]:
-        print(f"\nGeometric mean of the {len(ratios)} ratios: {geometric_mean(ratios):.2f}x")
+        print(f"\nGeometric mean of the {len(ratios)} ratios: {geometric_mean(ratios):.3f}x")
 
 
 def _figures(contest: Contest) -> list[object]:
     times = [_ms(summary(side)) for side in (contest.ours, contest.peer) for summary in (median, max)]
     answered = f"{sum(map(math.isfinite, contest.peer))}/{len(contest.peer)}"
-    return [*times, answered, contest.peer_wrong, "-" if contest.ratio is None else f"{contest.ratio:.2f}x"]
+    return [*times, answered, contest.peer_wrong, "-" if contest.ratio is None else f"{contest.ratio:.3f}x"]
 
 
 def _ms(seconds: float) -> str:
     if seconds == math.inf:
         return "none"
-    return f"{seconds * 1000:.{2 if seconds < 0.01 else 0}f} ms"
+    return f"{seconds * 1000:.{3 if seconds < 0.0001 else 2 if seconds < 0.01 else 0}f} ms"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
