@@ -62,7 +62,7 @@ def _options(kind: Any, given: dict[str, Any]) -> Any:
     "keys",
     multiple=True,
     metavar="ROLE=PATH",
-    help="The key that holds the board, total or id, or claims to cross-check: mines, safe, or claims for both.",
+    help="The key that holds the board, total or id; a move to judge; or claims: mines, safe, or claims for both.",
 )
 @coordinate_options
 @odds_options
@@ -102,8 +102,8 @@ def command(
         asked = asked.with_flags_trusted(True)
     check_solve_options(asked.options)
     check_options(read_options)
-    if coordinates != Coordinates() and not asked.keys.has_claims:
-        raise UsageError("--coords, --base and --origin are for claims: name them with --key mines=, safe= or claims=")
+    if coordinates != Coordinates() and not (asked.keys.has_claims or asked.keys.move):
+        raise UsageError("--coords, --base and --origin are for claims or moves: name those with --key")
     if given["work"] is not None and not given["guess"]:
         raise UsageError("--work is the budget of --guess, so it needs that option")
     if jobs is not None and scheduler is not None:

@@ -24,6 +24,7 @@ __all__ = [
     "Explanation",
     "Guess",
     "Layout",
+    "MoveVerdict",
     "Odds",
     "Result",
     "TooHard",
@@ -32,6 +33,7 @@ __all__ = [
     "check_flags",
     "crosscheck",
     "explain",
+    "judge",
     "probabilities",
     "probability_array",
     "read",
@@ -50,11 +52,13 @@ _HOMES = {
     "Explanation": "analysis.explain",
     "Guess": "analysis.guess",
     "Layout": "core.layout",
+    "MoveVerdict": "game.judging.verdicts",
     "Odds": "analysis.odds",
     "best_guess": "analysis.guess",
     "check_flags": "analysis.flags",
     "crosscheck": "claims.crosscheck",
     "explain": "analysis.explain",
+    "judge": "game.judging.verdicts",
     "probabilities": "analysis.odds",
     "probability_array": "analysis.odds_array",
     "read": "analysis.board_files",
@@ -76,6 +80,7 @@ if TYPE_CHECKING:
     from .claims.crosscheck import Check, Claims, crosscheck
     from .core.layout import Layout
     from .formats import read_layout
+    from .game.judging.verdicts import MoveVerdict, judge
 else:
 
     def __getattr__(name):

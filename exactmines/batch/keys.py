@@ -21,6 +21,7 @@ class Keys(NamedTuple):
     mines: str | None = None
     safe: str | None = None
     claims: str | None = None
+    move: str | None = None
 
     @property
     def has_claims(self) -> bool:
@@ -39,6 +40,8 @@ def named_keys(given: Iterable[str], options: ReadOptions) -> Keys:
     keys = Keys(**paths)
     if keys.claims and (keys.mines or keys.safe):
         raise UsageError("--key claims= holds both kinds, so it does not go with mines= or safe=")
+    if keys.move and keys.has_claims:
+        raise UsageError("a move is judged with its flags checked, and claims with them trusted: use two batches")
     if keys.mines and keys.mines == keys.safe:
         raise UsageError("for one key that holds both mines and safe cells, use --key claims=")
     if keys.total and (options.mines is not None or options.mines_left is not None or options.no_total):
@@ -68,8 +71,9 @@ def keyed_reading(record: Any, keys: Keys, options: ReadOptions) -> Reading:
         total = _total(value_at(record, keys.total), keys.total)
         options = options._replace(mines=total, no_total=total is None)
     if not keys.board:
+        answers = keys.mines, keys.safe, keys.claims, keys.move
         if isinstance(record, dict):  # claims under `mines` must not be taken for a total or a layout
-            record = {key: item for key, item in record.items() if key not in (keys.mines, keys.safe, keys.claims)}
+            record = {key: item for key, item in record.items() if key not in answers}
         return board_from_json(record, options)
     *parents, found = _trail(record, keys.board)
     board = decoded(found)

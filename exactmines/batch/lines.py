@@ -7,7 +7,7 @@ from ..analysis.question import COMMAND_LINE
 from ..analysis.solve.question import SolveOptions, ask_solve
 from ..claims.coordinates import Coordinates
 from ..core.board import MAX_CELLS
-from ..core.errors import BoardError, Choice, worded
+from ..core.errors import BoardError, Choice, UsageError, worded
 from ..core.limits import Deadline
 from ..core.records import Record, status_record
 from ..formats import Reading, ReadOptions, board_from_json
@@ -81,7 +81,7 @@ def line_record(line: InputLine, asked: BatchRequest) -> Record:
         record = _answer(value, asked)
         where = {"line": line.number} if name is None or record["status"] == "error" else {}
         return {"id": name, **where, **record}
-    except BoardError as error:
+    except (BoardError, UsageError) as error:
         return _error(line, asked.keys, worded(error, Choice.as_flag))
     except MemoryError:
         return _error(line, asked.keys, "out of memory")
@@ -94,9 +94,17 @@ def _answer(value: Any, asked: BatchRequest) -> Record:
     reading = _reading(value, options) if keys == _NO_KEYS else keyed_reading(value, keys, options)
     deadline = Deadline(asked.timeout)
     record = _solved(value, reading, asked, deadline)
-    for name, further in asked.further:
+    for name, further in (*asked.further, *_on_the_move(value, asked)):
         record |= _further_keys(name, further, reading, deadline, solved=record["status"] == "solved")
     return record
+
+
+def _on_the_move(value: Any, asked: BatchRequest) -> list[tuple[str, Any]]:
+    """The question `judge` with its options, if the lines hold moves."""
+    if asked.keys.move is None:
+        return []
+    move = value_at(value, asked.keys.move)
+    return [("judge", question_named("judge").options(move, *asked.coordinates, asked.options.trust_flags))]
 
 
 def _solved(value: Any, reading: Reading, asked: BatchRequest, deadline: Deadline) -> Record:

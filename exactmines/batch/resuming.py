@@ -163,9 +163,9 @@ def _keep_whole_lines(file: BinaryIO, path: Path, lines: Iterator[InputLine], ke
         start = b"" if line is None else opening(line, keys)
         status = answer[len(start) : len(start) + 100].partition(b'"status": "')[2].partition(b'"')[0]
         whole = start and status and answer.startswith(start) and answer.endswith(b"}\n")
-        if whole and keys.has_claims and status == b"solved":
+        if whole and (keys.has_claims or keys.move) and status == b"solved":
             try:
-                tally.count_check(json.loads(answer))
+                (tally.count_move if keys.move else tally.count_check)(json.loads(answer))
             except (ValueError, LookupError, TypeError, RecursionError):
                 whole = False
         if not whole:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import get_args
+from fractions import Fraction
+from typing import Any, get_args
 
 from ..analysis.question import COMMAND_LINE
 from ..claims.coordinates import Coordinates, better_fits
+from ..core.board import on_grid
 from ..core.errors import Status
-from ..core.phrases import aligned, counted
+from ..core.phrases import aligned, counted, percent
 from ..core.records import Record
 
 VERDICTS = ("correct", "missed", "unproven", "wrong")
@@ -16,10 +18,13 @@ _FEWEST_LINES = 3
 
 @dataclass
 class BatchTally:
-    """`cells` counts the cells of each verdict, and `lines` the lines with such a cell, or that are (un)sound.
+    """`cells` counts the cells of each verdict, and `lines` those with such a cell, (un)sound, or off the board.
 
     For other coordinates, `fit_far_better` counts the lines that name them as their `better_fit`. `fit_better` also
     counts those that would be sound with them, which on a single line may be chance.
+
+    `kinds` counts the moves that were judged. `excess` has the number of `openings` that have a risk, and the `sum` of
+    their risks beyond the least. That is a fraction, so that the order in which answers come makes no difference.
     """
 
     statuses: Counter[str] = field(default_factory=Counter)
@@ -27,12 +32,16 @@ class BatchTally:
     lines: Counter[str] = field(default_factory=Counter)
     fit_far_better: Counter[Coordinates] = field(default_factory=Counter)
     fit_better: Counter[Coordinates] = field(default_factory=Counter)
+    kinds: Counter[str] = field(default_factory=Counter)
+    excess: Counter[Any] = field(default_factory=Counter)
 
     def count(self, record: Record, *, checked: bool) -> None:
         """Add a line, with its verdicts if the batch is one whose claims are `checked`."""
         self.statuses[record["status"]] += 1
         if checked and record["status"] == "solved":
             self.count_check(record)
+        if record.get("kind"):
+            self.count_move(record)
 
     def count_check(self, record: Record) -> None:
         """Add the verdicts of a line that was cross-checked."""
@@ -46,6 +55,15 @@ class BatchTally:
         far_better = {Coordinates(**record["better_fit"])} if record["better_fit"] else set()
         self.fit_far_better.update(far_better)
         self.fit_better.update(far_better | {Coordinates(**other) for other in record["sound_with"]})
+
+    def count_move(self, record: Record) -> None:
+        from ..game.judging.verdicts import OPENINGS
+
+        self.kinds[record["kind"]] += 1
+        if record["kind"] == "illegal" and not on_grid(record["cell"], len(record["board"]), len(record["board"][0])):
+            self.lines["off the board"] += 1
+        if record["kind"] in OPENINGS and record["risk"] is not None:
+            self.excess.update({"openings": 1, "sum": Fraction(record["risk"]) - Fraction(record["least_risk"])})
 
     def add(self, other: "BatchTally") -> None:
         for name, counter in vars(self).items():
@@ -62,6 +80,18 @@ class BatchTally:
             unchecked = f"; {length - solved} not checked" if length > solved else ""
             summary.append(f"unsound claims on {self.lines['unsound']} of {counted(solved, 'line')}{unchecked}")
             summary += self._advice()
+        return [*summary, *(self._on_moves() if self.kinds else ())]
+
+    def _on_moves(self) -> list[str]:
+        from ..game.judging.verdicts import Kind
+
+        moves, openings = self.kinds.total(), self.excess["openings"]
+        rows = [[kind, str(self.kinds[kind]), percent(self.kinds[kind] / moves, 1)] for kind in get_args(Kind)]
+        mean = f"{float(self.excess['sum'] / openings):.4f}" if openings else "-"
+        excess = f"mean excess risk: {mean}, over {counted(openings, 'legal opening')} on boards with a total"
+        summary = [*aligned([["", "moves", "share"], *rows]), excess]
+        if stray := self.lines["off the board"]:
+            summary.append(f"{counted(stray, 'move')} off the board: check --coords, --base and --origin")
         return summary
 
     def _advice(self) -> list[str]:

@@ -5,6 +5,7 @@ from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 from ..core.board import Cell
+from ..core.errors import UsageError
 
 C = TypeVar("C")
 
@@ -38,6 +39,14 @@ class Coordinates(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.order} from {self.base}, origin {self.origin} left"
+
+
+def checked_coordinates(coords: str, base: int, origin: str) -> Coordinates:
+    """Raises UsageError for a value that is none of the choices."""
+    for name, value, choices in ("coords", coords, ORDERS), ("base", base, BASES), ("origin", origin, ORIGINS):
+        if value not in choices:
+            raise UsageError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
+    return Coordinates(coords, base, origin)
 
 
 def better_fits(conventions: Iterable[C], evidence: Callable[[C], Any]) -> list[C]:

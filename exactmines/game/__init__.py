@@ -6,6 +6,7 @@ The game and its loop:
     player.py           what the loop asks of a player
     table.py            the loop, and the check that a move is legal
     referee.py          a verdict on each move
+    judging/            the same verdicts from a board alone, also for a language model's reply
     playing.py          `play` and its result, `Game`
     random_layouts.py   dealing the mines
 

@@ -17,6 +17,7 @@ from ..core.board import CLUES, Board, Cell, redrawn
 from ..core.limits import Deadline
 from ..core.result import DEFAULT_WINDOW
 from .deducer import Deducer, Proof
+from .judging.verdicts import Judge, kind_of_flag, kind_of_opening
 from .state import FLAG_BYTE, HIDDEN_BYTE, SAFE_BYTE, Action, GameState, View
 
 Verdict = Literal[
@@ -62,9 +63,7 @@ class Judged:
     @cached_property
     def risk(self) -> Fraction:
         """The exact probability of a mine on `cell` before the move. Raises TooHard past the limit on memory."""
-        from ..analysis.odds import probabilities
-
-        return probabilities(self.before)[self.cell]
+        return Judge(self.before, Deadline()).risk(self.cell)
 
 
 class Referee:
@@ -98,17 +97,19 @@ class Referee:
         return Judged(verdict, cell, mine and action != "flag", missed, self._state, self._followed)
 
     def _verdict(self, action: Action, index: int, mine: bool) -> tuple[Verdict, Cell | None]:
-        # The layout spares some searches: a mine cannot be proved safe, nor a safe cell a mine.
+        # The layout spares some searches: a mine cannot be proved safe, nor a safe cell a mine. It also tells a flag on
+        # a safe cell for wrong, and a move on a mine for fatal, so neither needs a proof.
         if action == "flag":
-            return ("wrong flag" if not mine else "flag" if self._is_forced(index) else "unproven flag"), None
+            return kind_of_flag(mine and (self._is_forced(index) or None)), None
         if not self._begun:
             return ("hint" if action == "hint" else "opening"), None
-        if action == "open" and not mine and self._is_forced(index):
-            return "proved", None
-        missed = self._safe_cell()
+        is_safe = action == "open" and not mine and self._is_forced(index)
+        missed = None if is_safe else self._safe_cell()
         if action == "hint":
             return ("hint" if missed is None else "needless hint"), missed
-        return ("forced guess" if missed is None else "needless guess"), missed
+        kind = kind_of_opening(False if is_safe else None, lambda: missed is not None)
+        assert kind != "fatal"
+        return kind, missed
 
     def _follow(self) -> None:
         known, shown = self._known.symbols, self._state.view.symbols

@@ -23,6 +23,7 @@ QUESTIONS = {
     "solve": Listing("analysis.solve.question"),
     "guess": Listing("analysis.guess.question", in_batch="Add the best cell to open, as `guess` finds it."),
     "explain": Listing("analysis.explain.question"),
+    "judge": Listing("game.judging.question"),
     "crosscheck": Listing("claims.question"),
 }
 

@@ -15,6 +15,7 @@ from ...core.board import Board, Cell
 from ...core.errors import Contradiction, TooHard
 from ...core.layout import Layout
 from ...core.limits import Deadline
+from ..judging.verdicts import Judge
 from ..referee import Judged
 from .recordings import Recording
 from .replaying import RecordedStep, Replay
@@ -122,13 +123,13 @@ def _findings(judged: Sequence[Judged], timeout: float | None) -> list[CellFindi
     """The cells of one move share a position, which is counted once."""
     if all(move.verdict not in GUESSES and move.missed is None for move in judged):  # nearly every move
         return [CellFinding(move.cell, move.verdict, move.fatal) for move in judged]
-    count, why, best = lru_cache(1)(probabilities), lru_cache(1)(explain), lru_cache(1)(_best_guess)
+    judge, why, best = Judge(judged[0].before, Deadline(timeout)), lru_cache(1)(explain), lru_cache(1)(_best_guess)
     findings = []
     for move in judged:
         finding = CellFinding(move.cell, move.verdict, move.fatal, missed=move.missed)
         if move.verdict in GUESSES:
             with suppress(TooHard):
-                finding = replace(finding, risk=count(move.before, timeout=timeout)[move.cell])
+                finding = replace(finding, risk=judge.risk(move.cell))
         if move.verdict == "forced guess" and finding.risk is not None:
             with suppress(TooHard):
                 comparison = _compare(best(move.before, timeout=timeout), move.cell, finding.risk, Deadline(timeout))
