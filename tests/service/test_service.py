@@ -17,6 +17,7 @@ from exactmines.service import schemas
 
 SMALL = {"board": ["1??", "???"], "total_mines": 1}
 NEEDED = {"solve": {}, "explain": {"cell": [0, 2]}, "guess": {}, "crosscheck": {"claims": ""}}
+NEEDED["judge"] = {"move": [0, 2]}
 SHAPES = {name: schemas.reply_model(name) for name in QUESTIONS} | {
     "read": schemas.record_model(schemas.FileReadRecord)
 }
@@ -191,7 +192,8 @@ def test_svg_is_a_picture(client):
         ("solve", SMALL | {"probabilities": "yes"}, "probabilities"),
         ("solve", SMALL | {"density": "1e-99999999"}, "density"),
         ("svg", SMALL | {"density": 0.2}, "without a total"),
-        ("explain", SMALL, "cell"),
+        ("judge", SMALL, "move"),
+        ("judge", SMALL | {"move": [1, 2, 3]}, "a move is"),
         ("explain", SMALL | {"cell": [0, 0]}, "not a hidden cell"),
         ("explain", SMALL | {"cell": [9, 9]}, "off the board"),
         ("crosscheck", SMALL | {"claims": {"safe": [[0, 1], [2]]}}, "claims.safe[1]"),

@@ -18,6 +18,7 @@ from ..flags import Flags, check_reading, flag_remarks, only_known_mines
 from ..question import COMMAND_LINE, Answer, Option, Question, TrustFlags, WindowSide, Wording
 from . import explain
 from .explanation import Explanation
+from .hints import Hint, HintKind, next_step
 from .report import ReasonView, reason_text, step_lines
 from .steps import Step, impossible
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class ExplainOptions(NamedTuple):
-    cell: Annotated[Cell, Option("The hidden cell, as [row, col] from 0.")]
+    cell: Annotated[Cell | None, Option("The hidden cell, as [row, col] from 0. Without it, you get a hint.")] = None
     window: WindowSide = DEFAULT_WINDOW
     trust_flags: TrustFlags = False
     backend: str = "sat"
@@ -49,7 +50,8 @@ class StepRecord(TypedDict):
 class ReasonRecord(TypedDict, total=False):
     """Without a verdict, it has none of the fields from `cell` on, except for an impossible board's `steps`."""
 
-    cell: Annotated[Cell, "The cell that was asked about."]
+    hint: Annotated[HintKind, "If no cell was asked about: the kind of the easiest next step."]
+    cell: Annotated[Cell, "The cell that was asked about, or that the hint names."]
     verdict: Annotated[Literal["safe", "mine", "undecided"], "What the cell is."]
     level: Annotated[str | None, "The lowest level that decides the cell; never `subset`."]
     clues: Annotated[Cells, "The clues that force the cell."]
@@ -72,6 +74,7 @@ class CellAnswer(Answer):
     """
 
     flags: Flags
+    hint: Hint | None = None
     why: Explanation | None = None
     proof_asked: bool = False
     proof: tuple[Path, Path] | None = None
@@ -87,6 +90,12 @@ class CellAnswer(Answer):
 
     def own_record(self) -> ReasonRecord:
         record = ReasonRecord() if self.why is None else _reason_record(self.why)
+        if (hint := self.hint) is not None:
+            record["hint"] = hint.kind
+            if hint.text:
+                record |= {"text": hint.text, "clues": [], "steps": []}
+            if hint.text and hint.cell:
+                record |= {"cell": hint.cell, "verdict": "safe" if hint.kind == "safe" else "undecided"}
         if self.refutation:
             record["steps"] = list(map(step_record, self.refutation))
         if self.proof_asked:
@@ -94,6 +103,8 @@ class CellAnswer(Answer):
         return record
 
     def text(self, name: str) -> str | None:
+        if self.hint is not None and self.hint.text:
+            return "\n".join([*map(printable, [name, *self.all_notes]), "", self.hint.text])
         if self.why is None:
             return self._refutation_text(width=None)
         return "\n".join([*map(printable, [name, *self.all_notes]), "", reason_text(self.why)])
@@ -111,16 +122,25 @@ class CellAnswer(Answer):
 def ask_explain(
     reading: Reading, options: ExplainOptions, deadline: Deadline, wording: Wording = COMMAND_LINE
 ) -> CellAnswer:
-    """Explain the cell in steps. With a `proof_folder`, write a forced cell's proof there, in as much time again."""
+    """Explain the cell, or else the easiest next step, in steps.
+
+    With a `proof_folder`, write a forced cell's proof there, in as much time again.
+    """
     cell = options.cell
     board, flags, _, stop = check_reading(reading, deadline, trust=options.trust_flags, backend=options.backend)
-    if not options.trust_flags and cell in reading.flags and board[cell] == FLAG:
+    if not options.trust_flags and cell is not None and cell in reading.flags and board[cell] == FLAG:
         board = only_known_mines(reading)  # the other flags may have been proved by way of this one
     answer = CellAnswer(board=board, notes=reading.notes, flags=flags)
-    hidden_cell(board, cell)
+    if cell is not None:
+        hidden_cell(board, cell)
     try:
         if stop is not None:
             raise stop
+        if cell is None:
+            answer.hint = hint = next_step(board, options.window, options.backend, deadline)
+            if hint.text or hint.cell is None:
+                return answer
+            cell = hint.cell
         why = explain(board, cell, window=options.window, backend=options.backend, timeout=deadline)
     except Contradiction as conflict:
         answer.refutation = impossible(board, conflict, deadline)
@@ -180,9 +200,9 @@ def _in_reading_order(layout: Layout) -> list[Cell]:
 
 
 QUESTION = Question(
-    summary="Say why a cell is what it is",
+    summary="Say why a cell is what it is, or give a hint",
     options=ExplainOptions,
     run=ask_explain,
     record=ReasonRecord,
-    examples={"safe": {"board": ["1??", "???"], "total_mines": 1, "cell": [0, 2]}},
+    examples={"safe": {"board": ["1??", "???"], "total_mines": 1, "cell": [0, 2]}, "hint": {"board": ["???", "121"]}},
 )
