@@ -1,7 +1,7 @@
 """exactmines generate"""
 
+import os
 import re
-import secrets
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +17,7 @@ from exactmines.core.result import LEVELS
 from exactmines.game.generate import files, series
 from exactmines.game.generate.catching import TrapTerms, find_traps
 from exactmines.game.generate.files import KEYS, Handout
+from exactmines.game.random_layouts import chosen_seed
 from exactmines.strategies.sampled import MAX_SAMPLES
 
 from .options import REPEATS, CellType, SizeType, json_option, seed_option, timeout_option, window_option
@@ -62,7 +63,7 @@ _KINDS = {
 @window_option
 @click.option("--count", type=REPEATS, default=1, show_default=True, metavar="N", help="How many (--catch: a bug).")
 @seed_option
-@click.option("--out", required=True, metavar="DIR", help="The folder to write to. No file in it is replaced.")
+@click.option("--out", required=True, metavar="DIR", help="The folder to write to, or with --needs a .jsonl file.")
 @click.option("--prefix", metavar="NAME", help="Call the files NAME-0001.txt and so on.")
 @timeout_option
 @json_option
@@ -71,6 +72,7 @@ def command(out: str, prefix: str | None, as_json: bool, **asked: Any) -> None:
 
     All but --vars and --course need --size and --mines. The files go in DIR and their keys in DIR/key. The exit code is
     2 for a request that plainly cannot be met, and 3 if the attempts or the time run out. The files made by then stay.
+    No file is ever replaced.
     """
     kind = _kind(asked)
     noun, folder = _KINDS[kind][0], Path(out)
@@ -80,6 +82,9 @@ def command(out: str, prefix: str | None, as_json: bool, **asked: Any) -> None:
         raise UsageError(f"--prefix takes up to 100 letters, digits, _ and -, with no - first, not {prefix!r}")
     if kind == "--course":
         _write_kit(asked, folder, as_json)
+        return
+    if folder.suffix.lower() == ".jsonl" and not folder.is_dir():
+        _write_data_set(kind, prefix or noun, asked, folder, as_json)
         return
     keyed, count = noun != "layout", None if kind == "--catch" else asked["count"]
     check_folder(folder / KEYS if keyed else folder)
@@ -112,6 +117,36 @@ def _kind(asked: dict[str, Any]) -> str:
     return kind
 
 
+def _write_data_set(kind: str, prefix: str, asked: dict[str, Any], path: Path, as_json: bool) -> None:
+    if kind != "--needs":
+        raise UsageError("a .jsonl file holds positions, so it takes --needs and no other kind")
+    options = {name: asked[name] for name in ("mines", "needs", "window", "count", "seed", "timeout")}
+    exercises = series.generate_exercises(width=asked["size"][0], height=asked["size"][1], **options)
+    check_folder(path.parent)
+    if os.path.lexists(path):
+        raise UsageError(f"{path} exists: remove it, or write somewhere else")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    made, stop = 0, None
+    try:
+        with graceful_interrupt(), progress("generating", asked["count"]) as advance, path.open("xb") as file:
+            for line in files.exercise_lines(exercises, prefix, asked["timeout"]):
+                file.write(line)
+                made += 1
+                advance(1)
+    except TooHard as limit:
+        stop = str(limit)
+    if not made:
+        path.unlink()
+    if as_json:
+        record = {"status": "incomplete" if stop else "generated", "files": [str(path)] * bool(made), "lines": made}
+        print_json(record | {"message": stop} if stop else record)
+    elif made:
+        click.echo(printable(f"{counted(made, 'position')} in {path}"))
+    if stop is not None:
+        complain(f"made {made} of {asked['count']}: {stop}")
+        sys.exit(EXIT_CODES["incomplete"])
+
+
 def _write_kit(asked: dict[str, Any], folder: Path, as_json: bool) -> None:
     from exactmines.grading.kits.files import grade_options, write_kit
 
@@ -122,7 +157,7 @@ def _write_kit(asked: dict[str, Any], folder: Path, as_json: bool) -> None:
     if stray := given - {"seed"}:
         raise UsageError(f"--{min(stray)} does not go with --course")
     # With the usual seed, any student could make the same kit and its key.
-    seed = asked["seed"] if given else secrets.randbits(48)
+    seed = chosen_seed(asked["seed"] if given else None)
     files = write_kit(asked["course"], folder, seed, asked["timeout"])
     if as_json:
         print_json({"status": "generated", "files": list(map(str, files)), "seed": seed})

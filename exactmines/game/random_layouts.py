@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from itertools import repeat
-from random import Random
+from random import Random, SystemRandom
 
 from ..core.board import Cell, check_size, grid_cell, neighbours, whole_number
 from ..core.errors import UsageError
@@ -25,13 +25,18 @@ class _StoppableRandom(Random):
         return self._bits(k)
 
 
-def random_layout(*, width: int, height: int, mines: int, seed: int = 0, clear: Collection[Cell] = ()) -> Layout:
+def random_layout(*, width: int, height: int, mines: int, seed: int | None = 0, clear: Collection[Cell] = ()) -> Layout:
     """Return a Layout of `width` by `height` cells with `mines` mines, none of them on the cells of `clear`.
 
-    All such layouts are equally likely, and `seed` picks one. Raises UsageError if the mines do not fit or a number is
-    not whole, and BoardError for a size that is empty or too large.
+    All such layouts are equally likely, and `seed` picks one; with None, each call gives a new one. Raises UsageError
+    if the mines do not fit or a number is not whole, and BoardError for a size that is empty or too large.
     """
-    return scatter(width, height, mines, Random(whole_number(seed, "seed")), clear)
+    return scatter(width, height, mines, Random(chosen_seed(seed)), clear)
+
+
+def chosen_seed(seed: int | None) -> int:
+    """`seed`, or for None one that nobody can foresee. It has 53 bits, which JavaScript's numbers hold exactly."""
+    return SystemRandom().getrandbits(53) if seed is None else whole_number(seed, "seed")
 
 
 def deal(

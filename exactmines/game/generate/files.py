@@ -1,15 +1,18 @@
 """The files of each kind of exercise: a text to hand out, and a key to keep back."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ...analysis.forced_cells import solve
 from ...analysis.solve.question import SolveAnswer, SolveOptions
 from ...analysis.solve.report import answer_text, comment
 from ...core.errors import TooHard
 from ...core.files import write_new
 from ...core.layout import Layout
 from ...core.phrases import cell_list, counted, joined
+from ...core.records import board_record, sorted_pairs
 from ...core.result import Result
 from ...csp import Assignment
 from ...formats.problems import StatedProblem
@@ -48,6 +51,21 @@ def exercise_files(exercises: Iterable[Exercise], prefix: str) -> Iterator[Hando
         heading = comment(f"needs level {exercise.level}", cell_list(exercise.needed, most=len(exercise.needed)))
         solved = _solved(name, exercise.answer, exercise.level, exercise.window)
         yield Handout(name, str(exercise.board), f"{heading}\n{solved}")
+
+
+def exercise_lines(exercises: Iterable[Exercise], prefix: str, timeout: float | None) -> Iterator[bytes]:
+    """A data set's JSON Lines. Each key has one type throughout, as Arrow needs."""
+    for number, exercise in enumerate(exercises, 1):
+        whole = solve(exercise.board, timeout=timeout)
+        record = {
+            "id": _name(prefix, number).removesuffix(".txt"),
+            **board_record(exercise.board),
+            "safe": sorted_pairs(whole.safe),
+            "mines": sorted_pairs(whole.mines),
+            "level": exercise.level,
+            "needed": sorted_pairs(exercise.needed),
+        }
+        yield f"{json.dumps(record)}\n".encode()
 
 
 def problem_files(problems: Iterable[tuple[StatedProblem, Sequence[Assignment]]], prefix: str) -> Iterator[Handout]:

@@ -13,7 +13,7 @@ from ...core.limits import Deadline
 from ...core.result import DEFAULT_WINDOW
 from ...csp import Assignment
 from ...formats.problems import StatedProblem
-from ..random_layouts import check_room, deal, first_cells
+from ..random_layouts import check_room, chosen_seed, deal, first_cells
 from .exercises import Exercise, check_exercise, find_exercise
 from .layouts import check_needs, check_no_guess, check_stuck, finished_by, no_guess_layout, stuck_layout
 from .problems import check_problem, find_problem
@@ -33,7 +33,7 @@ def generate_layouts(
     start: Cell | None = None,
     opening: bool = False,
     count: int = 1,
-    seed: int = 0,
+    seed: int | None = 0,
     timeout: float | None = None,
 ) -> Iterator[Layout]:
     """Return an iterator over `count` random Layouts of `width` by `height` cells with `mines` mines.
@@ -41,7 +41,7 @@ def generate_layouts(
     `start` is their safe first click. With `opening` it shows 0, and is by default the centre. With `no_guess`,
     reasoning alone solves each from a 0, by default anywhere. With `stuck`, it deduces something from a 0 and then
     needs a guess. For these two, level `needs` opens all that any reasoning does, and the level below does not;
-    `window` is the side of the window at level window. The same `seed` gives the same series.
+    `window` is the side of the window at level window. The same `seed` gives the same series, and None a new one.
 
     A request that plainly cannot be met raises UsageError at once, or BoardError for a size that is empty or too large.
     The iterator raises TooHard when the attempts at a layout run out, or its `timeout` seconds.
@@ -83,7 +83,7 @@ def generate_exercises(
     needs: str,
     window: int = DEFAULT_WINDOW,
     count: int = 1,
-    seed: int = 0,
+    seed: int | None = 0,
     timeout: float | None = None,
 ) -> Iterator[Exercise]:
     """Return an iterator over `count` different Exercises, from games of `width` by `height` with `mines` mines.
@@ -131,8 +131,8 @@ def _dealt(
     return deal(width, height, mines, random, start, opening, deadline)
 
 
-def _series(make: Callable[[Random, Deadline], T], count: int, seed: int, timeout: float | None) -> Iterator[T]:
-    count, seed = whole_number(count, "count"), whole_number(seed, "seed")
+def _series(make: Callable[[Random, Deadline], T], count: int, seed: int | None, timeout: float | None) -> Iterator[T]:
+    count, seed = whole_number(count, "count"), chosen_seed(seed)
     Deadline(timeout)  # a bad timeout, too, is refused before the first member is asked for
     return (_member(make, Random(f"{seed}/{index}"), Deadline(timeout)) for index in range(count))
 
