@@ -1,6 +1,7 @@
 """exactmines serve"""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,19 @@ def _checked_token(_context: click.Context, _parameter: click.Parameter, token: 
     return token
 
 
+def _checked_origins(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    """As a browser sends them: in lower case, with no slash at the end, and without the scheme's usual port."""
+    origins = [
+        re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", text.lower().removesuffix("/")) for text in given
+    ]
+    for origin in origins:
+        if origin != "*" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:[0-9]+)?", origin):
+            raise click.BadParameter(
+                f"an origin is a scheme and a host, as in https://example.org:8080, not {origin!r}"
+            )
+    return tuple(origins)
+
+
 def _checked_seconds(_context: click.Context, _parameter: click.Parameter, seconds: float) -> float:
     if not 0 < seconds <= DAY:
         raise click.BadParameter(f"it must be more than 0 seconds, and at most {DAY}")
@@ -54,6 +68,14 @@ def _checked_seconds(_context: click.Context, _parameter: click.Parameter, secon
     callback=_checked_token,
     metavar="SECRET",
     help="Require this bearer token on /v1/.",
+)
+@click.option(
+    "--allow-origin",
+    "origins",
+    multiple=True,
+    callback=_checked_origins,
+    metavar="ORIGIN",
+    help="Let pages on this origin, or with * on any, read the answers of /v1/. May be repeated.",
 )
 @_number("--workers", DEFAULTS.workers, 1, 256, "Long searches at a time. Spare workers come on top.")
 @_number("--queue", DEFAULTS.queue, 0, 100_000, "Requests that may wait for a worker.")

@@ -1,14 +1,16 @@
 """The routes. Each hands its bytes to a worker, and waits."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from .. import __version__
 from ..questions import QUESTIONS
@@ -34,8 +36,10 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
     )
     app.add_middleware(Guard, settings=settings)
+    if settings.origins:  # outside the guard: a browser asks leave without the token, and must be able to read a 401
+        app.add_middleware(_CrossOrigin, origins=settings.origins)
     app.add_exception_handler(HTTPException, _refuse)
-    for route in [*QUESTIONS, "read", "svg"]:
+    for route in [*QUESTIONS, "read", "svg", "generate"]:
         app.add_route(GUARDED + route, _endpoint(pool, route), methods=["POST"])
 
     @app.get("/healthz", include_in_schema=False)
@@ -47,6 +51,19 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_route("/static/{path:path}", file)
     app.openapi = partial(_described, app.openapi, guarded=settings.token is not None)  # type: ignore[method-assign]
     return app
+
+
+class _CrossOrigin:
+    """Lets pages on the `origins` read the API's answers, and nothing else that the server has."""
+
+    def __init__(self, app: ASGIApp, origins: Sequence[str]) -> None:
+        self._app = app
+        self._shared = CORSMiddleware(
+            app, origins, allow_methods=["POST"], allow_headers=["Authorization"], expose_headers=["Retry-After"]
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await (self._shared if scope.get("path", "").startswith(GUARDED) else self._app)(scope, receive, send)
 
 
 def _described(derive: Callable[[], dict[str, Any]], *, guarded: bool) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from pydantic.json_schema import models_json_schema
 
 from ..questions import QUESTIONS, question_named
 from .guard import GUARDED
+from .layouts import EXAMPLES, GenerateRequest, LayoutRecord
 from .schemas import ErrorRecord, FileReadRecord, HealthRecord, ReadQuery, record_model, reply_model, request_model
 from .wire import JSON, SVG
 
@@ -41,6 +42,7 @@ def _operations() -> dict[str, _Operation]:
     csv = "mines,1\n1,?,?\n?,?,?\n"
     return operations | {
         "read": _Operation("Read a board file or a screenshot", None, record_model(FileReadRecord), {"csv": csv}),
+        "generate": _Operation("Deal a layout", GenerateRequest, record_model(LayoutRecord), EXAMPLES),
         "svg": operations["solve"]._replace(summary="Draw the answer", reply=None),
     }
 

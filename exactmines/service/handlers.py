@@ -9,10 +9,12 @@ from pydantic_core import PydanticSerializationError, to_json
 from ..analysis.question import Wording
 from ..analysis.solve.question import SolveAnswer
 from ..analysis.solve.report import answer_svg
-from ..core.errors import BoardError, Choice, UsageError, choices_of, worded
+from ..core.errors import BoardError, Choice, TooHard, UsageError, choices_of, worded
 from ..core.limits import Deadline
-from ..formats import Reading, ReadOptions, TooLarge, read_boards
+from ..formats import Reading, ReadOptions, TooLarge, decode, read_boards
+from ..formats.arrays import load
 from ..questions import question_named
+from .layouts import GenerateRequest, layout_record
 from .requests import checked, read_request
 from .schemas import FileReadRecord, ReadQuery, check_fields
 from .settings import MIB, Settings
@@ -33,7 +35,7 @@ REQUEST = Wording("board", "`{}`".format, _fields)
 
 def reply_to(job: Job, settings: Settings) -> Reply:
     try:
-        reply = _read(job, settings) if job.route == "read" else _answer(job, settings)
+        reply = {"read": _read, "generate": _generate}.get(job.route, _answer)(job, settings)
     except (BoardError, UsageError) as error:
         return _refusal_of(error, in_query=job.route == "read")
     if len(reply.body) > (most := REPLY_TO_REQUEST * max(settings.max_bytes, 2 * MIB)):
@@ -57,6 +59,22 @@ def _answer(job: Job, settings: Settings) -> Reply:
     if cut_short and answer.status == "incomplete":
         answer.notes = [*answer.notes, BUSY]
     return Reply(200, _encoded(answer.record()), JSON, cut_short)
+
+
+def _generate(job: Job, settings: Settings) -> Reply:
+    given = load(decode(job.body), settings.max_cells)
+    if not isinstance(given, dict):
+        raise UsageError('the request must be a JSON object, such as {"width": 9, "height": 9, "total_mines": 10}')
+    check_fields(given, GenerateRequest)
+    request = checked(GenerateRequest, given)
+    due = settings.timeout if request.timeout is None else min(request.timeout, settings.timeout)
+    try:
+        return Reply(200, _encoded(layout_record(request, settings.max_cells, Deadline(min(due, job.seconds)))))
+    except TooHard:
+        if job.seconds < due:
+            return refusal(503, BUSY)._replace(cut_short=True)
+        wanted = "no layout without a guess was found" if request.no_guess else "no layout was dealt"
+        return refusal(422, f"{wanted} within {due:g} s: try fewer mines, or a smaller board")
 
 
 def _read(job: Job, settings: Settings) -> Reply:

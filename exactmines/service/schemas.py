@@ -37,7 +37,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 FAR = 10**9
 _Number = Annotated[int, Field(ge=-FAR, le=FAR)]
-_Pair = Annotated[list[_Number], Field(min_length=2, max_length=2), AfterValidator(tuple)]
+Pair = Annotated[list[_Number], Field(min_length=2, max_length=2), AfterValidator(tuple)]
 
 
 class Notation(BaseModel):
@@ -69,7 +69,7 @@ class BoardRequest(Notation):
 
 
 class _AdviceRequest(BoardRequest):
-    known_mines: list[_Pair] = Field([], description="The cells whose `F` is a known mine, and not a flag to check.")
+    known_mines: list[Pair] = Field([], description="The cells whose `F` is a known mine, and not a flag to check.")
 
 
 class _RequestPart(BaseModel):
@@ -203,7 +203,7 @@ def _fields(record: Any, nested: Callable[[type], Any]) -> Iterator[tuple[str, A
 def _for_pydantic(hint: Any, nested: Callable[[type], Any]) -> Any:
     """`hint`, with each cell as JSON has it, and each TypedDict replaced by what `nested` makes of it."""
     if hint == Cell:
-        return _Pair
+        return Pair
     if is_typeddict(hint):
         return nested(hint)
     origin = get_origin(hint)

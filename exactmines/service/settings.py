@@ -18,6 +18,7 @@ class Settings(NamedTuple):
     max_cells: int = 250_000
     max_bytes: int = 2 * MIB
     max_file_bytes: int = 16 * MIB  # for /v1/read, which takes screenshots
+    origins: tuple[str, ...] = ()  # whose pages may read the answers of /v1/
 
     @property
     def spares(self) -> int:
