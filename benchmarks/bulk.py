@@ -1,8 +1,9 @@
-"""Arrays of positions and whole games, in *counts*: ms-toollib's median time for an Expert position's probabilities."""
+"""Arrays, steps and whole games, in *counts*: ms-toollib's median time for an Expert position's probabilities."""
 
 from statistics import median
 from time import perf_counter
 
+import gymnasium
 import numpy as np
 
 import exactmines as em
@@ -32,6 +33,23 @@ def seconds_for_a_game(policy: str, seeds: range) -> float:
     return (perf_counter() - start) / len(seeds)
 
 
+def seconds_for_a_step(seeds: range) -> float:
+    """Whole games of the safest cell, with their dealing. The choice of each action is not timed."""
+    env, seconds, steps = (
+        gymnasium.make("exactmines.learning:exactmines/Minesweeper-v0", width=30, height=16, mines=99),
+        0.0,
+        0,
+    )
+    for seed in seeds:
+        (cells, info), over = env.reset(seed=seed), False
+        while not over:
+            action = np.where(cells < 0, info["probabilities"], 2).argmin()
+            start = perf_counter()
+            cells, _, over, _, info = env.step(action)
+            seconds, steps = seconds + perf_counter() - start, steps + 1
+    return seconds / steps
+
+
 def rows() -> list[list[str]]:
     """Each round times the peer and then us, and the rounds play different games."""
     expert, games = cases("expert"), 400 if kernel.COMPILED else 10
@@ -39,12 +57,19 @@ def rows() -> list[list[str]]:
         (
             median(peer_odds(case)[0] for case in expert),
             seconds_for_a_position(expert),
+            seconds_for_a_step(range(at * games, at * games + games // 10)),
             seconds_for_a_game("safest", range(at * games, (at + 1) * games)),
             seconds_for_a_game("best", range(at * games, (at + 1) * games)),
         )
         for at in range(ROUNDS)
     ]
-    names = "a count", "`probability_array`, a position", "an Expert game, `safest`", "an Expert game, `best`"
+    names = (
+        "a count",
+        "`probability_array`, a position",
+        "a step of the environment, with its probabilities",
+        "an Expert game, `safest`",
+        "an Expert game, `best`",
+    )
     times = [median(column) for column in zip(*rounds)]
     return [[name, f"{1000 * seconds:.3g} ms", f"{seconds / times[0]:.3g}"] for name, seconds in zip(names, times)]
 
