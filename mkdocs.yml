@@ -40,6 +40,8 @@ nav:
       - deploy/index.md
       - Batches: deploy/batch.md
       - The service: deploy/service.md
+      - Judge and train a model: deploy/models.md
+      - Layouts and hints for a game: deploy/games.md
   - API: api.md
   - Internals:
       - design.md
