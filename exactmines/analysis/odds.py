@@ -24,8 +24,7 @@ from ..engine.counting.weights import (
     count_fronts,
     count_narrow_fronts,
     possible_sums,
-    weigh_by_prior,
-    weigh_by_total,
+    weigh,
 )
 from ..engine.front import SearchContext
 from ..kernel.counter import MARGINAL_BITS, Counter, borrowed_counter
@@ -286,13 +285,7 @@ def _exact_shares(counter: Counter, board: Board, density: Fraction | None, budg
     indices, counts = counter.exact_counts()
     fronts = [Counted(fewest, layouts, MARGINAL_BITS, groups) for fewest, layouts, groups in counts]
     left = None if board.total_mines is None else board.total_mines - counter.mine_count
-    return _Shares(counter.marks(), indices, _weigh(fronts, counter.hidden_count - len(indices), left, density, budget))
-
-
-def _weigh(fronts: list[Counted], sea: int, left: int | None, density: Fraction | None, budget: Budget) -> Distribution:
-    if left is None:
-        return weigh_by_prior(fronts, sea, density or HALF, budget)
-    return weigh_by_total(fronts, sea, left, budget)
+    return _Shares(counter.marks(), indices, weigh(fronts, counter.hidden_count - len(indices), left, density, budget))
 
 
 def _count_if_easy(frontier: Frontier, system: System, density: Fraction | None, budget: Budget) -> Odds | None:
@@ -308,7 +301,7 @@ def _weighed(
 ) -> Odds:
     """The odds, from the counts of the fronts that remain of `system` once the `known` values hold."""
     total, sea = frontier.total(), frontier.hidden_count() - len(system.names)
-    distribution = _weigh(fronts, sea, None if total is None else total.true - sum(known.values()), density, budget)
+    distribution = weigh(fronts, sea, None if total is None else total.true - sum(known.values()), density, budget)
     if known:
         shares = [([v for v in known if known[v] == mine], int(mine), 1) for mine in (False, True)]
         distribution.shares.extend(share for share in shares if share[0])

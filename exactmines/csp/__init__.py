@@ -12,6 +12,7 @@ import heapq
 import operator
 from collections.abc import Container, Iterable, Iterator, Set
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from ..core.phrases import joined
 from ..engine import backends
 from ..engine import constraints as raw
 from ..engine.cores import minimal_core
+from ..engine.counting.budget import DEFAULT_MEMORY, Budget
 from ..engine.forced import Findings, find_forced, satisfy
 from ..engine.front import SearchContext
 from ..formats.problems import StatedProblem, no_such_variable
@@ -30,6 +32,8 @@ __all__ = ["Assignment", "Constraint", "Solver"]
 
 WIDE = 16
 """A constraint on more variables than this is treated like a board's total."""
+
+_CERTAIN = Fraction(0), Fraction(1)
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -142,12 +146,61 @@ class Solver:
                 return Assignment(variable, self._known[variable])
         return None
 
+    def probabilities(
+        self, total: int | None = None, *, timeout: Timeout = None, memory: int = DEFAULT_MEMORY
+    ) -> list[Fraction]:
+        """The exact probability that each variable is true, if all solutions are equally likely.
+
+        With a `total`, only the solutions with that many true variables count. It holds for this call alone.
+
+        Raises Contradiction if there is no solution. Raises TooHard, with the values proved by then as its `partial`,
+        after `timeout` seconds or if counting would take more than `memory` bytes.
+        """
+        from ..engine.counting.weights import count_fronts, weigh
+
+        total, budget = None if total is None else _natural(total, "a total"), Budget(Deadline.of(timeout), memory)
+        forced = self._all_forced(budget.deadline)  # without its forced variables, a front falls apart
+        try:
+            rest = self._remaining(range(len(self._constraints)))
+            sea = self._size - len(self._known) - len({v for _, variables in rest for v in variables})
+            left = None if total is None else total - sum(self._known.values())
+            shares, in_sea, _ = weigh(count_fronts(rest, budget, by_sum=total is not None), sea, left, None, budget)
+            chances = [Fraction(*map(int, in_sea))] * self._size
+            for variables, numerator, denominator in shares:
+                budget.deadline.check()
+                chance = Fraction(int(numerator), int(denominator))
+                for variable in variables:
+                    chances[variable] = chance
+        except raw.Unsatisfiable:
+            raise _wrong_total(total) from None
+        except TooHard as limit:
+            limit.partial = tuple(forced)
+            raise
+        for variable, value in self._known.items():
+            chances[variable] = _CERTAIN[value]
+        return chances
+
     def _all_forced(self, deadline: Deadline) -> list[Assignment]:
         """What a solver that is asked for the first time would return call by call, at a fraction of the cost."""
         self._context.deadline = deadline
         if self._changed:
             self._deduce()
         return [Assignment(v, self._known[v]) for v in sorted(self._untold) if v not in self._given]
+
+    def _all_forced_by_total(self, total: int, deadline: Deadline) -> list[Assignment]:
+        """The same if `total` variables are true in all."""
+        forced, found = self._all_forced(deadline), Findings()
+        try:
+            system = raw.numbered(self._remaining(range(len(self._constraints))), deadline)
+            find_forced(system, raw.Total(total, self._size).given(self._known), self._context, found)
+        except raw.Unsatisfiable:
+            raise _wrong_total(total) from None
+        except TooHard as limit:
+            limit.partial = tuple(forced)
+            raise
+        if (in_sea := found.forced.pop(raw.SEA, None)) is not None:
+            found.forced |= dict.fromkeys(set(range(self._size)).difference(system.names, self._known), in_sea)
+        return sorted([*forced, *map(Assignment._make, found.forced.items())])
 
     def _variable(self, index: int) -> int:
         variable = _whole(index, "a variable")
@@ -228,14 +281,23 @@ def forced_values(problem: StatedProblem, *, backend: str = "sat", timeout: Time
     Raises Contradiction if `problem` has no solution, TooHard after `timeout` seconds, and UsageError for an unknown
     `backend`.
     """
-    solver, deadline = Solver(problem.size, backend=backend), Deadline.of(timeout)
+    deadline = Deadline.of(timeout)
+    solver = solver_for(problem, backend, deadline)
+    return (
+        solver._all_forced(deadline) if problem.total is None else solver._all_forced_by_total(problem.total, deadline)
+    )
+
+
+def solver_for(problem: StatedProblem, backend: str, deadline: Deadline) -> Solver:
+    """It has all of `problem` but the total. Raises Contradiction if a variable is given both values."""
+    solver = Solver(problem.size, backend=backend)
     # The values go first. Then a constraint that they break is a Contradiction, with its cause, and no mere refusal.
     for variable, value in deadline.paced(problem.given):
         if not solver.set_var(variable, value):
             raise _clash({Assignment(variable, False), Assignment(variable, True)})
     for count, variables in deadline.paced(problem.constraints):
         solver.add(Constraint(count, variables))
-    return solver._all_forced(deadline)
+    return solver
 
 
 def sorted_clues(clues: Set[Clue]) -> tuple[list[Constraint], list[Assignment]]:
@@ -255,6 +317,10 @@ def _clash(clues: Set[Clue], *, minimal: bool = True, most: int = 8) -> Contradi
     return Contradiction(message, clues=frozenset(clues), minimal=minimal)
 
 
+def _wrong_total(total: int | None) -> Contradiction:
+    return Contradiction(f"The constraints can hold, but not with a total of {total}.", uses_total=True)
+
+
 def _abridged(constraint: Constraint) -> str:
     count, variables = constraint.count, constraint.vars
     if len(variables) <= WIDE:
@@ -268,9 +334,9 @@ def _plain(clue: Clue) -> raw.Constraint:
 
 def _with_count_range(backend: backends.Backend, problem: backends.Problem, deadline: Deadline) -> backends.Search:
     """Pass a wide constraint as the count range: only then does a backend turn to counting when search stalls."""
-    widest = max(problem.constraints, key=lambda constraint: len(constraint[1]))
+    widest = max(problem.constraints, key=lambda constraint: len(constraint[1]), default=(0, ()))
     count, variables = widest
-    if len(variables) > WIDE:
+    if len(variables) > WIDE and problem.count_range is None:
         others = [constraint for constraint in problem.constraints if constraint is not widest]
         problem = backends.Problem(problem.size, others, backends.CountRange(variables, count, count))
     return backend(problem, deadline)

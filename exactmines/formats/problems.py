@@ -1,4 +1,4 @@
-"""Problem files: `4 vars: 1 of {0 1}, 2 of {0 2 3}, given 0 = false`, on one line or many."""
+"""Problem files: `4 vars: 1 of {0 1}, 2 of {0 2 3}, given 0 = false, total 2`, on one line or many."""
 
 import re
 from collections.abc import Iterator
@@ -30,11 +30,12 @@ _GLANCE = 1 << 16  # characters
 
 
 class StatedProblem(NamedTuple):
-    """The variables 0..`size` - 1, constraints as (count, variables), and values as (variable, value)."""
+    """The variables 0..`size` - 1, constraints as (count, variables), values as (variable, value), and a total."""
 
     size: int
     constraints: tuple[tuple[int, tuple[int, ...]], ...] = ()
     given: tuple[tuple[int, bool], ...] = ()
+    total: int | None = None
 
 
 def looks_like_problem(text: str) -> bool:
@@ -50,16 +51,18 @@ def parse_problem(source: str | bytes, *, timeout: Timeout = None) -> StatedProb
     FILE_BYTES.check(len(source))
     words = _Words(source if isinstance(source, str) else decode(source), Deadline.of(timeout))
     size = _header(words)
-    constraints, given = [], []
+    constraints, given, total = [], [], None
     while words.next:
-        if words.skip("given"):
+        if words.next == "total":
+            total = _total(words, total)
+        elif words.skip("given"):
             words.skip(":")
             given.append(_given(words, size))
         elif given and words.after_next == "=":  # given 0 = false, 2 = true
             given.append(_given(words, size))
         else:
             constraints.append(_constraint(words, size))
-    return StatedProblem(size, tuple(constraints), tuple(given))
+    return StatedProblem(size, tuple(constraints), tuple(given), total)
 
 
 class _Word(NamedTuple):
@@ -158,6 +161,18 @@ def _constraint(words: _Words, size: int) -> tuple[int, tuple[int, ...]]:
             raise word.fault(f"variable {variable} stands twice in one constraint")
         variables[variable] = None
     return count, tuple(variables)
+
+
+def _total(words: _Words, earlier: int | None) -> int:
+    start = words.here
+    words.expect("total")
+    words.skip(":", "=")
+    total = words.number("the number of true variables")
+    if total < 0:
+        raise start.fault("the total cannot be negative")
+    if earlier not in (None, total):
+        raise start.fault(f"the total is stated as both {earlier} and {total}")
+    return total
 
 
 def _given(words: _Words, size: int) -> tuple[int, bool]:

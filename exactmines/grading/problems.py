@@ -166,6 +166,8 @@ class ProblemTask(Task):
         """A solution with the assumed value, or else what clashes with it, as the end of a sentence."""
         given = (*self._problem.given, assumed)
         constraints = [*self._problem.constraints, *[(int(value), (variable,)) for variable, value in given]]
+        if self._problem.total is not None:
+            constraints.append((self._problem.total, tuple(range(self._problem.size))))
         try:
             true = satisfy(constraints, None, SearchContext(backends.load("sat"), Deadline(self._timeout)))
             if true is None:

@@ -39,7 +39,7 @@ def create_app(settings: Settings) -> FastAPI:
     if settings.origins:  # outside the guard: a browser asks leave without the token, and must be able to read a 401
         app.add_middleware(_CrossOrigin, origins=settings.origins)
     app.add_exception_handler(HTTPException, _refuse)
-    for route in [*QUESTIONS, "read", "svg", "generate"]:
+    for route in [*QUESTIONS, "read", "svg", "generate", "csp"]:
         app.add_route(GUARDED + route, _endpoint(pool, route), methods=["POST"])
 
     @app.get("/healthz", include_in_schema=False)

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
+from ..csp.report import ProblemRecord
 from ..questions import QUESTIONS, question_named
+from . import layouts, problems
 from .guard import GUARDED
-from .layouts import EXAMPLES, GenerateRequest, LayoutRecord
 from .schemas import ErrorRecord, FileReadRecord, HealthRecord, ReadQuery, record_model, reply_model, request_model
 from .wire import JSON, SVG
 
@@ -42,7 +43,12 @@ def _operations() -> dict[str, _Operation]:
     csv = "mines,1\n1,?,?\n?,?,?\n"
     return operations | {
         "read": _Operation("Read a board file or a screenshot", None, record_model(FileReadRecord), {"csv": csv}),
-        "generate": _Operation("Deal a layout", GenerateRequest, record_model(LayoutRecord), EXAMPLES),
+        "generate": _Operation(
+            "Deal a layout", layouts.GenerateRequest, record_model(layouts.LayoutRecord), layouts.EXAMPLES
+        ),
+        "csp": _Operation(
+            "Solve bare constraints", problems.ProblemRequest, record_model(ProblemRecord), problems.EXAMPLES
+        ),
         "svg": operations["solve"]._replace(summary="Draw the answer", reply=None),
     }
 

@@ -11,12 +11,14 @@ from ..analysis.solve.question import SolveAnswer
 from ..analysis.solve.report import answer_svg
 from ..core.errors import BoardError, Choice, TooHard, UsageError, choices_of, worded
 from ..core.limits import Deadline
+from ..csp.report import answer_problem
 from ..formats import Reading, ReadOptions, TooLarge, decode, read_boards
 from ..formats.arrays import load
 from ..questions import question_named
 from .layouts import GenerateRequest, layout_record
+from .problems import ProblemRequest
 from .requests import checked, read_request
-from .schemas import FileReadRecord, ReadQuery, check_fields
+from .schemas import FileReadRecord, Model, ReadQuery, check_fields
 from .settings import MIB, Settings
 from .wire import JSON, SVG, Job, Reply, refusal
 
@@ -35,7 +37,7 @@ REQUEST = Wording("board", "`{}`".format, _fields)
 
 def reply_to(job: Job, settings: Settings) -> Reply:
     try:
-        reply = {"read": _read, "generate": _generate}.get(job.route, _answer)(job, settings)
+        reply = {"read": _read, "generate": _generate, "csp": _csp}.get(job.route, _answer)(job, settings)
     except (BoardError, UsageError) as error:
         return _refusal_of(error, in_query=job.route == "read")
     if len(reply.body) > (most := REPLY_TO_REQUEST * max(settings.max_bytes, 2 * MIB)):
@@ -47,7 +49,7 @@ def _answer(job: Job, settings: Settings) -> Reply:
     """Ask the question that the route is named for. `svg` asks `solve`, and draws the answer."""
     name = "solve" if job.route == "svg" else job.route
     reading, options, timeout = read_request(name, job.body, settings.max_cells)
-    due = settings.timeout if timeout is None else min(timeout, settings.timeout)
+    due = _seconds_due(timeout, settings)
     deadline = Deadline(min(due, job.seconds))
     answer = question_named(name).run(reading, options, deadline, REQUEST)
     cut_short = job.seconds < due and deadline.reached() == "time"
@@ -62,12 +64,8 @@ def _answer(job: Job, settings: Settings) -> Reply:
 
 
 def _generate(job: Job, settings: Settings) -> Reply:
-    given = load(decode(job.body), settings.max_cells)
-    if not isinstance(given, dict):
-        raise UsageError('the request must be a JSON object, such as {"width": 9, "height": 9, "total_mines": 10}')
-    check_fields(given, GenerateRequest)
-    request = checked(GenerateRequest, given)
-    due = settings.timeout if request.timeout is None else min(request.timeout, settings.timeout)
+    request = _request(GenerateRequest, job, settings)
+    due = _seconds_due(request.timeout, settings)
     try:
         return Reply(200, _encoded(layout_record(request, settings.max_cells, Deadline(min(due, job.seconds)))))
     except TooHard:
@@ -75,6 +73,28 @@ def _generate(job: Job, settings: Settings) -> Reply:
             return refusal(503, BUSY)._replace(cut_short=True)
         wanted = "no layout without a guess was found" if request.no_guess else "no layout was dealt"
         return refusal(422, f"{wanted} within {due:g} s: try fewer mines, or a smaller board")
+
+
+def _csp(job: Job, settings: Settings) -> Reply:
+    request = _request(ProblemRequest, job, settings)
+    due, wanted = _seconds_due(request.timeout, settings), request.probabilities or request.exact
+    deadline = Deadline(min(due, job.seconds))
+    answer = answer_problem(request.problem(settings.max_cells), probabilities=wanted, backend="sat", deadline=deadline)
+    cut_short = job.seconds < due and deadline.reached() == "time"
+    return Reply(200, _encoded(answer.record(exact=request.exact)), JSON, cut_short)
+
+
+def _request(model: type[Model], job: Job, settings: Settings) -> Model:
+    """For a route that takes no board."""
+    given = load(decode(job.body), settings.max_cells)
+    if not isinstance(given, dict):
+        raise UsageError(f"the request must be a JSON object, with fields from {', '.join(model.model_fields)}")
+    check_fields(given, model)
+    return checked(model, given)
+
+
+def _seconds_due(asked: float | None, settings: Settings) -> float:
+    return settings.timeout if asked is None else min(asked, settings.timeout)
 
 
 def _read(job: Job, settings: Settings) -> Reply:

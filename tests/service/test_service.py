@@ -12,14 +12,18 @@ import pytest
 from support.running import BOARDS, ENV
 from support.serving import running_server
 
+from exactmines.csp.report import ProblemRecord
 from exactmines.questions import QUESTIONS
 from exactmines.service import schemas
+from exactmines.service.layouts import LayoutRecord
 
 SMALL = {"board": ["1??", "???"], "total_mines": 1}
 NEEDED = {"solve": {}, "explain": {"cell": [0, 2]}, "guess": {}, "crosscheck": {"claims": ""}}
 NEEDED["judge"] = {"move": [0, 2]}
 SHAPES = {name: schemas.reply_model(name) for name in QUESTIONS} | {
-    "read": schemas.record_model(schemas.FileReadRecord)
+    "read": schemas.record_model(schemas.FileReadRecord),
+    "generate": schemas.record_model(LayoutRecord),
+    "csp": schemas.record_model(ProblemRecord),
 }
 ERROR = schemas.record_model(schemas.ErrorRecord)
 
@@ -96,6 +100,16 @@ def test_only_read_takes_several_boards(client):
     assert [each["board"] for each in (read, *read["boards"])] == [["1?"], ["1?"], ["?2?"]]
     for route in "solve", "explain", "crosscheck":
         assert "2 boards" in post(client, route, {"board": text} | NEEDED[route], 422)["message"]
+
+
+def test_bare_constraints_are_answered_as_the_command_does(client):
+    problem = {"vars": 5, "constraints": [{"count": 1, "vars": [0, 1, 2]}], "given": [{"var": 4, "val": True}]}
+    for total in 2, 5:
+        text = f"5 vars: 1 of {{0 1 2}}, given 4 = true, total {total}"
+        printed = json.loads(command("csp", "-", "--exact", "--json", stdin=text).stdout)
+        assert printed == {"file": "-"} | post(client, "csp", problem | {"total": total, "exact": True})
+    assert "no variable 4" in post(client, "csp", problem | {"vars": 3}, 422)["message"]
+    assert "250,000" in post(client, "csp", {"vars": 10**6}, 413)["message"]
 
 
 def test_advice_names_fields(client):

@@ -77,6 +77,13 @@ def count_narrow_fronts(constraints: Sequence[Constraint], budget: Budget) -> li
     return fronts
 
 
+def weigh(fronts: list[Counted], sea: int, true: int | None, prior: Fraction | None, budget: Budget) -> Distribution:
+    """By the total of `true` variables if there is one, or else by the `prior`, or else with all models alike."""
+    if true is None:
+        return weigh_by_prior(fronts, sea, prior or Fraction(1, 2), budget)
+    return weigh_by_total(fronts, sea, true, budget)
+
+
 def weigh_by_prior(fronts: list[Counted], sea: int, prior: Fraction, budget: Budget) -> Distribution:
     """The distribution over `fronts` and `sea` free variables, if each variable is true with chance `prior` before
     the constraints are known. Raises TooHard past the `budget`.

@@ -51,7 +51,8 @@ def problem_text(problem: StatedProblem) -> str:
     """The problem as its file, one item a line."""
     constraints = [str(Constraint(*constraint)) for constraint in problem.constraints]
     given = [f"given {Assignment(*pair)}" for pair in sorted(problem.given)]
-    return "\n".join([f"{problem.size} vars:", *constraints, *given])
+    total = [] if problem.total is None else [f"total {problem.total}"]
+    return "\n".join([f"{problem.size} vars:", *constraints, *given, *total])
 
 
 def _planted(size: int, random: Random) -> StatedProblem:
