@@ -1,27 +1,32 @@
 """exactmines review"""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from exactmines.claims.coordinates import Coordinates
-from exactmines.core.errors import UsageError
+from exactmines.core.errors import BoardError, TooHard, UsageError
 from exactmines.core.files import naming_input, write_new
-from exactmines.core.phrases import printable
+from exactmines.core.phrases import counted, printable
+from exactmines.game.review.lessons import Lessons
 from exactmines.game.review.page import check_drawable, review_page
-from exactmines.game.review.recordings import Recording, from_log, from_replay
-from exactmines.game.review.report import review_record, review_text
-from exactmines.game.review.reviewing import review
+from exactmines.game.review.recordings import Recording, from_log, from_replay, is_replay
+from exactmines.game.review.report import review_record, review_text, summary
+from exactmines.game.review.reviewing import Review, review
 
 from .inputs import load, only_layout_in
 from .options import coordinate_options, json_option, timeout_option
-from .output import EXIT_CODES, complain, print_json
+from .output import EXIT_CODES, complain, print_json, progress, report_unreadable
+
+_NO_REPLAY = "this is no replay of a version that is read, nor a saved game of Tatham's"
+_INCOMPLETE = "the verdicts stand, but a risk, a best guess or a reason was not found within the limits"
+_SUFFIXES = (".avf", ".evf", ".mvf", ".rmv", ".rawvf")
 
 
 @click.command("review")
-@click.argument("file", metavar="LAYOUT")
-@click.argument("log", required=False)
+@click.argument("files", metavar="REPLAY... | LAYOUT LOG", nargs=-1, required=True)
 @click.option(
     "--html",
     "page",
@@ -33,44 +38,100 @@ from .output import EXIT_CODES, complain, print_json
 @timeout_option
 @json_option
 def command(
-    file: str, log: str | None, page: Path | None, coordinates: Coordinates, timeout: float | None, as_json: bool
+    files: Sequence[str], page: Path | None, coordinates: Coordinates, timeout: float | None, as_json: bool
 ) -> None:
     """Judge a finished game: did you have to guess?
 
-    Give a layout and a LOG of moves, or one file with both: a RAWVF replay, or a saved game of Tatham's Mines. Each
-    guess gets its exact risk, and the safe cell that it passed up or how it compared with the best guess.
+    Give a replay (.avf, .evf, .mvf, .rmv, RAWVF, or a saved game of Tatham's Mines), or a layout and a log of moves.
+    Each guess gets its exact risk, and the safe cell that it passed up or how it compared with the best guess. Several
+    replays, or a folder of them, get a line each and a table of what to learn.
     """
-    if file == log == "-":
-        raise UsageError("only one of LAYOUT and LOG can come from standard input")
-    recording = _replay_in(file, coordinates) if log is None else _log_in(file, log, coordinates, timeout)
+    if files.count("-") > 1:
+        raise UsageError("only one file can come from standard input")
+    has_folder = any(Path(file).is_dir() for file in files)
+    if len(files) == 2 and not has_folder and not _is_replay(files[1]):
+        layout = only_layout_in(files[0], "review")
+        with naming_input(files[1]):
+            recording = from_log(layout, load(files[1]), coordinates, timeout=timeout)
+    elif coordinates != Coordinates():
+        raise UsageError("--coords, --base and --origin are for a log: a replay has coordinates of its own")
+    elif len(files) == 1 and not has_folder:
+        with naming_input(files[0]):
+            if (replay := from_replay(load(files[0]))) is None:
+                raise BoardError(f"{_NO_REPLAY}: give a layout, then its log of moves")
+        recording = replay
+    elif page is not None:
+        raise UsageError("--html shows one game: give it one replay")
+    else:
+        sys.exit(_review_all(files, timeout, as_json))
+    _review_one(recording, files[-1], page, timeout, as_json)
+
+
+def _is_replay(file: str) -> bool:
+    """Or meant as one, by its name: a damaged replay is neither a log nor to be passed over."""
+    with naming_input(file):
+        return file.lower().endswith(_SUFFIXES) or (file != "-" and is_replay(load(file)))
+
+
+def _review_one(recording: Recording, file: str, page: Path | None, timeout: float | None, as_json: bool) -> None:
     if page is not None:
         check_drawable(recording.layout)
-    found = review(recording, timeout=timeout)
+    with naming_input(file):
+        found = review(recording, timeout=timeout)
     for note in found.notes:
-        complain(f"{log or file}: {note}")
+        complain(f"{file}: {note}")
     if page is not None:
-        write_new({page: review_page(found, printable(Path(log or file).name)).encode()})
+        write_new({page: review_page(found, printable(Path(file).name)).encode()})
         complain(f"wrote {page}")
     if as_json:
-        print_json({"file": log or file, **review_record(found)})
+        print_json({"file": file, **review_record(found)})
     else:
         click.echo(review_text(found))
     if not found.complete:
-        complain("the verdicts stand, but a risk, a best guess or a reason was not found within the limits")
+        complain(_INCOMPLETE)
         sys.exit(EXIT_CODES["incomplete"])
 
 
-def _replay_in(file: str, coordinates: Coordinates) -> Recording:
-    with naming_input(file):
-        recording = from_replay(load(file))
-    if recording is None:
-        raise UsageError(f"{file} is no RAWVF replay or saved game of Tatham's: give a layout, then its log of moves")
-    if coordinates != Coordinates():
-        raise UsageError("--coords, --base and --origin are for a log: a replay has coordinates of its own")
-    return recording
+def _review_all(named: Sequence[str], timeout: float | None, as_json: bool) -> int:
+    """Returns the exit code. Of a folder's files, those that are no replays are only counted."""
+    files = dict.fromkeys(file for name in named for file in _files_in(name))
+    lessons, lines, codes, passed_over = Lessons(), [], {0}, 0
+    # On a terminal, output would tear the bar. So the lines wait for its end, and JSON gets no bar there.
+    with progress("reviewing", len(files), hidden=as_json and sys.stdout.isatty()) as advance:
+        for file in files:
+            try:
+                if file in named or _is_replay(file):
+                    found = _reviewed_among_many(file, timeout)
+                    lessons.add(found)
+                    codes.add(0 if found.complete else EXIT_CODES["incomplete"])
+                    lines.append(printable(f"{file}: {summary(found)}"))
+                    if as_json:
+                        print_json({"file": file, **review_record(found)})
+                else:
+                    passed_over += 1
+            except (BoardError, TooHard) as error:
+                codes.add(report_unreadable(file, error, as_json))
+            advance(1)
+    if passed_over:
+        complain(f"passed over {counted(passed_over, 'file')} with no replay")
+    if not lessons.games:
+        complain("no game was reviewed")
+        codes.add(EXIT_CODES["error"])
+    elif as_json:
+        print_json({"status": "summary", **lessons.record()})
+    else:
+        click.echo("\n".join([*lines, "", lessons.text()]))
+    return max(codes)
 
 
-def _log_in(file: str, log: str, coordinates: Coordinates, timeout: float | None) -> Recording:
-    layout = only_layout_in(file, "review")
-    with naming_input(log):
-        return from_log(layout, load(log), coordinates, timeout=timeout)
+def _reviewed_among_many(file: str, timeout: float | None) -> Review:
+    if (recording := from_replay(load(file))) is None:
+        raise BoardError(_NO_REPLAY)
+    found = review(recording, timeout=timeout)
+    for note in found.notes if found.complete else [*found.notes, _INCOMPLETE]:
+        complain(f"{file}: {note}")
+    return found
+
+
+def _files_in(name: str) -> list[str]:
+    return sorted(str(path) for path in Path(name).rglob("*") if path.is_file()) if Path(name).is_dir() else [name]

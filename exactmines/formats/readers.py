@@ -13,7 +13,7 @@ from ..core.errors import BoardError, UsageError
 from .limits import CELLS, FILE_BYTES, SizeLimit
 from .plain import is_plain
 from .reading import FORMATS, Draft, LayoutReading, ReadOptions, Source, quoted
-from .source import decode, picture_kind
+from .source import decode, picture_kind, replay_kind
 
 
 class FormatReader(Protocol):
@@ -50,6 +50,13 @@ def _is_toollib(source: Source) -> bool:
 
 def _begins_with(word: str) -> Callable[[Source], bool]:
     return lambda source: source.text[:1000].lstrip().lower().startswith(word)
+
+
+def _is_rawvf(source: Source) -> object:
+    """Not every program writes the line with the version."""
+    if _begins_with("rawvf_version")(source):
+        return True
+    return "\nEvents:" in source.text and re.search(r"^Width:", source.text, re.MULTILINE)
 
 
 def _has_spoilers(source: Source) -> bool:
@@ -103,11 +110,12 @@ def _is_array(source: Source) -> object:
 BINARY = (
     Family("tools.mbf", _is_mbf, ("mbf",)),
     Family("image.reader", lambda source: picture_kind(source.data), extra="image"),
+    Family("tools.binary_replays", lambda source: replay_kind(source.data), extra="replays"),
 )
 TEXTUAL = (
     Family("plain", is_plain),
     Family("tools.toollib", _is_toollib, ("board",)),
-    Family("tools.rawvf", _begins_with("rawvf_version")),
+    Family("tools.rawvf", _is_rawvf),
     Family("tools.tatham", _begins_with("savefile:")),
     Family("tools.puzzlink", _begins_with("pzprv3")),
     Family("tools.discord", _has_spoilers),
@@ -125,6 +133,11 @@ def check_format(name: str | None) -> None:
 
 def reader_for(content: bytes | str, options: ReadOptions, limit: SizeLimit = CELLS) -> tuple[FormatReader, Source]:
     """The reader that the user named or that recognises `content`, and what to give it."""
+    family, source = family_of(content, options, limit)
+    return _imported(family), source
+
+
+def family_of(content: bytes | str, options: ReadOptions, limit: SizeLimit = CELLS) -> tuple[Family, Source]:
     if not isinstance(content, bytes | str):
         raise BoardError(f"a board is read from text or bytes, not from {type(content).__name__}")
     FILE_BYTES.check(len(content))
@@ -135,7 +148,7 @@ def reader_for(content: bytes | str, options: ReadOptions, limit: SizeLimit = CE
         _check_not_garbled(source.text)
         family = _first(TEXTUAL, source)
     assert family is not None
-    return _imported(family), source
+    return family, source
 
 
 def _check_not_garbled(text: str) -> None:

@@ -114,11 +114,8 @@ def _known_binary(data: bytes) -> str | None:
         return f"this is a {kind} picture, where text is wanted"
     if kind := _unread_picture_kind(data):
         return f"this is a picture in the format {kind}, which is not read: save it as PNG"
-    if replay := _replay_kind(data):
-        return (
-            f"this is a binary replay ({replay}), which is not read: convert it to RAWVF text, "
-            "or save its mines as MBF, and `exactmines explore` plays that"
-        )
+    if replay := replay_kind(data):
+        return f"this is a binary replay (.{replay}), where text is wanted: `exactmines review` takes it"
     return None
 
 
@@ -128,17 +125,18 @@ def _unread_picture_kind(data: bytes) -> str | None:
     return _UNREAD_PICTURES.get(data[8:12]) if data[4:8] == b"ftyp" else None
 
 
-def _replay_kind(data: bytes) -> str | None:
-    if len(data) < 16:
+def replay_kind(data: bytes) -> str | None:
+    """The usual suffix, if `data` begins as a binary replay does."""
+    if len(data) < 16 or data.startswith(_ARCHIVES):
         return None
     if data.startswith(b"*rmv\0"):
-        return ".rmv, of Viennasweeper"
+        return "rmv"
     if data.startswith(b"\x11\x4d"):
-        return ".mvf, of Minesweeper Clone"
+        return "mvf"
     # AVF has no signature: the level is its sixth byte, and `[LEVEL|` opens the times that follow the mines.
     if 3 <= data[5] <= 6 and re.search(rb"\[[0-3]\|", data[:140_000]):
-        return ".avf, of Minesweeper Arbiter"
-    return ".evf, of Metasweeper" if _is_evf(data) else None
+        return "avf"
+    return "evf" if _is_evf(data) else None
 
 
 def _is_evf(data: bytes) -> bool:

@@ -229,7 +229,7 @@ def test_the_limit_on_cells(text):
 )
 def test_binary_files_are_named(start, name):
     with pytest.raises(BoardError) as caught:
-        read_board(start + bytes(range(256)))
+        (parse_layout if name.startswith(".") else read_board)(start + bytes(range(256)))
     assert name in str(caught.value)
     assert "UTF-8" not in str(caught.value)
 

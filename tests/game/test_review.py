@@ -11,10 +11,9 @@ from support.browsing import PHONE, browser, in_both_browsers, visit  # noqa: F4
 
 from exactmines.claims.coordinates import Coordinates
 from exactmines.core.board import neighbours
-from exactmines.core.errors import TooHard
+from exactmines.core.errors import BoardError, TooHard
 from exactmines.formats import parse_layout
 from exactmines.game import play, random_layout
-from exactmines.game.review import reviewing
 from exactmines.game.review.page import review_page
 from exactmines.game.review.recordings import Recording, from_log, from_replay
 from exactmines.game.review.replaying import RecordedStep
@@ -101,6 +100,8 @@ def test_verdicts_and_risks_agree_with_brute_force(seed):
         ("SuperClick: On\n", "lr11 rc00 rr00 lc11 lr11", "open11 flag00 chord11"),
         ("Marks: Off\n", "rc00 rr00 " * 3, "flag00 unflag00 flag00"),
         ("Marks: On\n", "rc00 rr00 " * 3, "flag00 unflag00"),
+        ("", "mt00 " + "rc00 rr00 " * 3, "flag00 unflag00"),
+        ("Marks: On\n", "mt00 " + "rc00 rr00 " * 3, "flag00 unflag00 flag00"),
         ("QuestionMarks: on\n", "rc11 rr11 rc11 rr11 lc11 lr11", "flag11 unflag11 open11"),
     ],
 )
@@ -120,8 +121,24 @@ def test_a_zero_leaves_a_flag_in_a_replay_alone():
     assert review(from_replay(rawvf("rc02 rr02 lr03"))).board[0, 2] == "?"
 
 
-def test_a_replay_that_ends_otherwise_than_it_says_is_in_doubt():
-    assert "in doubt" in review(from_replay(rawvf("lr11", "Status: won\n"))).notes[0]
+def test_a_release_off_the_board_opens_nothing_whatever_cell_it_names():
+    for pixels in "8 -2", "-1 8", "64 8", "8 48":
+        assert steps_of(review(from_replay(rawvf("lr11") + f"0.2 lr 1 1 ({pixels})\n".encode()))) == "open11"
+
+
+@pytest.mark.parametrize(("old", "new"), [(b"RawVF_Version: Rev6", b"Width: 4"), (b"Board:", b"RAW_Time: 1.0  ")])
+def test_a_replay_needs_no_version_and_no_heading_for_its_board(old, new):
+    assert steps_of(review(from_replay(rawvf("lr11 lr00").replace(old, new)))) == "open11 open00"
+
+
+def test_a_replay_that_ends_otherwise_than_its_clicks_do_gets_no_verdicts():
+    with pytest.raises(BoardError, match="says that the game was won, but its clicks leave it unfinished"):
+        review(from_replay(rawvf("lr11", "Status: won\n")))
+    going_on = from_replay(rawvf("lr11 lr00" + " lc22 lr22" * 3))
+    assert "go on after the end" in review(going_on).notes[0]
+    going_on.mouse.recorded = going_on.mouse.recorded._replace(ends_with_game=True)
+    with pytest.raises(BoardError, match="go on after they have lost the game"):
+        review(going_on)
     assert not review(from_replay(rawvf("lr11 lr00", "Status: loss\n"))).notes
 
 
@@ -175,7 +192,7 @@ def test_a_risk_that_was_too_hard_is_said(command, monkeypatch):
     def too_hard(board, timeout):
         raise TooHard("the time limit was reached")
 
-    monkeypatch.setattr(reviewing, "probabilities", too_hard)
+    monkeypatch.setattr("exactmines.analysis.odds.probabilities", too_hard)
     result = command("open 1 1\nopen 0 1\n")
     assert result.exit_code == 3
     assert "a forced guess, whose risk was not counted" in result.stdout

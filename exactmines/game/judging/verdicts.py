@@ -90,7 +90,7 @@ class Judge:
         self._as_flagged = board if as_flagged is None else as_flagged
 
     def verdict(self, move: NamedMove | None) -> MoveVerdict:
-        least = self._least_risk
+        least = self.least_risk
         if move is None:
             return MoveVerdict("unreadable", None, None, least)
         if not (cells := self._cells_of(move)):
@@ -102,6 +102,12 @@ class Judge:
     def risk(self, cell: Cell) -> Fraction:
         """For a covered cell of a board that has a total."""
         return self._odds[cell] if self._board[cell] == HIDDEN else Fraction(self._board[cell] == FLAG)
+
+    def risk_of_any(self, cells: list[Cell]) -> Fraction:
+        """The same for opening all `cells` at once."""
+        risk = self.risk(cells[0]) if len(cells) == 1 else self._on_any_of(cells)[1]
+        assert risk is not None
+        return risk
 
     def _cells_of(self, move: NamedMove) -> list[Cell]:
         """Those that the move opens or flags, which are none if it is illegal."""
@@ -136,11 +142,11 @@ class Judge:
 
     def _has_safe_cell(self) -> bool:
         if self._board.total_mines is not None:
-            return self._least_risk == 0
+            return self.least_risk == 0
         return bool(self._result.safe) or count_showing(self._board, SAFE) > 0
 
     @cached_property
-    def _least_risk(self) -> Fraction | None:
+    def least_risk(self) -> Fraction | None:
         """This solves the board in any case, so that no verdict is given on one that is impossible."""
         if self._board.total_mines is None:
             _ = self._result

@@ -6,6 +6,8 @@ const frame = byId("board");
 const svg = frame.firstElementChild;
 const last = moves.length;
 const guesses = moves.flatMap((move, index) => (move.guess ? [index] : []));
+const isMine = new Set(mines);
+const wrongFlags = moves.flatMap((move, index) => (move.wrong_flag ? [index] : []));
 const openedBy = new Array(width * height).fill(Infinity);
 moves.forEach((move, index) => move.shown?.forEach((cell) => (openedBy[cell] = index)));
 let place = 0;
@@ -17,7 +19,7 @@ function layer(tag, name) {
 }
 
 const cover = layer("path", "covered");
-const signs = ["mine", "bF", "lit", "missed", "guess", "star", "fatal", "focus"].map((name) => [
+const signs = ["mine", "bF", "lit", "missed", "misplaced", "guess", "star", "fatal", "focus"].map((name) => [
   name,
   layer("polyline", name),
 ]);
@@ -36,7 +38,12 @@ function marksNow() {
 
 function draw() {
   cover.setAttribute("d", openedBy.map((move, cell) => (move >= place ? `M${point(cell)}h1` : "")).join(""));
-  const marks = { ...marksNow(), bF: flagsNow() };
+  const flags = flagsNow();
+  const marks = {
+    ...marksNow(),
+    bF: flags.filter((cell) => isMine.has(cell)),
+    misplaced: flags.filter((cell) => !isMine.has(cell)),
+  };
   for (const [name, line] of signs) {
     const points = (marks[name] ?? []).map(point);
     // A line needs two points to be drawn at all.
@@ -44,12 +51,33 @@ function draw() {
   }
 }
 
+function onScreen(cell) {
+  return new DOMPoint(cell % width, Math.floor(cell / width)).matrixTransform(svg.getScreenCTM());
+}
+
+function isInView(cell, margin = 6) {
+  const [{ x, y }, box] = [onScreen(cell), frame.getBoundingClientRect()];
+  return x > box.left + margin && x < box.right - margin && y > box.top + margin && y < box.bottom - margin;
+}
+
 function bringIntoView(cell) {
-  const { x, y } = new DOMPoint(cell % width, Math.floor(cell / width)).matrixTransform(svg.getScreenCTM());
-  const box = frame.getBoundingClientRect();
-  const margin = 40;
-  if (x < box.left + margin || x > box.right - margin) frame.scrollLeft += x - box.left - box.width / 2;
-  if (y < box.top + margin || y > box.bottom - margin) frame.scrollTop += y - box.top - box.height / 2;
+  if (!isInView(cell, 40)) {
+    const [{ x, y }, box] = [onScreen(cell), frame.getBoundingClientRect()];
+    frame.scrollBy(x - box.left - box.width / 2, y - box.top - box.height / 2);
+  }
+  offerLook();
+}
+
+// On a small screen the move and the cell that it missed may not both fit. A button then leads to the one out of view.
+function outOfView() {
+  const { missed, focus } = moves[place] ?? {};
+  return missed && [missed[0], focus[0]].find((cell) => !isInView(cell));
+}
+
+function offerLook() {
+  const cell = outOfView();
+  byId("look").hidden = cell === undefined;
+  byId("look").textContent = cell === moves[place]?.focus[0] ? "Show the move" : "Show the missed cell";
 }
 
 // Where each button leads, or undefined if nowhere.
@@ -58,12 +86,14 @@ const targets = {
   back: () => (place > 0 ? place - 1 : undefined),
   forward: () => (place < last ? place + 1 : undefined),
   "next-guess": () => guesses.find((index) => index > place),
+  "next-wrong-flag": () => wrongFlags.find((index) => index > place) ?? wrongFlags[0],
 };
 const keys = {
   ArrowLeft: targets.back,
   ArrowRight: targets.forward,
   p: targets["previous-guess"],
   n: targets["next-guess"],
+  f: targets["next-wrong-flag"],
   Home: () => 0,
   End: () => last,
 };
@@ -88,6 +118,9 @@ function go(to) {
 
 for (const [id, target] of Object.entries(targets)) byId(id).addEventListener("click", () => go(target()));
 byId("slider").addEventListener("input", (event) => go(Number(event.target.value)));
+byId("look").addEventListener("click", () => bringIntoView(outOfView()));
+frame.addEventListener("scroll", offerLook);
+addEventListener("resize", offerLook);
 document.addEventListener("keydown", (event) => {
   const target = keys[event.key] ?? keys[event.key.toLowerCase()];
   if (!target || event.altKey || event.ctrlKey || event.metaKey) return;
@@ -96,4 +129,5 @@ document.addEventListener("keydown", (event) => {
 });
 document.body.style.setProperty("--columns", width + 1);
 byId("slider").max = last;
+byId("next-wrong-flag").hidden = !wrongFlags.length;
 go(guesses[0] ?? 0);

@@ -12,7 +12,7 @@ from ...core.errors import UsageError
 from ...core.layout import Layout
 from ...core.phrases import unbroken
 from ...render.drawing import PAGE, Window, ground, picture
-from .report import answer, missed_reason, move_lines, summary
+from .report import answer, missed_reason, move_lines, scores_text, summary
 from .reviewing import GUESSES, Review, ReviewedMove
 
 MOST_CELLS = 40_000
@@ -23,6 +23,7 @@ _KEY = {
     "missed": "provably safe, and missed",
     "lit": "a clue that proves it",
     "bF": "a flag",
+    "misplaced": "a wrong flag",
     "fatal": "the mine that was hit",
 }
 
@@ -44,7 +45,7 @@ def review_page(review: Review, title: str) -> str:
     return Template(_asset("page.html")).substitute(
         title=escape(title),
         answer=escape(answer(review)),
-        summary=escape(summary(review)),
+        summary=escape(f"{summary(review)} {scores_text(review)}"),
         notes="".join(f"<li>{escape(note)}</li>" for note in review.notes),
         style=_asset("page.css") + PAGE.css(),
         definitions=PAGE.definitions(),
@@ -65,6 +66,7 @@ def _move_record(move: ReviewedMove, width: int) -> dict[str, object]:
         "focus": [move.step.cell],
         "shown": move.shown,
         "toggled": [move.step.cell] if move.step.action in ("flag", "unflag") else [],
+        "wrong_flag": [move.step.cell] if move.has("wrong flag") else [],
         "guess": [finding.cell for finding in findings if finding.verdict in GUESSES],
         "star": sorted({finding.comparison.best for finding in findings if finding.comparison}),
         "fatal": [finding.cell for finding in findings if finding.fatal],

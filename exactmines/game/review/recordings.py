@@ -1,45 +1,59 @@
-"""A recorded game, from a log, a RAWVF replay or a saved game of Tatham's Mines."""
+"""A recorded game, from a log, a replay or a saved game of Tatham's Mines."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...analysis.question import COMMAND_LINE
 from ...claims.coordinates import Coordinates
 from ...claims.parsing import MovesRead, read_moves
-from ...core.board import Cell, on_grid
+from ...core.board import on_grid
+from ...core.errors import BoardError
 from ...core.layout import Layout
 from ...core.limits import Deadline
 from ...core.phrases import counted
 from ...formats import ReadOptions
-from ...formats.readers import reader_for
+from ...formats.readers import family_of, reader_for
 from ...formats.reading import Source
-from ...formats.tools import rawvf, tatham
-from ...formats.tools.rawvf import Event
+from ...formats.tools import tatham
+from ...formats.tools.clicks import OUTCOMES, Clicks
 from ..state import check_start
+from .mouse import Mouse
 from .replaying import RecordedStep, Replay, chooses_first_click, coordinates_that_survive, log_steps, opening_steps
 
 _MOST_QUOTED = 5
-_ENDINGS = {"won": "won", "win": "won", "lost": "lost", "loss": "lost", "blast": "lost", "boom": "lost"}
 
 
 class Recording(NamedTuple):
-    """`steps` gives the moves while they are played. `outcome` is the end that the file itself states, if any."""
+    """`steps` gives the moves while they are played, by way of the `mouse` if the file has clicks.
+
+    `outcomes` are those that agree with what the file says of its own end.
+    """
 
     layout: Layout
     steps: Callable[[Replay], Iterable[RecordedStep]]
     notes: Sequence[str] = ()
     flags_protect: bool = False
-    outcome: str | None = None
+    outcomes: Collection[str] = OUTCOMES
+    mouse: Mouse | None = None
+
+
+def is_replay(data: bytes) -> bool:
+    """Whether `from_replay` is for this file, which may yet be damaged."""
+    try:
+        return family_of(data, ReadOptions())[0].module in ("tools.binary_replays", "tools.rawvf", "tools.tatham")
+    except BoardError:
+        return False
 
 
 def from_replay(data: bytes) -> Recording | None:
     """The game in a file that holds both the mines and the moves, or None for any other file."""
-    reader: object
+    if not is_replay(data):
+        return None
+    reader: Any
     reader, source = reader_for(data, ReadOptions())
-    return _from_rawvf(source) if reader is rawvf else _from_tatham(source) if reader is tatham else None
+    return _from_tatham(source) if reader is tatham else _from_clicks(reader.read_replay(source))
 
 
 def from_log(layout: Layout, data: bytes, declared: Coordinates, *, timeout: float | None = None) -> Recording:
@@ -72,85 +86,10 @@ def _not_understood(read: MovesRead) -> Iterator[str]:
         yield f"Left out {counted(more, 'more line')} like that."
 
 
-def _from_rawvf(source: Source) -> Recording:
-    layout, parsed = rawvf.read_replay(source)
-    events = list(parsed)
-
-    def found(pattern: str) -> re.Match[str] | None:
-        return re.search(rf"(?:\A|[\r\n])[ \t]*+{pattern}\b", source.text, re.IGNORECASE)
-
-    marks, super_click = bool(found(r"(?:question)?marks: *on")), bool(found("superclick: *on"))
-    notes = []
-    if found(r"[-0-9.,]++ ++mt"):
-        notes.append("Question marks were switched on or off in play. That is not followed, so flags may be amiss.")
-    if found("mode: *lucky"):
-        notes.append("In lucky mode the game moves mines. The risks are those of the usual rules.")
-    end = found(rf"(?:status: *|[-0-9.,]++ ++)({'|'.join(_ENDINGS)})")
-    outcome = _ENDINGS[end[1].lower()] if end else None
-    return Recording(
-        layout, lambda replay: _Mouse(replay, marks=marks, super_click=super_click).steps(events), notes, True, outcome
-    )
-
-
-class _Mouse:
-    """Turns the presses and releases in a RAWVF replay into the moves that the game made of them.
-
-    What a click does depends on the board, so each step must be played on `replay` before the next is asked for.
-
-    With `marks`, the right button turns a flag into a question mark. With `super_click`, a left click on a clue chords.
-    """
-
-    def __init__(self, replay: Replay, *, marks: bool, super_click: bool) -> None:
-        self._replay, self._marks, self._super_click = replay, marks, super_click
-        self._questioned: set[Cell] = set()
-
-    def steps(self, events: Iterable[Event]) -> Iterator[RecordedStep]:
-        left = right = shift = False
-        spent = False  # the left button is still down after a chord, and its release opens nothing
-        for kind, cell in events:
-            if kind in ("lc", "sc"):
-                left, shift, spent = True, kind == "sc", False
-            elif kind == "rc":
-                if not left:
-                    yield from self._mark(cell)
-                right = True
-            elif kind == "lr":
-                # No press need come before: some programs start to record at the first release.
-                if right or shift:
-                    yield from self._chord(cell)
-                elif not spent:
-                    yield from self._click(cell)
-                left = shift = spent = False
-            elif kind == "rr":
-                if left:
-                    yield from self._chord(cell)
-                right, shift, spent = False, False, left
-            elif kind == "mr":
-                yield from self._chord(cell)
-
-    def _hidden(self, cell: Cell) -> bool:
-        return self._replay.on_board(cell) and self._replay.clue(cell) is None
-
-    def _click(self, cell: Cell) -> Iterator[RecordedStep]:
-        if self._hidden(cell) and cell not in self._replay.flags:
-            yield RecordedStep("open", cell)
-        elif self._super_click:
-            yield from self._chord(cell)
-
-    def _mark(self, cell: Cell) -> Iterator[RecordedStep]:
-        if cell in self._replay.flags:
-            if self._marks:
-                self._questioned.add(cell)
-            yield RecordedStep("unflag", cell)
-        elif cell in self._questioned:
-            self._questioned.remove(cell)
-        elif self._hidden(cell):
-            yield RecordedStep("flag", cell)
-
-    def _chord(self, cell: Cell) -> Iterator[RecordedStep]:
-        replay = self._replay
-        if replay.on_board(cell) and replay.clue(cell) == len(replay.flags.intersection(replay.around(cell))):
-            yield RecordedStep("chord", cell)
+def _from_clicks(clicks: Clicks) -> Recording:
+    mouse = Mouse(clicks)
+    notes = [] if clicks.usual_rules else ["The game had a special mode. The risks are those of the usual rules."]
+    return Recording(clicks.layout, mouse.steps, notes, True, clicks.outcomes, mouse)
 
 
 def _from_tatham(source: Source) -> Recording:

@@ -26,12 +26,12 @@ _SHORT = 10**6  # a longer fraction tells a reader less than its percentage
 def answer(review: Review) -> str:
     """The answer to "did I have to guess?"."""
     # Moves are counted, not cells: where one guess was forced, a chord may have made seven.
-    forced, needless = (sum(any(f.verdict == kind for f in move.findings) for move in review.moves) for kind in GUESSES)
+    forced, needless = (sum(move.has(kind) for move in review.moves) for kind in GUESSES)
     if forced:
         others = f" At {needless} more you guessed without need." if needless else ""
         return f"Yes, you had to guess: at {counted(forced, 'move')} no cell was provably safe.{others}"
     if needless:
-        made = "the one time" if needless == 1 else f"all {needless} times"
+        made = {1: "the one time", 2: "both times"}.get(needless, f"all {needless} times")
         return f"No, you did not have to guess: {made} that you did, another cell was provably safe."
     if not any(move.step.action in ("open", "hint") for move in review.moves):
         return "There is nothing to judge: no cell was opened."
@@ -51,6 +51,18 @@ def summary(review: Review) -> str:
     counts = [f"{counted(verdicts['proved'], 'cell')} proved", *(counted(verdicts[k], k) for k in kinds if verdicts[k])]
     board = f"{layout.width}x{layout.height} with {counted(len(layout.mines), 'mine')}"
     return f"{ending} {counted(len(review.moves), 'move')} on {board}: {joined(counts)}."
+
+
+def scores_text(review: Review) -> str:
+    """`3BV 127; 151 clicks, an efficiency of 84%; 49.25 s; luck 42.0%, ...`."""
+    bbbv, solved, clicks, seconds = scores = review.scores
+    parts = [f"3BV {bbbv}" if solved == bbbv else f"3BV {solved} of {bbbv}"]
+    if clicks and scores.efficiency is not None:
+        parts += [f"{counted(clicks, 'click')}, an efficiency of {100 * scores.efficiency:.0f}%", f"{seconds:.2f} s"]
+    if (luck := review.luck) is not None and luck < 1:
+        odds = _probability_text(luck) if luck > 0.001 or not float(luck) else f"{float(luck):.2g}"
+        parts.append(f"luck {odds}, the probability of getting through your guesses")
+    return f"{'; '.join(parts)}."
 
 
 def move_lines(move: ReviewedMove) -> Iterator[str]:
@@ -75,7 +87,7 @@ def missed_reason(move: ReviewedMove) -> Explanation | None:
 
 
 def review_text(review: Review) -> str:
-    lines = [answer(review), summary(review)]
+    lines = [answer(review), summary(review), scores_text(review)]
     for move in review.moves:
         if any(map(_is_notable, move.findings)):
             first, *others = move_lines(move)
@@ -86,7 +98,8 @@ def review_text(review: Review) -> str:
 
 
 def review_record(review: Review) -> dict[str, object]:
-    verdicts = review.verdicts
+    verdicts, scores = review.verdicts, review.scores
+    clicked = {"clicks": scores.clicks, "efficiency": scores.efficiency, "seconds": scores.seconds}
     return {
         "status": "solved" if review.complete else "incomplete",
         "answer": answer(review),
@@ -96,6 +109,9 @@ def review_record(review: Review) -> dict[str, object]:
         "hints": verdicts["hint"] + verdicts["needless hint"],
         "needless_hints": verdicts["needless hint"],
         "wrong_flags": verdicts["wrong flag"],
+        "bbbv": scores.bbbv,
+        **(clicked if scores.clicks is not None else {}),
+        **_probability_keys("luck", review.luck),
         "moves": [{**move.step._asdict(), "cells": list(map(_record, move.findings))} for move in review.moves],
         "notes": list(review.notes),
     }

@@ -6,19 +6,21 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from math import prod
 
 from ...analysis.explain import Explanation, explain
 from ...analysis.guess import Guess, best_guess
 from ...analysis.guess.perfect import DEFAULT_WORK, play_perfectly
 from ...analysis.odds import probabilities
 from ...core.board import Board, Cell
-from ...core.errors import Contradiction, TooHard
+from ...core.errors import BoardError, Contradiction, TooHard
 from ...core.layout import Layout
 from ...core.limits import Deadline
 from ..judging.verdicts import Judge
 from ..referee import Judged
 from .recordings import Recording
-from .replaying import RecordedStep, Replay
+from .replaying import RecordedStep, Replay, ReplayedStep
+from .scores import Scores, scores_of
 
 GUESSES = ("forced guess", "needless guess")
 
@@ -67,12 +69,25 @@ class CellFinding:
 
 @dataclass(frozen=True)
 class ReviewedMove:
-    """Moves count from 1. A chord has a finding for each cell that it opens, and taking a flag away has none."""
+    """Moves count from 1. A chord has a finding for each cell that it opens, and taking a flag away has none.
+
+    `risk` is that of the whole move, and `least_risk` the least on the board. Both are 0 unless the move was a guess,
+    and None if they were too hard.
+    """
 
     number: int
     step: RecordedStep
     findings: Sequence[CellFinding]
     shown: Sequence[Cell]
+    risk: Fraction | None = Fraction(0)
+    least_risk: Fraction | None = Fraction(0)
+
+    @property
+    def fatal(self) -> bool:
+        return any(finding.fatal for finding in self.findings)
+
+    def has(self, verdict: str) -> bool:
+        return any(finding.verdict == verdict for finding in self.findings)
 
 
 @dataclass(frozen=True)
@@ -84,6 +99,13 @@ class Review:
     outcome: str
     moves: Sequence[ReviewedMove]
     notes: Sequence[str]
+    scores: Scores
+
+    @property
+    def luck(self) -> Fraction | None:
+        """The product of the safeties of the guesses that were survived, or None if one was too hard."""
+        risks = [move.risk for move in self.moves if not move.fatal]
+        return None if None in risks else prod((1 - risk for risk in risks if risk), start=Fraction(1))
 
     @property
     def findings(self) -> list[CellFinding]:
@@ -96,34 +118,55 @@ class Review:
     @property
     def complete(self) -> bool:
         """Whether every risk, comparison and reason was found within the limits."""
-        return all(finding.complete for finding in self.findings)
+        return all(finding.complete for finding in self.findings) and all(move.risk is not None for move in self.moves)
 
 
 def review(recording: Recording, *, timeout: float | None = None) -> Review:
-    """Raises TooHard if the verdicts take longer than `timeout`. Each further search gets as long again."""
+    """Raises TooHard if the verdicts take longer than `timeout`. Each further search gets as long again.
+
+    Raises BoardError if the clicks do not lead to the game's own end, since the moves may then be other than they were.
+    """
     replay = Replay(recording.layout, Deadline(timeout), flags_protect=recording.flags_protect)
     played = list(replay.play(recording.steps(replay)))
-    moves = [
-        ReviewedMove(number, step, _findings(judged, timeout), shown)
-        for number, (step, judged, shown) in enumerate(played, 1)
-    ]
-    state, notes = replay.state, list(recording.notes)
-    outcome = state.outcome
+    _check_end(recording, replay.state.outcome)
+    moves = [_reviewed(number, step, timeout) for number, step in enumerate(played, 1)]
+    board, notes = replay.state.view.board(), list(recording.notes)
     if step := replay.off_board:
         notes.append(f"The review ends at line {step.line}, since {step.cell} is off the board.")
-    if recording.outcome not in (None, outcome):
-        notes.append(
-            f"The file says that the game was {recording.outcome}, but its clicks do not lead there. "
-            "Its program may treat clicks differently, so the verdicts are in doubt."
-        )
-    return Review(recording.layout, state.view.board(), outcome, moves, notes)
+    if recording.mouse and recording.mouse.went_on:
+        notes.append("The clicks go on after the end of the game, and those are left out.")
+    scores = scores_of(recording.layout, board, recording.mouse)
+    return Review(recording.layout, board, replay.state.outcome, moves, notes, scores)
 
 
-def _findings(judged: Sequence[Judged], timeout: float | None) -> list[CellFinding]:
+def _check_end(recording: Recording, outcome: str) -> None:
+    ours = "unfinished" if outcome == "stopped" else outcome
+    if outcome not in recording.outcomes:
+        stated = " or ".join(recording.outcomes)
+        clash = f"the file says that the game was {stated}, but its clicks leave it {ours}"
+    elif outcome == "lost" and recording.mouse and recording.mouse.went_on and recording.mouse.recorded.ends_with_game:
+        clash = "the clicks in the file go on after they have lost the game"
+    else:
+        return
+    raise BoardError(f"{clash}. Its program may treat clicks in a way that is not known here, so no move is judged")
+
+
+def _reviewed(number: int, played: ReplayedStep, timeout: float | None) -> ReviewedMove:
     """The cells of one move share a position, which is counted once."""
-    if all(move.verdict not in GUESSES and move.missed is None for move in judged):  # nearly every move
-        return [CellFinding(move.cell, move.verdict, move.fatal) for move in judged]
-    judge, why, best = Judge(judged[0].before, Deadline(timeout)), lru_cache(1)(explain), lru_cache(1)(_best_guess)
+    step, judged, shown = played
+    guessed = [move.cell for move in judged if move.verdict in GUESSES]
+    if not guessed and all(move.missed is None for move in judged):  # nearly every move
+        return ReviewedMove(number, step, [CellFinding(move.cell, move.verdict, move.fatal) for move in judged], shown)
+    judge = Judge(judged[0].before, Deadline(timeout))
+    try:
+        risks = (judge.risk_of_any(guessed), judge.least_risk) if guessed else ()
+    except TooHard:
+        return ReviewedMove(number, step, _findings(judged, judge, timeout), shown, None, None)
+    return ReviewedMove(number, step, _findings(judged, judge, timeout), shown, *risks)
+
+
+def _findings(judged: Sequence[Judged], judge: Judge, timeout: float | None) -> list[CellFinding]:
+    why, best = lru_cache(1)(explain), lru_cache(1)(_best_guess)
     findings = []
     for move in judged:
         finding = CellFinding(move.cell, move.verdict, move.fatal, missed=move.missed)
