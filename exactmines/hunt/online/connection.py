@@ -20,7 +20,7 @@ from . import protocol
 from .accounts import Accounts, Throttle
 from .lobby import HostedGame, Lobby, Participant
 from .protocol import Outbox
-from .store import Login, Store
+from .store import Account, Login, Store
 
 PING_SECONDS = 2
 SILENT_SECONDS = 10  # a client that sends nothing for so long is dropped
@@ -33,6 +33,8 @@ class Site:
     def __init__(self, store: Store | None) -> None:
         self.lobby = Lobby()
         self.identities: set[Identity] = set()  # so that a logout reaches every tab
+        self.scores: list[Record] | None = None  # as last announced
+        self.score_readers: set[Outbox] = set()
         self.chat_throttle = Throttle("messages", burst=10, every=1)
         self.has_accounts = store is not None
         self._store, self._accounts = store, None if store is None else Accounts(store)
@@ -73,6 +75,7 @@ class HuntConnection:
         finally:
             pinging.cancel()
             self._identity.end()
+            self._site.score_readers.discard(self._tab)
             self._tab.writer.cancel()
 
     async def _answer(self, frame: str | None) -> None:
@@ -111,6 +114,7 @@ class HuntConnection:
             case protocol.MoveRequest():
                 await player.receipts.once(request.request_id, lambda: _make_move(site, player, request))
             case protocol.ScoresRequest():
+                site.score_readers.add(self._tab)
                 self._tab.send("scores", {"scores": await site.store.scores() if site.has_accounts else []})
             case protocol.PongRequest():
                 pass  # it only shows that the client is still there
@@ -178,12 +182,16 @@ class Identity:
 
     async def _enter(self, login: Login, token: str) -> None:
         before, player = self.player, self._site.lobby.player(login.account)
+        as_guest = before.game if before.account is None else None
         if before.account is None:
             self._site.lobby.depart(before, self._tab)
             self._site.lobby.hand_over(before, player)
         self._become(player, login, {"token": token})
         self._expiry = asyncio.get_running_loop().call_later(login.expires - time(), self._become_guest, "expired")
         await _send_chat_history(self._site, player)
+        if as_guest is not None and as_guest.has_score_to_save:
+            await _save_score(self._site, login.account, as_guest)
+            await _announce_scores(self._site)
 
     def _become_guest(self, reason: str) -> None:
         self._become(self.player if self._login is None else Participant(), None, {"token": None, "reason": reason})
@@ -237,14 +245,29 @@ async def _click(site: Site, player: Participant, request: protocol.ClickRequest
     game = _game_of(player)
     if request.click_number not in (None, game.next_click):
         raise UsageError("another click came first, so that one was not counted")
-    hunt = game.click(player, request.cell)
+    game.click(player, request.cell)
+    if player.account is None or not game.has_score_to_save:
+        return game.show()
+    await _save_score(site, player.account, game)
+    await _announce_scores(site)
+
+
+async def _save_score(site: Site, account: Account, game: HostedGame) -> None:
+    assert game.hunt is not None
+    game.saving = game.scored = True
     try:
-        if hunt.won and player.account is not None and game.rules == Rules():
-            game.saving = True
-            await site.store.add_score(player.account, hunt.score)
+        await site.store.add_score(account, game.hunt.score)
     finally:
         game.saving = False
         game.show()
+
+
+async def _announce_scores(site: Site) -> None:
+    """To all who have asked for the scores, if they have changed."""
+    if (scores := await site.store.scores()) != site.scores:
+        site.scores = scores
+        for tab in site.score_readers:
+            tab.send("new_scores", {"scores": scores})
 
 
 async def _say(site: Site, player: Participant, request: protocol.SayRequest) -> None:

@@ -88,7 +88,7 @@ class HostedGame:
         self.id, self.secret = secrets.token_hex(8), None if bomber else secrets.token_urlsafe(32)
         self._stopwatch = Stopwatch()
         self.hunt = None if bomber else Hunt(rules=rules, clock=self._stopwatch.seconds)
-        self.saving = False
+        self.saving = self.scored = False
         self._mine: Cell | None = None
         self._gave_up: Participant | None = None
         self._placing_ends = monotonic() + PLACING_SECONDS
@@ -109,6 +109,11 @@ class HostedGame:
         return any(player.tabs for player in self.players)
 
     @property
+    def has_score_to_save(self) -> bool:
+        """Only a win at the default settings is ranked, and only once."""
+        return self.hunt is not None and self.hunt.won and self.rules == Rules() and not self.scored
+
+    @property
     def next_click(self) -> int:
         return 1 if self.hunt is None else len(self.hunt.clicks) + 1
 
@@ -119,7 +124,7 @@ class HostedGame:
         self._check_time()
         self.show()
 
-    def click(self, player: Participant, cell: Cell) -> Hunt:
+    def click(self, player: Participant, cell: Cell) -> None:
         if player is not self.hunter:
             raise UsageError("only the disarmer clicks")
         if self.hunt is None or self.hunt.click(cell) is None:
@@ -127,7 +132,6 @@ class HostedGame:
         if self._stopwatch.paused:
             self._stopwatch.resume()
             self._set_alarm()
-        return self.hunt
 
     def give_up(self, player: Participant) -> None:
         """End the game, unless it is over already."""

@@ -1,7 +1,7 @@
 // The card "Two players": logging in and out, and waiting for an opponent.
 
 import { attempt, byId, dismiss, updateText, warn } from "../../static/dom.js";
-import { storedText } from "../../static/storage.js";
+import { storedJson, storedText } from "../../static/storage.js";
 import { keepingFocus, onPress } from "./buttons.js";
 import {
   accountsAreOn,
@@ -31,11 +31,25 @@ function endLogin(reason) {
   forgetAccount();
 }
 
-function revoke(reason) {
-  const ended = token;
-  endLogin(reason);
-  if (ended) attempt(() => askUntilAnswered("logout", { end_token: ended }));
+// Tokens that the server has yet to end. They are stored, since the tab may close before the logout gets through.
+const endingLogins = storedJson("localStorage", "exactmines-hunt-ending");
+const ending = () => endingLogins.get() ?? [];
+const unlessDropped = (error) => error instanceof Dropped || Promise.reject(error);
+
+async function sendLogouts() {
+  for (const ended of ending()) {
+    await ask("logout", { end_token: ended });
+    endingLogins.set(ending().filter((other) => other !== ended));
+  }
 }
+
+function revoke(reason) {
+  if (token) endingLogins.set([...new Set([...ending(), token])]);
+  endLogin(reason);
+  attempt(() => sendLogouts().catch(unlessDropped));
+}
+
+on("hello", () => attempt(() => sendLogouts().catch(unlessDropped)));
 
 /** `how` is "login" or "register". */
 async function enter(how, name, password) {
@@ -70,7 +84,6 @@ on("account", ({ name, token: given, reason }) => {
 
 addEventListener("storage", () => {
   // The next connection follows the login by itself.
-  const unlessDropped = (error) => error instanceof Dropped || Promise.reject(error);
   if (usableToken() !== token) attempt(() => followLogin().catch(unlessDropped));
 });
 

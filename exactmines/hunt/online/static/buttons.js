@@ -9,24 +9,26 @@ import { on, state } from "./connection.js";
 export const DOUBLE_CLICK_MS = 500;
 // For each button, a function that says whether it ignores presses now.
 const buttons = new Map();
-let cooling = false;
+let cooling = null;
 let asking = false;
 
 function showBlocked() {
   for (const [button, isBlocked] of buttons) button.setAttribute("aria-disabled", isBlocked());
 }
 
-function coolDown() {
-  cooling = true;
-  setTimeout(() => {
-    cooling = false;
+/** Also for when a button changes its meaning just as it may be pressed. */
+export function coolDown() {
+  clearTimeout(cooling);
+  cooling = setTimeout(() => {
+    cooling = null;
     showBlocked();
   }, DOUBLE_CLICK_MS);
+  showBlocked();
 }
 
 /** Run `action` when `button` is pressed. A button that works `offline` does not wait for the server. */
 export function onPress(button, action, { offline = false } = {}) {
-  const isBlocked = () => cooling || (!offline && (asking || !state.known));
+  const isBlocked = () => cooling !== null || (!offline && (asking || !state.known));
   buttons.set(button, isBlocked);
   button.addEventListener("click", async (event) => {
     // A form's button leaves it to the browser to say what is missing.
@@ -35,7 +37,6 @@ export function onPress(button, action, { offline = false } = {}) {
     if (isBlocked()) return;
     asking = true;
     coolDown();
-    showBlocked();
     dismiss();
     await attempt(action);
     asking = false;

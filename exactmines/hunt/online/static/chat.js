@@ -9,8 +9,9 @@ import { ask, Dropped, newId, on, state } from "./connection.js";
 const log = byId("messages");
 const input = byId("message");
 let shown = [];
-// Whose draft the input holds.
+// Whose draft the input holds, and for whom.
 let writer = null;
+let reader = null;
 
 function sentBubble({ from, text }) {
   const parts = [element("b", {}, from), element("span", { dir: "auto" }, text)];
@@ -62,6 +63,7 @@ on("state", (before) => {
   if (state.name) unsent = ownUnsent();
   sendUnsent();
   if (state.name && state.name !== writer) [writer, input.value] = [state.name, ""];
+  if (state.game?.opponent && state.game.opponent !== reader) [reader, input.value] = [state.game.opponent, ""];
   keepingFocus(showPartner, () => byId("headline"));
   showMessages(state.chat?.messages ?? []);
   if (!state.chat || state.chat.partner !== before.chat?.partner) return clearUnread();

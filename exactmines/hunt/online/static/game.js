@@ -4,8 +4,8 @@
 import { attempt, byId, dismiss, element, mention, updateText } from "../../static/dom.js";
 import { storedJson } from "../../static/storage.js";
 import { counted, isolated, place } from "../../static/words.js";
-import { DOUBLE_CLICK_MS, keepingFocus, onPress } from "./buttons.js";
-import { askUntilAnswered, isDuelling, isLive, on, state } from "./connection.js";
+import { coolDown, DOUBLE_CLICK_MS, keepingFocus, onPress } from "./buttons.js";
+import { accountsAreOn, askUntilAnswered, isDuelling, isLive, on, state } from "./connection.js";
 import { showChances, showReview } from "./lesson.js";
 
 // The cell that was chosen and awaits its answer. There is one at a time, as the next choice depends on that answer.
@@ -49,6 +49,7 @@ function draw() {
   updateText("detail", detail);
   Object.assign(byId("leave"), { hidden: !game, className: isLive(game) ? "" : "primary" });
   byId("leave").textContent = leaveLabel(game);
+  updateText("ranking", ranking(shown));
   byId("set-aside").hidden = !game?.set_aside;
   byId("game").dataset.phase = shown.phase;
   drawField(shown, { playable: isMyTurn(game), enabled: takesClicks(), pending });
@@ -61,6 +62,7 @@ const show = () => keepingFocus(draw, currentCell);
 
 function showNewOpponent() {
   justPaired = true;
+  coolDown(); // "New game" has just become "Give up"
   setTimeout(() => {
     justPaired = false;
     show();
@@ -116,6 +118,14 @@ function task({ role, phase, paused }, opponent) {
   return phase === "placing"
     ? [`${opponent} is placing the mine`, "Your clock starts once it is hidden."]
     : ["Find the mine", `${opponent} hid it, and is watching.`];
+}
+
+/** Why a solo game is not among the high scores, if so. */
+function ranking({ role, rules, ending }) {
+  if (!accountsAreOn || role !== "solo") return "";
+  const changed = inputs.some((input) => rules[input.name] !== Number(input.defaultValue));
+  if (changed) return "This game is not ranked, since its settings are not the defaults.";
+  return ending?.won && !state.name ? "To rank this win, log in or register before your next game." : "";
 }
 
 function status(game) {
@@ -225,6 +235,7 @@ const inputs = [...form.querySelectorAll("input")];
 // The last settings that were valid, or null before the server has named the defaults.
 let chosenRules = null;
 let shownGame;
+let dismissedGame; // it stays on show until the server answers
 
 const readForm = (property) => Object.fromEntries(inputs.map((input) => [input.name, Number(input[property])]));
 
@@ -255,8 +266,9 @@ function showSettings(game) {
 /** The form is enabled only when there is no game, or a solo game is over. That game is then dismissed. */
 function changeSettings(next) {
   keepRules(next);
-  if (state.game) attempt(() => inGame("leave"));
-  else show();
+  if (!state.game) show();
+  else if (state.game.id !== dismissedGame) attempt(() => inGame("leave"));
+  dismissedGame = state.game?.id;
 }
 
 form.onchange = () => form.reportValidity() && changeSettings(readForm("value"));

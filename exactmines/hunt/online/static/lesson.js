@@ -2,7 +2,7 @@
 
 import { byId, element } from "../../static/dom.js";
 import { counted, percentOrCertain, place } from "../../static/words.js";
-import { accountsAreOn, on, send } from "./connection.js";
+import { on, send } from "./connection.js";
 
 const points = (score) => score.toFixed(1);
 
@@ -88,18 +88,17 @@ export function showReview({ rules, ending }) {
   byId("steps").replaceChildren(...steps.map(item));
 }
 
-// --- The high scores, asked for on connecting and after each win
+// --- The high scores. They are asked for on connecting, and the server then sends each change.
+
+function showScores({ scores }) {
+  const item = ({ name, score }) => element("li", {}, element("bdi", {}, name), element("b", {}, points(score)));
+  byId("scores").replaceChildren(...scores.map(item));
+}
 
 on("hello", ({ accounts }) => {
   byId("high-scores").hidden = !accounts;
   if (accounts) send("scores");
 });
 
-on("game", ({ game }) => {
-  if (accountsAreOn && game?.ending?.won) send("scores");
-});
-
-on("scores", ({ scores }) => {
-  const item = ({ name, score }) => element("li", {}, element("bdi", {}, name), element("b", {}, points(score)));
-  byId("scores").replaceChildren(...scores.map(item));
-});
+on("scores", showScores);
+on("new_scores", showScores);
