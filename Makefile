@@ -12,7 +12,7 @@ BUILD := pyproject.toml setup.py $(TYPES) $(TYPES:.pxd=.py) $(wildcard exactmine
 # Modules are compiled when first used, and kept: most never are, and the tests start Python hundreds of times.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test quick tools browser lint docs bench clean
+.PHONY: demo test test-wine quick tools browser lint docs bench clean
 
 demo: $(VENV)/has-core
 	$(BIN)/exactmines solve boards/expert.txt
@@ -24,6 +24,10 @@ test: $(VENV)/has-extra-test
 # Without the tests marked slow, such as those that need a browser, Dask, nginx or Java.
 quick: $(VENV)/has-extra-test
 	$(BIN)/python -m pytest -n $(JOBS) --dist loadfile -m "not slow" $(ARGS)
+
+# The engine, the readers, the commands, batch, grading and the players, with a Windows Python.
+test-wine:
+	.ci/wine $(ARGS)
 
 # One install for all three, since each compiles the kernel.
 tools: | $(BIN)/pip
@@ -49,7 +53,7 @@ bench: $(VENV)/has-extra-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 clean:
-	rm -rf .venv build dist site *.egg-info .hypothesis .*_cache
+	rm -rf .venv .wine build dist site *.egg-info .hypothesis .*_cache
 	find exactmines -name '*.so' -delete
 
 $(BIN)/pip:

@@ -16,5 +16,5 @@ def needs_extra(extra: str, feature: str) -> Iterator[None]:
             raise  # one of our own modules is missing, so installing an extra would not help
         raise UsageError(
             f"{feature} needs {error.name}, which comes with the extra '{extra}': "
-            f"run pip install '.[{extra}]' in the exactmines source folder"
+            f'run pip install ".[{extra}]" in the exactmines source folder'
         ) from None

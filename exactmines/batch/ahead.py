@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from zlib import crc32
 
-from ..core.database import create_or_identify
+from ..core.database import create_or_identify, unlocked_uri
 from ..core.errors import UsageError
 
 VERSION = 1
@@ -77,8 +77,8 @@ class Ahead:
 
     def _open(self) -> sqlite3.Connection:
         if self._database is None:
-            # The lock on the output covers this file, and SQLite's own fail on some network drives.
-            database = sqlite3.connect(f"{self._path.absolute().as_uri()}?nolock=1" if self._path else "", uri=True)
+            # The lock on the output covers this file.
+            database = sqlite3.connect(unlocked_uri(self._path.absolute()) if self._path else "", uri=True)
             try:
                 self._prepare(database)
             except BaseException:

@@ -2,8 +2,10 @@
 
 import hashlib
 import io
+import os
 import re
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -64,7 +66,7 @@ class InputFile:
 def open_source(file: BinaryIO) -> Iterator[InputFile]:
     """A pipe can be read only once, so it is copied to disk first."""
     with ExitStack() as stack:
-        if not file.seekable():
+        if not _can_be_read_again(file):
             copy = stack.enter_context(TemporaryFile())
             # A writer of its own, since `copy` would try a failed write again as it closes, and hide this error.
             with (
@@ -74,6 +76,14 @@ def open_source(file: BinaryIO) -> Iterator[InputFile]:
                 shutil.copyfileobj(file, writer)
             file = cast("BinaryIO", copy)
         yield InputFile(file)
+
+
+def _can_be_read_again(file: BinaryIO) -> bool:
+    """On Windows a pipe too claims to be seekable."""
+    try:
+        return file.seekable() and stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+    except OSError:  # it is in memory
+        return file.seekable()
 
 
 def _whole_characters(start: bytes) -> bytes:

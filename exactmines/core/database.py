@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     import sqlite3
+from pathlib import PurePath
 
 
 def create_or_identify(
@@ -31,3 +32,10 @@ def create_or_identify(
     if found_version == version:
         return "current"
     return "newer" if found_version > version else "older"
+
+
+def unlocked_uri(path: PurePath) -> str:
+    """How to open an absolute `path` without SQLite's own locks, which fail on some network drives."""
+    address = path.as_uri().removeprefix("file:")
+    # SQLite takes no host, so that of a Windows share must stay part of the path.
+    return f"file:{'' if address.startswith('///') else '//'}{address}?nolock=1"

@@ -3,6 +3,7 @@
 Details are keyword arguments with defaults, which lets every error cross a process boundary by pickle.
 """
 
+import sys
 from collections.abc import Callable, Sequence, Set
 from typing import Any, Literal, NamedTuple
 
@@ -22,12 +23,22 @@ class Choice(NamedTuple):
         return f"{self.option}={self.value!r}"
 
     def as_flag(self) -> str:
-        from shlex import quote
-
         flag = self.option.replace("_", "-")
         if isinstance(self.value, bool):
             return f"--{flag}" if self.value else f"--no-{flag}"
-        return f"--{flag} {quote(str(self.value))}"
+        return f"--{flag} {_for_a_shell(str(self.value))}"
+
+
+def _for_a_shell(word: str) -> str:
+    """Double quotes work in sh, cmd.exe and PowerShell alike, unless one of those sees something special in them."""
+    import shlex
+    import subprocess
+
+    if shlex.quote(word) == word and "," not in word:
+        return word
+    if not any(mark in word for mark in '"\\' + ("" if sys.platform == "win32" else "$`!")):
+        return f'"{word}"'
+    return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)
 
 
 class BoardError(ExactMinesError, ValueError):

@@ -38,15 +38,40 @@ def check_output(option: str, name: str, *, inputs: Sequence[str], suffixes: Seq
 
 def lock(descriptor: int, refusal: str) -> None:
     """Keep an open file or folder to this run, or raise UsageError. The system lifts the lock however the run ends."""
-    if sys.platform != "win32":
-        import fcntl
+    try:
+        if sys.platform == "win32":
+            import msvcrt
 
-        try:
+            # A lock there also keeps readers out, so it is on a byte far past the end.
+            position = os.lseek(descriptor, 0, os.SEEK_CUR)
+            os.lseek(descriptor, 2**40, os.SEEK_SET)
+            try:
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            finally:
+                os.lseek(descriptor, position, os.SEEK_SET)
+        else:
+            import fcntl
+
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UsageError(refusal) from None
-        except OSError:  # a file system without locks
-            return
+    except (BlockingIOError, PermissionError):
+        raise UsageError(refusal) from None
+    except OSError:  # a file system without locks
+        return
+
+
+def check_not_open(path: Path) -> None:
+    """Refuse a file that Windows will not let us replace, because a program such as a spreadsheet has it open."""
+    if sys.platform == "win32":
+        import _winapi
+
+        to_delete, shared_with_all, sharing_violation = 0x10000, 7, 32
+        try:
+            _winapi.CloseHandle(
+                _winapi.CreateFile(str(path), to_delete, shared_with_all, 0, _winapi.OPEN_EXISTING, 0, 0)
+            )
+        except OSError as error:
+            if error.winerror == sharing_violation:
+                raise UsageError(f"{path} is open in another program: close it, and run this again") from None
 
 
 def write_new(files: Mapping[Path, bytes]) -> None:

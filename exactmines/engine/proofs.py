@@ -8,6 +8,8 @@ from pysat.solvers import Glucose4
 
 from ..core.errors import TooHard
 from ..core.limits import Deadline
+from .backends import sat
+from .backends.clausal import ClausalSolver
 from .constraints import Constraint
 
 Clause = list[int]
@@ -57,7 +59,7 @@ def refutation(clauses: Sequence[Clause], deadline: Deadline) -> list[str] | Non
 
     Raises TooHard at the deadline, or past `MAX_CONFLICTS`.
     """
-    with Glucose4(with_proof=True) as solver:
+    with (ClausalSolver if sat.AS_CLAUSES else Glucose4)(with_proof=True) as solver:
         for clause in deadline.paced(clauses):
             solver.add_clause(clause)
         for _ in range(MAX_CONFLICTS // SLICE):

@@ -56,7 +56,7 @@ def _is_rawvf(source: Source) -> object:
     """Not every program writes the line with the version."""
     if _begins_with("rawvf_version")(source):
         return True
-    return "\nEvents:" in source.text and re.search(r"^Width:", source.text, re.MULTILINE)
+    return "Events:" in source.text and re.search(r"(?:\A|[\r\n])Width:", source.text)
 
 
 def _has_spoilers(source: Source) -> bool:
@@ -166,7 +166,7 @@ def _imported(family: Family) -> FormatReader:
             raise  # our own fault, which no extra would mend
         raise BoardError(
             f"reading this file needs {error.name}, which comes with the extra '{family.extra}': "
-            f"run pip install '.[{family.extra}]' in the exactmines source folder"
+            f'run pip install ".[{family.extra}]" in the exactmines source folder'
         ) from None
 
 

@@ -5,12 +5,12 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
 from ..core.errors import UsageError
-from ..core.files import check_folder, lock, naming
+from ..core.files import check_folder, check_not_open, lock, naming
 
 LEDGER, DRAFTS = ".exactmines-grades.json", ".exactmines-drafts"
 
@@ -28,6 +28,7 @@ class OutFolder:
         """Refuse now, and not after the work, if any of these is in the way."""
         for name in names:
             check_folder((self._path / name).parent)
+            check_not_open(self._path / name)
             if os.path.lexists(self._path / name) and not self._is_ours(name):
                 cause = "was changed since it was written" if name in self._old else "was not written by grading"
                 raise UsageError(f"{self._path / name} {cause}: move it away, or choose another --out")
@@ -41,13 +42,16 @@ class OutFolder:
     def publish(self) -> None:
         """If this is cut short, the ledger covers the old files and the new, so the next run can finish it."""
         self.reserve(self._new)
+        outdated = [self._path / name for name in self._old.keys() - self._new.keys() if self._is_ours(name)]
+        for path in outdated:
+            check_not_open(path)
         self._write_ledger({name: self._old.get(name, []) + self._new.get(name, []) for name in self._old | self._new})
-        for name in self._old.keys() - self._new.keys():
-            if self._is_ours(name):
-                (self._path / name).unlink()
+        for path in outdated:
+            path.unlink()
         for name in self._new:
             (self._path / name).parent.mkdir(exist_ok=True)
-            (self._drafts / name).replace(self._path / name)
+            with naming(self._path / name):
+                (self._drafts / name).replace(self._path / name)
         self._write_ledger(self._new)
 
     def _is_ours(self, name: str) -> bool:
@@ -68,29 +72,34 @@ def out_folder(path: Path) -> Iterator[OutFolder]:
     check_folder(path)
     existed = path.exists()
     path.mkdir(parents=True, exist_ok=True)
-    with _locked(path):
-        try:
-            folder = OutFolder(path)
-            shutil.rmtree(path / DRAFTS, ignore_errors=True)  # left by a run that was killed
-            (path / DRAFTS).mkdir()
-            yield folder
-            folder.publish()
-        finally:
-            shutil.rmtree(path / DRAFTS, ignore_errors=True)
-            if not existed:
-                with suppress(OSError):  # it fails unless the folder is still empty
-                    path.rmdir()
+    try:
+        with _locked(path):
+            try:
+                folder = OutFolder(path)
+                shutil.rmtree(path / DRAFTS, ignore_errors=True)  # left by a run that was killed
+                (path / DRAFTS).mkdir()
+                yield folder
+                folder.publish()
+            finally:
+                shutil.rmtree(path / DRAFTS, ignore_errors=True)
+    finally:
+        if not existed:
+            with suppress(OSError):  # it fails unless the folder is still empty
+                path.rmdir()
 
 
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
     """Two runs on one folder would mix their results."""
-    with ExitStack() as stack:
-        if sys.platform != "win32":  # which cannot open a folder
-            descriptor = os.open(path, os.O_RDONLY)
-            stack.callback(os.close, descriptor)
-            lock(descriptor, f"another grading is writing {path}: wait for it, or choose another --out")
+    if sys.platform == "win32":  # which cannot open a folder, but has files that vanish with their process
+        descriptor = os.open(path / ".exactmines-lock", os.O_CREAT | os.O_RDWR | os.O_TEMPORARY)
+    else:
+        descriptor = os.open(path, os.O_RDONLY)
+    try:
+        lock(descriptor, f"another grading is writing {path}: wait for it, or choose another --out")
         yield
+    finally:
+        os.close(descriptor)
 
 
 def _read_ledger(file: Path) -> Ledger:

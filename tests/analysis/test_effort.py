@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from support.systems import with_minicard
 
 import exactmines as em
 from exactmines.analysis.explain import reasons
@@ -33,6 +34,7 @@ def test_counting_finds_a_model_just_where_brute_force_does(seed):
         assert found in (fitting or [None])
 
 
+@with_minicard
 def test_a_spent_budget_leaves_a_true_reason_that_repeats(monkeypatch):
     monkeypatch.setattr(reasons, "SHRINKING_WORK", 30)
     board = em.read(HARD)

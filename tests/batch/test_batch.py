@@ -6,8 +6,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support.batches import OUT, assert_all_answered_once, batch, posix, records, under_way, until, write_input
+from support.batches import OUT, assert_all_answered_once, batch, records, under_way, until, write_input
 from support.running import ENV
+from support.systems import posix
 
 from exactmines import BoardError
 from exactmines.batch.source import open_source

@@ -7,8 +7,9 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from support.batches import AHEAD, ASKED, COMMAND, OUT, batch, posix, saved, started, until, write_input
+from support.batches import AHEAD, ASKED, COMMAND, OUT, batch, saved, started, until, write_input
 from support.running import ROOT
+from support.systems import posix
 
 from exactmines.analysis.solve.question import SolveOptions
 from exactmines.batch.lines import InputLine, answered

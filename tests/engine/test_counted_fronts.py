@@ -7,6 +7,7 @@ from unittest.mock import patch
 import pytest
 from support.lattices import lattice, verdicts
 from support.routes import taking
+from support.systems import with_minicard
 
 import exactmines as em
 from exactmines.analysis import conflicts
@@ -81,6 +82,7 @@ def test_a_sparse_lattice_with_the_fewest_mines_needs_no_hard_search():
 
 @pytest.mark.usefixtures("no_hard_search")
 @pytest.mark.parametrize(("size", "share", "words"), [(21, 0.7, "need at least"), (31, 1.3, "allow at most")])
+@with_minicard
 def test_a_bound_refutes_a_wrong_total_on_a_lattice_too_wide_to_count(size, share, words, monkeypatch):
     monkeypatch.setattr(conflicts, "SHRINKING_WORK", 0)
     rows, mines = lattice(size, size, seed=2)

@@ -128,7 +128,9 @@ def test_a_release_off_the_board_opens_nothing_whatever_cell_it_names():
 
 @pytest.mark.parametrize(("old", "new"), [(b"RawVF_Version: Rev6", b"Width: 4"), (b"Board:", b"RAW_Time: 1.0  ")])
 def test_a_replay_needs_no_version_and_no_heading_for_its_board(old, new):
-    assert steps_of(review(from_replay(rawvf("lr11 lr00").replace(old, new)))) == "open11 open00"
+    for line_end in b"\n", b"\r\n", b"\r":
+        text = rawvf("lr11 lr00").replace(old, new).replace(b"\n", line_end)
+        assert steps_of(review(from_replay(text))) == "open11 open00"
 
 
 def test_a_replay_that_ends_otherwise_than_its_clicks_do_gets_no_verdicts():

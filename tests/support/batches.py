@@ -1,15 +1,12 @@
 """Run `batch` on in.jsonl in the current folder, and watch what it saves."""
 
 import json
-import os
 import signal
 import sqlite3
 import subprocess
 import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-
-import pytest
 
 from exactmines.analysis.solve.question import SolveOptions
 from exactmines.batch.lines import BatchRequest
@@ -24,7 +21,6 @@ COMMAND = ["exactmines", "batch", "in.jsonl", "--out", "out.jsonl"]
 OUT, AHEAD = Path("out.jsonl"), Path("out.jsonl.ahead")
 ENDLESS = lattice(101, 101, seed=0)
 EXPERT = [record for _, record in positions("expert")]
-posix = pytest.mark.skipif(os.name != "posix", reason="it sends signals")
 
 
 def write_input(length, slow=()):

@@ -1,5 +1,6 @@
 """python-sat's Minicard: one incremental solver a problem, with cardinality constraints held natively."""
 
+import sys
 from collections.abc import Collection
 from operator import neg
 from time import monotonic
@@ -8,6 +9,12 @@ from pysat.solvers import Minicard
 
 from ...core.limits import Deadline
 from . import GaveUp, Model, Problem, Search, has_cpsat, load
+
+AS_CLAUSES = sys.platform == "win32"
+"""Whether `clausal` stands in for Minicard."""
+
+WIDEST_AS_CLAUSES = 3000
+"""Writing a wider constraint as clauses would take seconds, so CP-SAT gets such a problem at once."""
 
 FIRST_SLICE = 300
 """Conflicts before the first look at the clock, and all that an incomplete search gets."""
@@ -21,12 +28,20 @@ OR-Tools the search just goes on."""
 
 
 class SatSearch:
-    """A `Search` for the models of `problem` by Minicard, until `deadline`."""
+    """A `Search` for the models of `problem`, until `deadline`."""
 
     def __init__(self, problem: Problem, deadline: Deadline) -> None:
         self._problem, self._deadline = problem, deadline
         self._relief: Search | None = None
-        self._solver = Minicard()
+        if not AS_CLAUSES:
+            self._solver = Minicard()
+        elif _widest(problem) > WIDEST_AS_CLAUSES and has_cpsat():
+            self._relief = load("cpsat")(problem, deadline)
+            return
+        else:
+            from .clausal import ClausalSolver
+
+            self._solver = ClausalSolver(problem.size)
         at_most = self._solver.add_atmost
         for count, variables in deadline.paced(problem.constraints):
             at_most(variables, count)
@@ -71,3 +86,8 @@ class SatSearch:
             budget = budget * 2 if monotonic() - started < SLICE_SECONDS else budget * 3 // 4 + 1
         self._relief = load("cpsat")(self._problem, self._deadline)
         return self._relief.find(any_of)
+
+
+def _widest(problem: Problem) -> int:
+    counted = () if problem.count_range is None else problem.count_range.variables
+    return max([len(counted), *(len(variables) for _, variables in problem.constraints)])

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from ...core.database import create_or_identify
+from ...core.database import create_or_identify, unlocked_uri
 from ...core.errors import UsageError
 from .model import Run
 
@@ -50,8 +50,7 @@ def open_store(folder: Path) -> Iterator[RunStore]:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    # SQLite's own locks fail on some network drives.
-    database = sqlite3.connect(f"{path.absolute().as_uri()}?nolock=1", uri=True)
+    database = sqlite3.connect(unlocked_uri(path.absolute()), uri=True)
     database.executescript("PRAGMA cache_size = -512")
     return database
 
