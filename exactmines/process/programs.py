@@ -256,6 +256,7 @@ class _GuardedProcess:
         """End the program and its children, and wait for it. Call it once: the group's number may be used again."""
         if sys.platform == "win32":
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.process.pid)], capture_output=True)
+            self.process.kill()  # if that failed, the wait below would never end
         else:
             with suppress(ProcessLookupError, PermissionError):  # macOS raises the second for a group of zombies
                 os.killpg(self.process.pid, signal.SIGKILL)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from support.running import BOARDS, ENV
+from support.systems import posix
 
 import exactmines as em
 from exactmines import kernel
@@ -157,6 +158,7 @@ def test_output_reads_back(name, options):
 
 
 @pytest.mark.parametrize("name", ["mines: 3", "99 mines", "a\nmines: 3", "a\u2028mines=3", "30x16x99", "\x1b[2J"])
+@posix
 def test_a_file_name_stays_a_comment(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path(name).write_text("???\n121\n")
@@ -172,6 +174,7 @@ def test_a_terminal_that_is_not_utf8(tmp_path):
     assert "\\u96f7.txt" in done.stdout
 
 
+@posix
 def test_a_closed_pipe_is_quiet_and_not_a_contradiction():
     done = shell(f"(exactmines solve {'expert.txt ' * 400}; echo $? >&2) | head -1")
     assert done.stderr == "141\n"
@@ -219,7 +222,7 @@ def test_a_contradiction_says_how_a_doubtful_symbol_was_read():
     [
         (f"play layouts/coin-toss.txt --games {10**30}", 2, "--games"),
         (f"generate --size 3x3 --mines 1 --count {10**30} --out zero.txt", 2, "--count"),
-        ("batch zero.txt --out ''", 2, "--out needs"),
+        ('batch zero.txt --out ""', 2, "--out needs"),
         ("batch zero.txt --out - >&-", 2, "--out needs"),
         ("crosscheck zero.txt --strategy count >&-", 0, ""),
     ],

@@ -213,6 +213,8 @@ def test_a_strategy_cannot_plead_a_time_out_but_ours_can():
 def test_misbehaviour_costs_one_board(statement, message):
     Path("student.py").write_text(MISBEHAVING.format(statement))
     timeout = 1 if "time limit" in message else 60
+    if timeout == 1 and os.name != "posix":  # a new worker's imports alone can take a second there
+        timeout, message = 5, message.replace("1 s", "5 s")
     code, first, second = records(f"open-sea.txt one-one.txt --strategy student:solve --timeout {timeout}")
     assert (code, first["status"], first["passed"], second["passed"]) == (1, "solved", False, True)
     assert message in first["failures"][0]["message"]

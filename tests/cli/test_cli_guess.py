@@ -59,7 +59,7 @@ def test_batch_adds_the_same_guess_and_resumes_only_with_the_same_options(tmp_pa
     assert first["guess"] == json.loads(guess("--json").stdout)["guess"]
     assert (no_total["status"], no_total["guess"]) == ("error", None)
     assert (impossible["status"], impossible["guess"]) == ("contradiction", None)
-    out.write_text(whole[:-20])
+    out.write_bytes(whole[:-20].encode())
     assert "different options" in run_command(*command).stderr
     assert "resuming after 2 lines" in run_command(*command, "--guess").stderr
     assert out.read_text() == whole

@@ -6,6 +6,7 @@ import re
 import pytest
 from rich.console import Console
 from support.running import BOARDS, on_terminal
+from support.systems import posix
 
 from exactmines import Board
 from exactmines.render.terminal import BoardView
@@ -56,6 +57,7 @@ def test_colour_only_adds_to_the_text():
     assert "[F]" in plain
 
 
+@posix
 def test_a_file_name_is_not_markup(tmp_path):
     (tmp_path / "[red]:bomb:\x1b[2J").write_text("???\n121\n")
     assert on_terminal(f"cd '{tmp_path}' && exactmines solve *", NO_COLOR="1").startswith(r"[red]:bomb:\x1b[2J")

@@ -209,6 +209,6 @@ def test_writing_works_without_hard_links_and_leaves_nothing_when_it_fails(monke
     monkeypatch.setattr(Path, "hardlink_to", refuse)
     write_new({Path("out/a"): b"a"})
     monkeypatch.setattr(Path, "rename", refuse)
-    with pytest.raises(PermissionError, match=r"out.b"):
+    with pytest.raises(PermissionError, match=r"out\W+b"):
         write_new({Path("out/b"): b"b"})
     assert contents() == {"a": "a"}

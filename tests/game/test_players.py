@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from support.systems import posix
 
 import exactmines as em
 from exactmines.game import play, play_random, random_layout
@@ -97,7 +98,7 @@ def test_none_stops():
             (scripted(odd), "but a move is")
             for odd in ["01", 7, (0.0, 1), {0, 1}, (True, True), ("flag", 1), [], b"01"]
         ],
-        (as_player(hanging, move_timeout=0.1), "no move within 0.1 s"),
+        pytest.param(as_player(hanging, move_timeout=0.1), "no move within 0.1 s", marks=posix),
     ],
 )
 def test_a_broken_player_fails_its_game(player, message):

@@ -9,13 +9,12 @@ from pathlib import Path
 
 import pytest
 from support.running import run_command
+from support.systems import posix
 
 import exactmines as em
 from exactmines.game import random_layout
 from exactmines.game.runs.summaries import GameSummary, broken_limits, limits_of, mean_interval
 from exactmines.testing import assert_plays
-
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
 PLAYERS = """
 import os, random

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from support.browsing import DESKTOP, PHONE, browser, visit  # noqa: F401
 from support.grading import BOARD, Graded, words
+from support.systems import posix
 
 from exactmines.claims.coordinates import Coordinates
 from exactmines.core.board import Board
@@ -58,7 +59,11 @@ def test_each_board_is_told_in_its_own_coordinates(tmp_path):
     [
         ({"al/b1.txt": RIGHT, "al/bored2.txt": RIGHT}, Fraction(1, 4)),
         ({"al/answers.txt": RIGHT}, 0),
-        ({'a "l/b1.txt': RIGHT, 'a "l/b2.txt': TRACE, 'a "l/b3.txt': f"{RIGHT}\n{TRACE}"}, Fraction(1, 2)),
+        pytest.param(
+            {'a "l/b1.txt': RIGHT, 'a "l/b2.txt': TRACE, 'a "l/b3.txt': f"{RIGHT}\n{TRACE}"},
+            Fraction(1, 2),
+            marks=posix,
+        ),
     ],
 )
 def test_the_reports_own_entry_settles_a_student(tmp_path, files, score):

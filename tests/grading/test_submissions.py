@@ -6,6 +6,7 @@ import struct
 import zipfile
 
 import pytest
+from support.systems import posix
 
 from exactmines.core.errors import BoardError, UsageError
 from exactmines.formats import TooLarge
@@ -244,6 +245,7 @@ def test_the_limit_on_a_download(download, monkeypatch):
         read(download({f"s{n}/b1.txt": "" for n in range(4)}))
 
 
+@posix
 def test_links_and_pipes_are_not_opened(tmp_path):
     outside = written(tmp_path / "outside" / "b1.txt", "1")
     (tmp_path / "in" / "ada").mkdir(parents=True)

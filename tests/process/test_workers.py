@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from support.systems import posix
 
 from exactmines.core.errors import TooHard, UsageError
 from exactmines.core.limits import Deadline
@@ -20,8 +21,6 @@ from exactmines.process import pool as pool_module
 from exactmines.process.executor import AHEAD, ProcessPool
 from exactmines.process.pool import AsyncPool
 from exactmines.process.protocol import NoWorker, Options, Overran, WorkerDied
-
-posix = pytest.mark.skipif(os.name != "posix", reason="it needs signals and process groups")
 
 
 def until(condition):
