@@ -4,7 +4,6 @@ docs/teach/agents.md describes the protocol.
 """
 
 import re
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -13,7 +12,7 @@ from ..core.errors import UsageError
 from ..core.phrases import printable
 from ..process.failures import CodeFailed
 from ..process.output import Tail
-from ..process.programs import Program
+from ..process.programs import Program, check_can_run_programs
 from .player import Player, PlayerFailed, Turn
 from .state import Outcome, View
 
@@ -39,8 +38,7 @@ class ProgramPlayer(Player):
             raise UsageError('the command must be a list of words, such as ["java", "Agent"]: see split_command')
         if not move_timeout > 0:
             raise UsageError(f"the time for a move must be more than 0 seconds, not {move_timeout}")
-        if sys.platform == "win32" and sys.version_info < (3, 12):
-            raise UsageError("on Windows, running an agent's program needs Python 3.12 or later")
+        check_can_run_programs()
         self._command, self.move_timeout = tuple(command), move_timeout
         self._start_program = start
         self._program: Program | None = None

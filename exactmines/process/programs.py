@@ -64,6 +64,12 @@ def split_command(text: str) -> list[str]:
     return words
 
 
+def check_can_run_programs() -> None:
+    """Raises UsageError where Python has no pipes that do not block."""
+    if sys.platform == "win32" and sys.version_info < (3, 12):
+        raise UsageError("on Windows, running somebody's program needs Python 3.12 or later")
+
+
 class Program:
     """A running program. `send` only queues text; all three streams move during `wait`, so none can jam another.
 
@@ -81,6 +87,7 @@ class Program:
         descriptors: Sequence[int] = (),
         watch: Callable[[int], None] = lambda _process: None,
     ) -> None:
+        check_can_run_programs()
         self._watch = watch
         try:
             self._guarded = _GuardedProcess(command, cwd=folder, env=environment, pass_fds=descriptors)
