@@ -21,7 +21,7 @@ from exactmines.engine.backends import sat
 from exactmines.engine.backends.clausal import ClausalSolver
 from exactmines.grading.outfolder import out_folder
 
-FILES = ROOT / "tests/support/files"
+FILES = ROOT / "tests/support/hard"
 
 
 @pytest.fixture(scope="class")

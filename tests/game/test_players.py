@@ -114,6 +114,7 @@ def test_a_failure_shows_the_last_output_and_the_line(capsys):
     assert capsys.readouterr().out == ""
 
 
+@posix
 def test_a_time_out_is_the_players_fault_only_in_its_turn():
     assert "time limit of 0.3 s" in play(LAYOUT, player=hanging, timeout=0.3).failure.message
     with pytest.raises(em.TooHard) as limit:

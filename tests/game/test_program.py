@@ -14,6 +14,7 @@ from contextlib import ExitStack, closing, suppress
 import psutil
 import pytest
 from support.agents import AGENTS, games_of
+from support.systems import posix
 
 from exactmines import Layout, UsageError
 from exactmines.game import play, table
@@ -141,7 +142,7 @@ def test_other_lines_are_debug_output(agent, noise):
     ("move", "message"),
     [
         ("sys.exit(7)", "ended with exit code 7"),
-        ("os.kill(os.getpid(), 9)", "was ended by signal 9"),
+        pytest.param("os.kill(os.getpid(), 9)", "was ended by signal 9", marks=posix),
         ("start_a_child(); os._exit(3)", "exit code 3"),
         ("os.close(1); hang()", "closed its standard output"),
         ("while True: say('thinking\\n' * 999)", "flooded its standard output"),
@@ -261,6 +262,7 @@ def family(folder):
 
 
 @pytest.mark.parametrize("end", [failure_of, ProgramPlayer.close])
+@posix  # Wine's taskkill cannot end a tree of processes
 def test_children_end_with_the_agent(agent, tmp_path, end):
     before = set(psutil.Process().children())
     player = agent(WITH_A_CHILD)

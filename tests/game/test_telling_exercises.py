@@ -68,7 +68,7 @@ def test_the_first_click_is_where_it_was_asked_and_shows_0(kind):
 def test_the_keys_of_problems_match_brute_force(level):
     assert run(f"generate --vars 9 --needs {level} --count 15 --out out").exit_code == 0
     for file in Path("out").glob("*.txt"):
-        size, constraints, given = parse_problem(file.read_text())
+        size, constraints, given, _total = parse_problem(file.read_text())
         fits = [
             values
             for values in product((False, True), repeat=size)
