@@ -77,6 +77,7 @@ plugins:
           paths: [.]
           options:
             extensions: [docs/api_reference.py]
+            allow_inspection: false # read the source of a compiled module, and not its binary
             show_root_heading: true
             show_source: false
             show_bases: false
