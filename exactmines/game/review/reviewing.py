@@ -158,10 +158,11 @@ def _reviewed(number: int, played: ReplayedStep, timeout: float | None) -> Revie
     if not guessed and all(move.missed is None for move in judged):  # nearly every move
         return ReviewedMove(number, step, [CellFinding(move.cell, move.verdict, move.fatal) for move in judged], shown)
     judge = Judge(judged[0].before, Deadline(timeout))
+    risks: tuple[Fraction | None, ...]
     try:
         risks = (judge.risk_of_any(guessed), judge.least_risk) if guessed else ()
     except TooHard:
-        return ReviewedMove(number, step, _findings(judged, judge, timeout), shown, None, None)
+        risks = None, None
     return ReviewedMove(number, step, _findings(judged, judge, timeout), shown, *risks)
 
 
