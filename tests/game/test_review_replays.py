@@ -88,6 +88,14 @@ def test_a_replay_is_a_layout_with_its_first_click():
         em.Board.parse(data)
 
 
+def test_a_damaged_replay_writes_nothing_in_the_users_folder():
+    Path("cut.evf").write_bytes(recorded(2)[1][:40])
+    Path("crash.log").write_text("my own")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert "damaged" in run_command("review", "cut.evf").stderr
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
 def test_many_games_add_up_and_a_damaged_one_is_refused_alone():
     Path("games/old").mkdir(parents=True)
     Path("games/notes.txt").write_text("my best games")

@@ -6,6 +6,7 @@ ms-toollib parses them. It ends its whole process on a damaged file, so it runs 
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
+from tempfile import TemporaryDirectory
 
 import ms_toollib
 
@@ -33,15 +34,20 @@ def read_replay(source: Source) -> Clicks:
     from ...process.protocol import Options, WorkerDied
 
     kind = replay_kind(source.data) or ""
-    with ProcessPool(1, Options(memory=MOST_BYTES, kill_after=MOST_SECONDS)) as pool:
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        ProcessPool(1, Options(memory=MOST_BYTES, kill_after=MOST_SECONDS)) as pool,
+    ):
         try:
-            return result_of(pool.submit(partial(_parse, kind, source.data)))
+            return result_of(pool.submit(partial(_parse, kind, source.data, scratch)))
         except (WorkerDied, ValueError, RuntimeError, ArithmeticError, MemoryError):
             raise BoardError(f"this .{kind} replay is damaged, or of a version that ms-toollib cannot read") from None
 
 
-def _parse(kind: str, data: bytes) -> Clicks:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Rust's last words would tell a player nothing
+def _parse(kind: str, data: bytes, scratch: str) -> Clicks:
+    # The library reports a panic on standard error, and in a `crash.log` that would replace the user's own.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    os.chdir(scratch)
     video = getattr(ms_toollib, f"{kind.title()}Video")(raw_data=data)
     video.parse()
     mines = frozenset((r, c) for r, row in enumerate(video.board) for c, value in enumerate(row) if value == -1)
