@@ -19,12 +19,12 @@ from exactmines.batch.source import open_source
 from exactmines.batch.tally import BatchTally
 from exactmines.claims.coordinates import Coordinates
 from exactmines.core.errors import UsageError
+from exactmines.core.extras import needs_extra
 from exactmines.core.limits import usable_cores
 from exactmines.core.phrases import counted
 from exactmines.formats import ReadOptions, check_options
 from exactmines.questions import QUESTIONS, question_named
 
-from .extras import needs_extra
 from .options import (
     backend_option,
     coordinate_options,

@@ -3,9 +3,9 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
@@ -14,6 +14,7 @@ from exactmines.core.files import check_folder
 from exactmines.core.limits import graceful_interrupt
 from exactmines.core.phrases import counted, printable
 from exactmines.core.result import LEVELS
+from exactmines.core.shell import shell_word
 from exactmines.game.generate import files, series
 from exactmines.game.generate.catching import TrapTerms, find_traps
 from exactmines.game.generate.files import KEYS, Handout
@@ -22,6 +23,8 @@ from exactmines.strategies.sampled import MAX_SAMPLES
 
 from .options import REPEATS, CellType, SizeType, json_option, seed_option, timeout_option, window_option
 from .output import EXIT_CODES, complain, print_json, progress
+
+Item = TypeVar("Item")
 
 _KINDS = {
     "--course": ("file", set[str]()),
@@ -33,6 +36,14 @@ _KINDS = {
     "random layouts": ("layout", {"--size", "--mines", "--start", "--opening"}),
 }
 """What each kind makes, and the options that it takes. The first that is asked for counts."""
+
+
+class _Made(NamedTuple):
+    """How many items were saved, of how many if that is known, and the reason if they ended early."""
+
+    number: int
+    wanted: int | None
+    stop: str | None = None
 
 
 @click.command("generate", short_help="Make layouts, or exercises and constraint problems with keys.")
@@ -83,23 +94,10 @@ def command(out: str, prefix: str | None, as_json: bool, **asked: Any) -> None:
     if kind == "--course":
         _write_kit(asked, folder, as_json)
         return
-    if folder.suffix.lower() == ".jsonl" and not folder.is_dir():
-        _write_data_set(kind, prefix or noun, asked, folder, as_json)
-        return
-    keyed, count = noun != "layout", None if kind == "--catch" else asked["count"]
-    check_folder(folder / KEYS if keyed else folder)
-    made, stop = _write(_files(kind, prefix or noun, asked), folder, count)
-    if as_json:
-        record: dict[str, object] = {"status": "generated" if stop is None else "incomplete"}
-        record["files"] = [str(folder / name) for name in made]
-        record["keys"] = [str(folder / KEYS / name) for name in made if keyed]
-        print_json(record if stop is None else record | {"message": stop})
-    elif made:
-        click.echo("\n".join(map(printable, [f"{counted(len(made), noun)} in {folder}", *filter(None, made.values())])))
-    if keyed and made:
-        complain(f"{folder / KEYS} holds the answers: keep it back when you hand out the {noun}s")
-    if stop is not None:
-        complain(stop if count is None else f"made {len(made)} of {count}: {stop}")
+    write = _write_data_set if folder.suffix.lower() == ".jsonl" and not folder.is_dir() else _write_handouts
+    made = write(kind, prefix or noun, asked, folder, as_json)
+    if made.stop is not None:
+        complain(made.stop if made.wanted is None else f"made {made.number} of {made.wanted}: {made.stop}")
         sys.exit(EXIT_CODES["incomplete"])
 
 
@@ -117,7 +115,26 @@ def _kind(asked: dict[str, Any]) -> str:
     return kind
 
 
-def _write_data_set(kind: str, prefix: str, asked: dict[str, Any], path: Path, as_json: bool) -> None:
+def _write_handouts(kind: str, prefix: str, asked: dict[str, Any], folder: Path, as_json: bool) -> _Made:
+    noun = _KINDS[kind][0]
+    keyed, count = noun != "layout", None if kind == "--catch" else asked["count"]
+    check_folder(folder / KEYS if keyed else folder)
+    remarks: dict[str, str | None] = {}
+
+    def save(handout: Handout) -> None:
+        files.write_handout(handout, folder)
+        remarks[handout.name] = handout.remark
+
+    made = _save_each(_files(kind, prefix, asked), save, count)
+    keys = [str(folder / KEYS / name) for name in remarks if keyed]
+    lines = [f"{counted(made.number, noun)} in {folder}", *filter(None, remarks.values())]
+    _report(made, {"files": [str(folder / name) for name in remarks], "keys": keys}, lines, as_json)
+    if keys:
+        complain(f"{folder / KEYS} holds the answers: keep it back when you hand out the {noun}s")
+    return made
+
+
+def _write_data_set(kind: str, prefix: str, asked: dict[str, Any], path: Path, as_json: bool) -> _Made:
     if kind != "--needs":
         raise UsageError("a .jsonl file holds positions, so it takes --needs and no other kind")
     options = {name: asked[name] for name in ("mines", "needs", "window", "count", "seed", "timeout")}
@@ -126,25 +143,13 @@ def _write_data_set(kind: str, prefix: str, asked: dict[str, Any], path: Path, a
     if os.path.lexists(path):
         raise UsageError(f"{path} exists: remove it, or write somewhere else")
     path.parent.mkdir(parents=True, exist_ok=True)
-    made, stop = 0, None
-    try:
-        with graceful_interrupt(), progress("generating", asked["count"]) as advance, path.open("xb") as file:
-            for line in files.exercise_lines(exercises, prefix, asked["timeout"]):
-                file.write(line)
-                made += 1
-                advance(1)
-    except TooHard as limit:
-        stop = str(limit)
-    if not made:
+    with path.open("xb") as file:
+        made = _save_each(files.exercise_lines(exercises, prefix, asked["timeout"]), file.write, asked["count"])
+    if not made.number:
         path.unlink()
-    if as_json:
-        record = {"status": "incomplete" if stop else "generated", "files": [str(path)] * bool(made), "lines": made}
-        print_json(record | {"message": stop} if stop else record)
-    elif made:
-        click.echo(printable(f"{counted(made, 'position')} in {path}"))
-    if stop is not None:
-        complain(f"made {made} of {asked['count']}: {stop}")
-        sys.exit(EXIT_CODES["incomplete"])
+    record = {"files": [str(path)] if made.number else [], "lines": made.number}
+    _report(made, record, [f"{counted(made.number, 'position')} in {path}"], as_json)
+    return made
 
 
 def _write_kit(asked: dict[str, Any], folder: Path, as_json: bool) -> None:
@@ -162,7 +167,7 @@ def _write_kit(asked: dict[str, Any], folder: Path, as_json: bool) -> None:
     if as_json:
         print_json({"status": "generated", "files": list(map(str, files)), "seed": seed})
         return
-    options = " ".join(f'"{word}"' if " " in word else word for word in grade_options(asked["course"], folder))
+    options = " ".join(map(shell_word, grade_options(asked["course"], folder)))
     click.echo(printable(f"A kit of {counted(len(files), 'file')} in {folder}, from --seed {seed}. Keep both secret."))
     click.echo(printable(f"Next: exactmines grade CLASS {options} --out graded"))
 
@@ -190,15 +195,24 @@ def _files(kind: str, prefix: str, asked: dict[str, Any]) -> Iterator[Handout]:
         yield from files.layout_files(series.generate_layouts(**field | options), prefix)
 
 
-def _write(wanted: Iterator[Handout], folder: Path, count: int | None) -> tuple[dict[str, str | None], str | None]:
-    """Write each file as it comes. Returns their names with their remarks, and why they ended early, if they did."""
-    made = {}
+def _save_each(items: Iterator[Item], save: Callable[[Item], object], wanted: int | None) -> _Made:
+    """Each is saved as it comes, so that a limit or Ctrl-C loses none."""
+    number = 0
     try:
-        with graceful_interrupt(), progress("generating", count) as advance:
-            for handout in wanted:
-                files.write_handout(handout, folder)
-                made[handout.name] = handout.remark
+        with graceful_interrupt(), progress("generating", wanted) as advance:
+            for item in items:
+                save(item)
+                number += 1
                 advance(1)
     except TooHard as limit:
-        return made, str(limit)
-    return made, None
+        return _Made(number, wanted, str(limit))
+    return _Made(number, wanted)
+
+
+def _report(made: _Made, record: dict[str, object], lines: list[str], as_json: bool) -> None:
+    if as_json and made.stop is None:
+        print_json({"status": "generated", **record})
+    elif as_json:
+        print_json({"status": "incomplete", **record, "message": made.stop})
+    elif made.number:
+        click.echo("\n".join(map(printable, lines)))

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from exactmines.core.errors import UsageError
+from exactmines.core.extras import needs_extra
 from exactmines.core.files import check_output, write_whole
 from exactmines.formats import Reading, ReadOptions
 from exactmines.strategies.risk.advice import BoardAdvice, Query, SamplerAdvice, advise_on, make_query
@@ -17,7 +18,6 @@ from exactmines.strategies.risk.report import risk_record, risk_text
 from exactmines.strategies.sampled import MAX_SAMPLES
 
 from .boards import BoardLimit, Place, answer_each
-from .extras import needs_extra
 from .options import Density, board_options, json_option, seed_option, timeout_option
 from .output import EXIT_CODES, complain, print_heading, print_json
 

@@ -9,11 +9,11 @@ from typing import Any
 import click
 
 from exactmines.core.board import MAX_CELLS
+from exactmines.core.extras import needs_extra
 from exactmines.engine.counting.budget import DEFAULT_MEMORY
 from exactmines.formats.limits import FILE_BYTES
 from exactmines.service.settings import MIB, Settings
 
-from .extras import needs_extra
 from .output import complain
 
 TOKEN_VARIABLE = "EXACTMINES_TOKEN"

@@ -3,9 +3,10 @@
 Details are keyword arguments with defaults, which lets every error cross a process boundary by pickle.
 """
 
-import sys
 from collections.abc import Callable, Sequence, Set
 from typing import Any, Literal, NamedTuple
+
+from .shell import shell_word
 
 
 class ExactMinesError(Exception):
@@ -26,19 +27,7 @@ class Choice(NamedTuple):
         flag = self.option.replace("_", "-")
         if isinstance(self.value, bool):
             return f"--{flag}" if self.value else f"--no-{flag}"
-        return f"--{flag} {_for_a_shell(str(self.value))}"
-
-
-def _for_a_shell(word: str) -> str:
-    """Double quotes work in sh, cmd.exe and PowerShell alike, unless one of those sees something special in them."""
-    import shlex
-    import subprocess
-
-    if shlex.quote(word) == word and "," not in word:
-        return word
-    if not any(mark in word for mark in '"\\' + ("" if sys.platform == "win32" else "$`!")):
-        return f'"{word}"'
-    return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)
+        return f"--{flag} {shell_word(str(self.value))}"
 
 
 class BoardError(ExactMinesError, ValueError):

@@ -6,10 +6,12 @@ when a file needs it, so its test for recognising a file stands here, and is che
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
 from ..core.errors import BoardError, UsageError
+from ..core.extras import needs_extra
 from .limits import CELLS, FILE_BYTES, SizeLimit
 from .plain import is_plain
 from .reading import FORMATS, Draft, LayoutReading, ReadOptions, Source, quoted
@@ -159,15 +161,8 @@ def _check_not_garbled(text: str) -> None:
 
 
 def _imported(family: Family) -> FormatReader:
-    try:
+    with needs_extra(family.extra, "reading this file", BoardError) if family.extra else nullcontext():
         return cast(FormatReader, import_module(f".{family.module}", __package__))
-    except ModuleNotFoundError as error:
-        if family.extra is None or (error.name or "").startswith("exactmines"):
-            raise  # our own fault, which no extra would mend
-        raise BoardError(
-            f"reading this file needs {error.name}, which comes with the extra '{family.extra}': "
-            f'run pip install ".[{family.extra}]" in the exactmines source folder'
-        ) from None
 
 
 def _first(families: tuple[Family, ...], source: Source) -> Family | None:

@@ -15,7 +15,7 @@ import exactmines as em
 from exactmines import kernel
 from exactmines.analysis.forced_cells import BACKENDS, solve_on
 from exactmines.core.board import redrawn
-from exactmines_cli.extras import needs_extra
+from exactmines.core.extras import needs_extra
 from exactmines_cli.main import main
 
 

@@ -16,6 +16,7 @@ import exactmines as em
 from exactmines.core.database import unlocked_uri
 from exactmines.core.errors import Choice, UsageError
 from exactmines.core.files import lock
+from exactmines.core.shell import shell_word
 from exactmines.csp import Constraint, Solver
 from exactmines.engine.backends import sat
 from exactmines.engine.backends.clausal import ClausalSolver
@@ -113,6 +114,21 @@ def test_sqlite_gets_no_host_in_its_address(tmp_path):
     assert unlocked_uri(PureWindowsPath(r"\\server\share\a b")) == "file:////server/share/a%20b?nolock=1"
     sqlite3.connect(unlocked_uri(tmp_path / "50% #1"), uri=True).executescript("CREATE TABLE t (x)").connection.close()
     assert Path(tmp_path / "50% #1").exists()
+
+
+def test_the_command_after_a_kit_can_be_pasted(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    said = run_command("generate", "--course", "uci", "--out", "R&D(1)").stdout
+    assert f'--boards "{Path("R&D(1)", "boards")}" --player MyAI.py:MyAI' in said
+
+
+@pytest.mark.parametrize(
+    ("word", "typed"), [(r"kit\boards", r"kit\boards"), (r"R&D\kit", r'"R&D\kit"'), ("my kit\\", r'"my kit\\"')]
+)
+def test_a_windows_path_is_quoted_only_if_it_must_be(word, typed, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        assert shell_word(word) == typed
 
 
 def test_advice_is_quoted_for_every_shell():
