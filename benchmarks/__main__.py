@@ -7,6 +7,7 @@ from importlib import import_module
 NAMES = [
     "solve",
     "odds",
+    "clauses",
     "bulk",
     "explain",
     "sampling",

@@ -65,7 +65,7 @@ def make_sandbox(programs: Iterable[str], secrets: Iterable[Path]) -> Sandbox:
     The `secrets` are hidden even if they lie inside one of those. Raises NoSandbox if it does not work here.
     """
     if sys.platform != "linux":
-        raise NoSandbox("it needs Linux")
+        raise NoSandbox("it needs Linux, which on Windows may be WSL 2")
     if (bwrap := shutil.which("bwrap")) is None:
         raise NoSandbox("bubblewrap is not installed")
     if not Path(f"/proc/self/task/{os.getpid()}/children").exists():

@@ -28,8 +28,8 @@ Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 """Given what is being done and to how many students, opens a display and yields the function that moves it on."""
 
 _WITHOUT_SANDBOX = (
-    "Install bubblewrap, or grade in a throw-away container with --no-sandbox: see the recipe under "
-    '"Without a sandbox" in docs/teach/programs.md'
+    'Grade on Linux with bubblewrap, or in a throw-away container with --no-sandbox: see "Without a sandbox" in '
+    "docs/teach/programs.md"
 )
 
 
