@@ -5,7 +5,7 @@ from pathlib import Path
 
 from exactmines.analysis.solve.question import SolveAnswer
 from exactmines.core.errors import UsageError
-from exactmines.core.files import check_output, write_whole
+from exactmines.core.files import SIGNATURE, check_output, check_own_picture, write_whole
 from exactmines.formats import Reading
 
 from .output import complain
@@ -15,6 +15,7 @@ _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 
 def check_overlay(name: str, file: str) -> None:
     check_output("--overlay", name, inputs=[file], suffixes=list(_FORMATS))
+    check_own_picture("--overlay", name)
 
 
 def check_is_picture(reading: Reading) -> None:
@@ -23,6 +24,8 @@ def check_is_picture(reading: Reading) -> None:
 
 
 def write_overlay(name: str, reading: Reading, answer: SolveAnswer) -> None:
+    from PIL.ExifTags import Base
+
     from exactmines.formats.image.loading import load_picture
     from exactmines.formats.image.overlay import overlay
 
@@ -32,5 +35,7 @@ def write_overlay(name: str, reading: Reading, answer: SolveAnswer) -> None:
     data, seen = reading.screenshot
     path, encoded = Path(name), BytesIO()
     drawn = overlay(load_picture(data), seen, answer.result, answer.odds)
-    drawn.convert("RGB").save(encoded, _FORMATS[path.suffix.lower()], quality=92)
+    exif = drawn.getexif()
+    exif[Base.Software] = SIGNATURE
+    drawn.convert("RGB").save(encoded, _FORMATS[path.suffix.lower()], quality=92, exif=exif)
     write_whole(path, encoded.getvalue())

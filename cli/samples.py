@@ -10,7 +10,7 @@ import click
 
 from exactmines.core.errors import UsageError
 from exactmines.core.extras import needs_extra
-from exactmines.core.files import check_output, write_whole
+from exactmines.core.files import check_output, check_own_picture, write_whole
 from exactmines.formats import Reading, ReadOptions
 from exactmines.strategies.risk.advice import BoardAdvice, Query, SamplerAdvice, advise_on, make_query
 from exactmines.strategies.risk.measuring import measure_curves
@@ -100,6 +100,7 @@ def _report(place: Place, outcome: BoardAdvice, query: Query, as_json: bool, all
 def _check_plot(name: str, files: tuple[str, ...]) -> None:
     """Before the work, so that a slip costs neither the wait nor a file."""
     check_output("--plot", name, inputs=files, suffixes=[".png", ".svg", ".pdf"])
+    check_own_picture("--plot", name)
     with needs_extra("plot", "--plot"):
         import matplotlib  # noqa: F401
 

@@ -9,6 +9,9 @@ from pathlib import Path
 
 from .errors import BoardError, ExactMinesError, UsageError, choices_of, worded
 
+SIGNATURE = "Drawn by exactmines"
+"""This stands in the metadata of our pictures, so that a later run may replace them and no others."""
+
 _DESCRIPTORS = Path("/dev"), Path("/dev/fd")  # names here stand for files that are open already
 
 
@@ -34,6 +37,13 @@ def check_output(option: str, name: str, *, inputs: Sequence[str], suffixes: Seq
         raise UsageError(f"{option} needs the name of a {kinds}file to write, not '{name}'")
     if not path.parent.is_dir():
         raise UsageError(f"{option} cannot write {name}: there is no folder {path.parent}")
+
+
+def check_own_picture(option: str, name: str) -> None:
+    """Whoever takes `option` for a switch has named one of their screenshots."""
+    path = Path(name)
+    if path.is_file() and (old := path.read_bytes()) and SIGNATURE.encode() not in old:
+        raise UsageError(f"{option} would overwrite {name}, which exactmines did not draw: name another file")
 
 
 def lock(descriptor: int, refusal: str) -> None:

@@ -96,6 +96,30 @@ def test_other_commands_show_the_board(save, command):
     assert (done.returncode, "\n".join(ROWS) in done.stderr) == (0, True)
 
 
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        *(("solve --overlay", f"other.{suffix}") for suffix in ("png", "jpg", "webp")),
+        *(("samples --strategy derive_rule --plot", f"other.{suffix}") for suffix in ("png", "svg", "pdf")),
+    ],
+)
+def test_a_picture_is_replaced_only_if_we_drew_it(save, tmp_path, command, name):
+    path, other = save(), tmp_path / name
+    other.write_bytes(path.read_bytes())
+    refused = run_command(*command.split(), other, path)
+    assert (refused.returncode, "did not draw" in refused.stderr, other.read_bytes()) == (2, True, path.read_bytes())
+    other.unlink()
+    assert [run_command(*command.split(), other, path).returncode for _ in range(2)] == [0, 0]
+
+
+def test_a_saved_reading_can_be_corrected(save, tmp_path):
+    """The answer's own keys are stale once a cell is changed, so they must not be read back."""
+    record = json.loads(run_command("solve", save(), "--json").stdout)
+    assert record["safe"]
+    (tmp_path / "board.json").write_text(json.dumps(record | {"board": ["?" * len(row) for row in ROWS]}))
+    assert json.loads(run_command("solve", tmp_path / "board.json", "--json").stdout)["safe"] == []
+
+
 def test_the_overlay_never_replaces_the_input(save, tmp_path):
     path, out, alias = save(), tmp_path / "answer.png", tmp_path / "alias.png"
     assert run_command("solve", path, "--overlay", out).returncode == 0

@@ -7,7 +7,7 @@ import sys
 import pytest
 from support.shots import drawn
 
-from exactmines.core.files import write_new, write_whole
+from exactmines.core.files import SIGNATURE, write_new, write_whole
 
 resource = pytest.importorskip("resource")
 
@@ -41,8 +41,8 @@ def test_a_failed_write_keeps_the_earlier_picture(tmp_path, command):
         ("solve shot.png --overlay old.png", "old.png"),
         ("samples boards/one.txt --strategy sampled_endgame --plot old.png", "old.png"),
         ("review layout log --html new.html", "new.html"),
-        ("generate --size 30x16 --mines 99 --out new", "new/"),
-        ("generate --size 9x9 --mines 10 --needs count --out new", "new/key/"),
+        ("generate --seed 0 --size 30x16 --mines 99 --out new", "new/"),
+        ("generate --seed 0 --size 9x9 --mines 10 --needs count --out new", "new/key/"),
         ("grade class --boards boards --out new", "new/feedback/ada.html"),
     ],
 )
@@ -55,7 +55,7 @@ def test_a_failed_write_names_its_file_and_leaves_no_part_of_it(tmp_path, argume
     }
     files = {name: text.encode() for name, text in texts.items()} | {
         "shot.png": drawn()[0],
-        "old.png": drawn(blot=True)[0],
+        "old.png": drawn(blot=True)[0] + SIGNATURE.encode(),
     }
     write_new({tmp_path / name: data for name, data in files.items()})
     done = run_with_little_room(arguments, tmp_path)

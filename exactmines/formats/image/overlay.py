@@ -38,7 +38,7 @@ def overlay(picture: Picture, seen: Seen, result: Result, odds: Mapping[Cell, Fr
             if cell in unsure:
                 pen.mark((left, top, right, bottom), "unsure")
                 used.add("unsure")
-    return _with_key(image, used - {""})
+    return _with_key(image, used - {""}, has_total=result.board.total_mines is not None)
 
 
 def _zoom(picture: Picture, lattice: Lattice) -> int:
@@ -90,19 +90,21 @@ class _MarkPainter:
         self.draw.line(self._at(x, y, *steps), _PAPER, self.stroke + 1, joint="curve")
 
 
-def _with_key(image: Image.Image, used: set[str]) -> Image.Image:
+def _with_key(image: Image.Image, used: set[str], *, has_total: bool) -> Image.Image:
     """`image` above a line for each kind of mark that it has."""
     meanings = {"safe": "safe", "mine": "mine", "unsure": "unsure: read as hidden", "...": "not settled in time"}
-    key = {mark: meaning for mark, meaning in meanings.items() if mark in used}
+    key = [(mark, meaning) for mark, meaning in meanings.items() if mark in used]
     if used - set(meanings):
-        key["%"] = "probability of a mine, in percent"
+        key.append(("%", "probability of a mine, in percent"))
+        if not has_total:
+            key.append(("", "without the total, which would change it"))
     if not used & {"safe", "mine"}:
-        key[""] = "no cell in sight is proved safe or a mine"
+        key.append(("", "no cell in sight is proved safe or a mine"))
     line = max(_KEY_LINE, image.width // 60)
     page = Image.new("RGB", (max(image.width, 12 * line), image.height + line * len(key) + 8), _PAPER)
     page.paste(image)
     pen, font = _MarkPainter(page, line - 4), ImageFont.load_default(line // 2)
-    for place, (mark, meaning) in enumerate(key.items()):
+    for place, (mark, meaning) in enumerate(key):
         top = image.height + 6 + place * line
         pen.mark((6, top, line + 2, top + line - 4), mark)
         pen.draw.text((line + 10, top + line / 2 - 2), meaning, _INK, font, anchor="lm")

@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from ...core.files import SIGNATURE
 from ...core.phrases import printable
 from .forecast import forecast
 from .measuring import Curve, Mean
@@ -38,7 +39,7 @@ def risk_plot(boards: Sequence[tuple[str, Sequence[Curve]]], risk: float, format
             _draw_board(row, name, curves, risk)
         figure.supxlabel(_KEY, fontsize=8)
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-        figure.savefig(picture, format=format, dpi=90, metadata=undated.get(format))
+        figure.savefig(picture, format=format, dpi=90, metadata={"Creator": SIGNATURE, **undated.get(format, {})})
     return picture.getvalue()
 
 
