@@ -157,7 +157,13 @@ def test_the_first_line_answers_the_question(command):
         "Yes, you had to guess: at 1 move no cell was provably safe.\nLost"
     )
     assert command("open 1 1\nhint 0 1\n").stdout.startswith("You made no guess, but took 1 hint")
-    assert command("open 0 3\n").stdout.startswith("No, you did not have to guess so far, and you never did.")
+    assert command("open 0 3\n").stdout.startswith("No, you have not had to guess so far")
+
+
+@pytest.mark.parametrize("typed", ["open 00", "open 0", "oops"])
+def test_no_line_is_dropped_in_silence(command, typed):
+    assert f"line 2: {typed}" in command(f"open 0 3\n{typed}\n").stderr
+    assert command("open 0 3\n").stderr == ""
 
 
 def test_coordinates_and_lines_that_are_not_understood(command):

@@ -142,6 +142,8 @@ class _Reader:
             self.transcript.pass_over(*line, understood=False, names_cell=parsed.names_cell)
         elif parsed.counts and not parsed.names_cell and not any(numbers):
             self.transcript.says_nothing = True
+            if self.vocabulary.rule == "moves":  # "open 00" may be a move without its space
+                self.transcript.pass_over(*line)
         elif parsed.names_cell or not parsed.says_nothing:
             self.transcript.pass_over(*line, names_cell=parsed.names_cell)
             self.transcript.announces_safe_cells |= parsed.counts and parsed.heading == "safe"

@@ -1,5 +1,6 @@
 """A recorded game, from a log, a replay or a saved game of Tatham's Mines."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import takewhile
@@ -84,6 +85,12 @@ def _not_understood(read: MovesRead) -> Iterator[str]:
         yield f"Line {line.line} was not understood, and is left out: {line.text}"
     if more := read.not_understood_count - len(quoted):
         yield f"Left out {counted(more, 'more line')} like that."
+    doubted = {line.line for line in read.not_understood}
+    if noise := [line for line in read.ignored if line.line not in doubted]:
+        # A word and a number may be a mistyped move, as `open 00` is.
+        shown = next((line for line in noise if re.search(r"[a-z]{3}\W*\d", line.text)), noise[0])
+        passed = counted(read.ignored_count - read.not_understood_count, "line")
+        yield f"Passed over {passed} with no move, such as line {shown.line}: {shown.text}"
 
 
 def _from_clicks(clicks: Clicks) -> Recording:

@@ -41,7 +41,9 @@ def answer(review: Review) -> str:
         return f"You made no guess, but took {counted(hints, 'hint')} where you would have had to."
     if review.outcome == "lost":
         return "You made no guess after the first click, but met a mine all the same."
-    return f"No, you did not have to guess{' so far' if review.outcome == 'stopped' else ''}, and you never did."
+    if review.outcome == "stopped":
+        return "No, you have not had to guess so far, and you have not guessed."
+    return "No, you did not have to guess, and you never did."
 
 
 def summary(review: Review) -> str:
