@@ -51,14 +51,13 @@ def command(coordinates: Coordinates, level: str, window: int, no_sandbox: bool,
     """
     if given["column"] is not None and given["gradebook"] is None:
         raise UsageError("--column names a column of the --gradebook, but none was given")
-    if given["player"] is None and given["agent"] is None:
-        if no_sandbox or any(given[name] is not None for name in ("build", "overlay", "jobs")):
-            raise UsageError(
-                "--build, --with, --jobs and --no-sandbox are for programs, so they need --player or --agent"
-            )
-    elif given["rubric"] is None and (beside := given["boards"].resolve().parent / "rubric.toml").is_file():
-        complain(f"using the rubric {beside}")  # a kit's boards mean little without it
-        given["rubric"] = beside
+    runs_programs = given["player"] is not None or given["agent"] is not None
+    if not runs_programs and (no_sandbox or any(given[name] is not None for name in ("build", "overlay", "jobs"))):
+        raise UsageError("--build, --with, --jobs and --no-sandbox are for programs, so they need --player or --agent")
+    if given["rubric"] is None and (beside := given["boards"].resolve().parent / "rubric.toml").is_file():
+        if runs_programs:  # a kit's boards mean little without it
+            given["rubric"] = beside
+        complain(f"using the rubric {beside}" if runs_programs else f"{beside} is not used, unless given as --rubric")
     given |= {"jobs": given["jobs"] or usable_cores(), "sandboxed": not no_sandbox}
     settings = {"level": level, "window": window, **dict(zip(("coords", "base", "origin"), coordinates))}
     context, default = click.get_current_context(), click.core.ParameterSource.DEFAULT

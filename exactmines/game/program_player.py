@@ -20,6 +20,7 @@ START_SECONDS = 5.0  # the least time that a program gets to start, however shor
 QUOTED_BYTES = 80
 ERROR_LINES = 20
 
+SLOW_OR_UNFLUSHED = "it is slow or stuck, or does not flush its output"
 _ANSWER = re.compile(rb"^[ \t]*(?:(?:open|flag)(?:[ \t]+-?\d{1,100}){2}|hint|stop)[ \t\r]*$", re.MULTILINE)
 
 
@@ -128,7 +129,7 @@ def _likely_cause(program: Program) -> str:
     if not (line := program.last_output()):
         if not program.all_read():
             return "it does not read its input"
-        return "it is slow or stuck, or does not flush its output"
+        return SLOW_OR_UNFLUSHED
     shown = printable(line[:QUOTED_BYTES].decode(errors="backslashreplace")) + "..." * (len(line) > QUOTED_BYTES)
     if _ANSWER.match(line):
         return f'it printed "{shown}" without a line end'

@@ -1,5 +1,6 @@
 """What a person should look at. What repeats on many of a student's boards is gathered, so that it is said once."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -52,13 +53,16 @@ def which_boards(marks: Sequence[Mark], grade: Grade) -> str:
 
 def settling_entry(grade: Grade) -> str:
     """A table for the rubric that settles all of a student's boards that need a look, or "" if none does."""
-    keys = {
-        mark.name: "score = 0" if mark.unmarked else "accept = true"
-        for mark in grade.marks
-        if mark.score is None or mark.review
-    }
+    keys = {mark.name: _settling_keys(mark) for mark in grade.marks if mark.score is None or mark.review}
     if len(keys) == len(grade.marks) and len(set(keys.values())) == 1:
-        lines = list(set(keys.values()))
+        lines = list(keys.popitem()[1])
     else:
-        lines = [f"boards.{in_quotes(board)}.{key}" for board, key in keys.items()]
+        lines = [f"boards.{in_quotes(board)}.{key}" for board, own in keys.items() for key in own]
     return "\n".join([f"[students.{in_quotes(grade.student.key)}]", *lines]) if lines else ""
+
+
+def _settling_keys(mark: Mark) -> tuple[str, ...]:
+    """To accept a file that was read in the wrong coordinates would give 0 for a right answer."""
+    if mark.better_settings:
+        return tuple(f"{key} = {json.dumps(value)}" for key, value in mark.better_settings.items())
+    return ("score = 0" if mark.unmarked else "accept = true",)

@@ -72,7 +72,15 @@ def fits_of(
     return Fits(kind, terms, declared, under, _other_coordinates)
 
 
-def convention_doubts(files: Mapping[str, Fits]) -> dict[str, str]:
+class Misread(NamedTuple):
+    """The `doubt` about a file, its `score` in the convention that fits, and the rubric's keys that declare that."""
+
+    doubt: str
+    score: Fraction
+    settings: Mapping[str, str | int]
+
+
+def convention_doubts(files: Mapping[str, Fits]) -> dict[str, Misread]:
     """By board, the doubt about each file that may have lost marks to the declared convention."""
     everything = list(files.values())
     if all(file.declared.score == 1 for file in everything):
@@ -88,13 +96,22 @@ def convention_doubts(files: Mapping[str, Fits]) -> dict[str, str]:
 
     def evidence(file: Fits, convention: Convention) -> tuple[Fit, int] | None:
         helps = file.under[convention].score > file.declared.score or _lead(convention, [file]) >= LEAD_OF_ONE_FILE
-        return (_total(convention, everything), _likeness(convention, file.terms)) if helps else None
+        return (_total(convention, everything), -len(_settings(convention, file.terms))) if helps else None
 
     doubts = {}
     for name, file in files.items():
         if file.declared.score < 1 and (better := better_fits(likely, partial(evidence, file))):
-            doubts[name] = file.doubt(better[0], file.terms, score_percent(file.under[better[0]].score))
+            score = file.under[better[0]].score
+            doubt = file.doubt(better[0], file.terms, score_percent(score))
+            doubts[name] = Misread(doubt, score, _settings(better[0], file.terms) if file.kind.has_board else {})
     return doubts
+
+
+def _settings(convention: Convention, terms: Terms) -> dict[str, str | int]:
+    """The keys in which it differs from the declared convention."""
+    (order, base, origin), axes = convention
+    wanted: dict[str, str | int] = {"coords": order, "base": base, "origin": origin, "axes": axes}
+    return {key: value for key, value in wanted.items() if value != getattr(terms, key)}
 
 
 def _suits(convention: Convention, files: Sequence[Fits]) -> bool:
@@ -114,12 +131,6 @@ def _lead(convention: Convention, files: Sequence[Fits]) -> int:
 def _total(convention: Convention, files: Sequence[Fits]) -> Fit:
     fits = [file.under[convention] for file in files]
     return Fit(sum((fit.score for fit in fits), Fraction()), sum(fit.balance for fit in fits))
-
-
-def _likeness(convention: Convention, terms: Terms) -> int:
-    """How many settings it shares with the declared convention."""
-    pairs = zip((*convention.coordinates, convention.axes), (*terms.coordinates, terms.axes))
-    return sum(ours == declared for ours, declared in pairs)
 
 
 def _other_coordinates(better: Convention, terms: Terms, score: str) -> str:

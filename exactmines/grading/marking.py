@@ -21,7 +21,7 @@ from ..core.board import Cell
 from ..core.errors import BoardError, TooHard
 from ..core.phrases import counted, score_percent
 from ..formats import TooLarge
-from .conventions import Fits, convention_doubts
+from .conventions import Fits, Misread, convention_doubts
 from .model import FIRST_FEW, Grade, Handed, Mark, Remark, Student, TaskKind
 from .programs.model import Run
 from .programs.running import BoardTrials
@@ -101,7 +101,8 @@ def grade_student(
     misread = convention_doubts({name: file.fits for name, file in files.items() if file.fits})
     marks = []
     for name, (mark, doubts, _) in files.items():
-        doubts = [*doubts, misread[name]] if name in misread else doubts
+        if name in misread:
+            mark, doubts = _with_better_settings(mark, misread[name], terms[name]), [*doubts, misread[name].doubt]
         holds = [reason for reason, boards in student.holds.items() if name in boards]
         mark = replace(mark, advice=mark.advice or _advice(mark, program))
         if terms[name].settled:
@@ -296,6 +297,12 @@ def _advice(mark: Mark, program: str | None) -> str:
         happened = "The program printed no answer." if mark.ran else f"{mark.file} holds no answer."
         return f"{happened} {wanted} Check that the answer is written out, {_NEXT_STEP}"
     return ""
+
+
+def _with_better_settings(mark: Mark, misread: Misread, terms: Terms) -> Mark:
+    """No key says that variables count from 1, so there the score itself is offered."""
+    score = misread.score * (1 - terms.late_penalty if mark.late else 1)
+    return replace(mark, better_settings=misread.settings or {"score": round(float(score), 4)})
 
 
 def _settled(mark: Mark, doubts: Sequence[str]) -> Mark:

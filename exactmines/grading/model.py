@@ -114,6 +114,7 @@ class Mark:
     file: str | None = None
     late: bool = False
     coordinates: Coordinates | None = None  # declared for this board; None unless the answer is the student's own text
+    better_settings: Mapping[str, object] = field(default_factory=dict)  # the rubric's keys for a better convention
     notes: Sequence[str] = ()  # how the file was chosen and read
     ignored: Sequence[Ignored] = ()  # the first of `ignored_count`
     ignored_count: int = 0

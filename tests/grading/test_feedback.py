@@ -76,6 +76,21 @@ def test_the_reports_own_entry_settles_a_student(tmp_path, files, score):
     assert "to look at" not in after.summary
 
 
+@pytest.mark.parametrize(
+    ("board", "answer", "keys"),
+    [
+        ("mines: 1\n1??\n???", "safe: (1,3) (2,3)", ["base = 1"]),
+        ("mines: 1\n1???\n????", "safe: (3,1) (4,1) (3,2) (4,2)", ['coords = "x,y"', "base = 1"]),
+        ("2 vars: 1 of {1}", "2 = true", ["score = 1.0"]),
+    ],
+)
+def test_the_entry_for_other_coordinates_declares_them(tmp_path, board, answer, keys):
+    files, boards = {"al/b.txt": answer, "bo/b.txt": ""}, {"b": board}
+    entry = rubric_entries(Graded(tmp_path, files, boards))
+    assert entry.splitlines() == ['[students."al"]', *keys]
+    assert Graded(tmp_path, files, boards, rubric=entry).grades[0].score == 1
+
+
 def rubric_entries(graded):
     return "\n".join(entry.text for entry in graded.look.iterfind(".//pre/code"))
 

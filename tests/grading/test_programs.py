@@ -289,6 +289,14 @@ def test_without_the_options_nothing_is_run_and_the_command_says_what_to_pass(tm
     assert not (tmp_path / "ran").exists()
 
 
+def test_an_autograder_gives_a_result_though_only_a_program_was_uploaded(tmp_path):
+    write_files(tmp_path, {"in/main.py": "print()", "boards/b1.txt": BOARD, "rubric.toml": ""})
+    options = "--single", "--results", "gradescope", "--out", tmp_path / "out"
+    done = run_command("grade", tmp_path / "in", "--boards", tmp_path / "boards", *options)
+    assert (done.returncode, "rubric.toml is not used" in done.stderr) == (0, True)
+    assert "main.py" in (tmp_path / "out/results.json").read_text()
+
+
 def test_where_there_is_no_sandbox_it_refuses(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(em.UsageError, match=r"--no-sandbox.*Without a sandbox"):

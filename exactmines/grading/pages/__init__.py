@@ -349,6 +349,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(percent=percent, points=points, counted=counted, lowest=lowest)
     environment.filters.update(number=partial(short_number, places=2), unbroken=unbroken)
+    environment.filters.update(mid_sentence=lambda text: text[:1].lower() + text[1:])
     style = environment.get_template("style.css").render(board_style=Markup(PAGE.css()))
     digest = b64encode(sha256(style.encode()).digest()).decode()
     environment.globals.update(style=Markup(style), style_digest=digest, statuses=STATUSES)

@@ -12,7 +12,7 @@ from ...core.layout import Layout
 from ...core.limits import Deadline
 from ...game.player import Player
 from ...game.playing import table_for
-from ...game.program_player import ProgramPlayer
+from ...game.program_player import SLOW_OR_UNFLUSHED, ProgramPlayer
 from ...game.python_player import as_player, is_uci_class
 from ...game.table import Supervised
 from ...process.failures import CodeFailed, CodeRaised, TookTooLong
@@ -219,6 +219,8 @@ class GameTrial(NamedTuple):
             return Run(record)
         cause = table.failure and table.failure.message
         failure = str(TookTooLong(self.seconds)) if timed_out else f"failed its game: {cause}"
+        if timed_out and isinstance(player, ProgramPlayer):
+            failure += f": {SLOW_OR_UNFLUSHED}"
         details = table.failure.details if table.failure else ""
         return Run(record, failure, details, silent=not table.state.played and not timed_out, timed_out=timed_out)
 

@@ -59,7 +59,7 @@ def collect(
             found = f"only {some(download.strays)}" if download.strays else "no files"
             expected = "a folder or zip for each student" if program else "<student>/<board>.txt"
             raise UsageError(f"{path} holds {found}: expected {expected}, or a platform's download")
-        if program is None:
+        if program is None and not single:  # an autograder must give a result for whatever is uploaded
             _check_not_all_programs(path, download.submitters, names)
         submitters, notes = list(download.submitters), list(download.notes)
         if rosters and download.single:
