@@ -149,7 +149,16 @@ def _check_note(path: Path, note: Path, found: dict[str, object] | None, expecte
     if found["input_sha256"] != expected["input_sha256"]:
         raise UsageError(f"{path} is the output of a different input: {_ADVICE}")
     if found["options"] != expected["options"]:
-        raise UsageError(f"{path} was begun with different options ({json.dumps(found['options'])}): {_ADVICE}")
+        raise UsageError(f"{path} was begun with different options ({_as_flags(found['options'])}): {_ADVICE}")
+
+
+def _as_flags(options: object) -> str:
+    """The options of a note, much as they were typed."""
+    flags = []
+    for name, value in options.items() if isinstance(options, dict) else ():
+        flag = f"--{name.replace('_', '-')}"
+        flags.append(flag if value == "True" else f"{flag}{'=' if name.startswith('key ') else ' '}{value}")
+    return " ".join(flags) or "none"
 
 
 def _keep_whole_lines(file: BinaryIO, path: Path, lines: Iterator[InputLine], keys: Keys) -> BatchTally:

@@ -110,6 +110,8 @@ def _known_binary(data: bytes) -> str | None:
         return "this is an archive or a compressed file: unpack it first"
     if data.startswith(b"%PDF-") and b"obj" in data:
         return "this is a PDF document: copy the board from it into a text file"
+    if data.startswith(rb"{\rtf"):
+        return "this is an RTF document: save it as plain text, in TextEdit with Format > Make Plain Text"
     if kind := picture_kind(data):
         return f"this is a {kind} picture, where text is wanted"
     if kind := _unread_picture_kind(data):

@@ -110,7 +110,7 @@ def test_an_output_that_was_cut_anywhere_is_completed():
     ("change", "options", "cause"),
     [
         (lambda: write_input(4), [], "different input"),
-        (lambda: None, ["--probabilities"], "different options"),
+        (lambda: None, ["--probabilities"], "different options (none)"),
         (lambda: Path("out.jsonl.resume").unlink(), [], "no out.jsonl.resume"),
         (lambda: OUT.write_text("".join(OUT.read_text().splitlines(keepends=True)[1:])), [], "line 1 of"),
         (lambda: OUT.write_text(OUT.read_text() * 2), [], "line 4 of"),

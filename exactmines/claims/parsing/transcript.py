@@ -321,8 +321,8 @@ def _plain_text(data: bytes | str) -> str:
         text = decode(data if isinstance(data, bytes) else data.encode(errors="replace"))
     except BoardError:
         raise BoardError("this is not plain text: save the program's output as a text file in UTF-8") from None
-    if text.startswith(("%PDF", "{\\rtf")):
-        raise BoardError("this is a PDF or RTF document: save the program's output as plain text")
+    if text.startswith("%PDF"):
+        raise BoardError("this is a PDF document: save the program's output as plain text")
     if not text.isascii():
         text = text.translate(_TO_ASCII)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
