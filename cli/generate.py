@@ -21,7 +21,7 @@ from exactmines.game.generate.files import KEYS, Handout
 from exactmines.game.random_layouts import chosen_seed
 from exactmines.strategies.sampled import MAX_SAMPLES
 
-from .options import REPEATS, CellType, SizeType, json_option, seed_option, timeout_option, window_option
+from .options import REPEATS, CellType, SizeType, json_option, timeout_option, window_option
 from .output import EXIT_CODES, complain, print_json, progress
 
 Item = TypeVar("Item")
@@ -73,7 +73,9 @@ class _Made(NamedTuple):
 @click.option("--vars", type=int, metavar="N", help="Constraint problems on N variables, with keys.")
 @window_option
 @click.option("--count", type=REPEATS, default=1, show_default=True, metavar="N", help="How many (--catch: a bug).")
-@seed_option
+@click.option(
+    "--seed", type=click.IntRange(min=0), metavar="S", help="The same seed gives the same files.  [default: a new one]"
+)
 @click.option("--out", required=True, metavar="DIR", help="The folder to write to, or with --needs a .jsonl file.")
 @click.option("--prefix", metavar="NAME", help="Call the files NAME-0001.txt and so on.")
 @timeout_option
@@ -91,11 +93,15 @@ def command(out: str, prefix: str | None, as_json: bool, **asked: Any) -> None:
         raise UsageError("--out needs the name of a folder")
     if prefix is not None and not re.fullmatch(r"\w[\w-]{0,99}", prefix):
         raise UsageError(f"--prefix takes up to 100 letters, digits, _ and -, with no - first, not {prefix!r}")
+    # With a fixed default, any student could make the exam for themselves, and a test set would repeat a training set.
+    is_seeded, asked["seed"] = asked["seed"] is not None, chosen_seed(asked["seed"])
     if kind == "--course":
         _write_kit(asked, folder, as_json)
         return
     write = _write_data_set if folder.suffix.lower() == ".jsonl" and not folder.is_dir() else _write_handouts
     made = write(kind, prefix or noun, asked, folder, as_json)
+    if made.number and not is_seeded and not as_json:
+        complain(f"to make the same again, pass --seed {asked['seed']}")
     if made.stop is not None:
         complain(made.stop if made.wanted is None else f"made {made.number} of {made.wanted}: {made.stop}")
         sys.exit(EXIT_CODES["incomplete"])
@@ -128,7 +134,9 @@ def _write_handouts(kind: str, prefix: str, asked: dict[str, Any], folder: Path,
     made = _save_each(_files(kind, prefix, asked), save, count)
     keys = [str(folder / KEYS / name) for name in remarks if keyed]
     lines = [f"{counted(made.number, noun)} in {folder}", *filter(None, remarks.values())]
-    _report(made, {"files": [str(folder / name) for name in remarks], "keys": keys}, lines, as_json)
+    _report(
+        made, {"files": [str(folder / name) for name in remarks], "keys": keys, "seed": asked["seed"]}, lines, as_json
+    )
     if keys:
         complain(f"{folder / KEYS} holds the answers: keep it back when you hand out the {noun}s")
     return made
@@ -147,7 +155,7 @@ def _write_data_set(kind: str, prefix: str, asked: dict[str, Any], path: Path, a
         made = _save_each(files.exercise_lines(exercises, prefix, asked["timeout"]), file.write, asked["count"])
     if not made.number:
         path.unlink()
-    record = {"files": [str(path)] if made.number else [], "lines": made.number}
+    record = {"files": [str(path)] if made.number else [], "lines": made.number, "seed": asked["seed"]}
     _report(made, record, [f"{counted(made.number, 'position')} in {path}"], as_json)
     return made
 
@@ -156,13 +164,10 @@ def _write_kit(asked: dict[str, Any], folder: Path, as_json: bool) -> None:
     from exactmines.grading.kits.files import grade_options, write_kit
 
     source = click.get_current_context().get_parameter_source
-    given = {
-        name for name in ("seed", "count", "window", "prefix") if source(name) != click.core.ParameterSource.DEFAULT
-    }
-    if stray := given - {"seed"}:
-        raise UsageError(f"--{min(stray)} does not go with --course")
-    # With the usual seed, any student could make the same kit and its key.
-    seed = chosen_seed(asked["seed"] if given else None)
+    for name in "count", "prefix", "window":
+        if source(name) != click.core.ParameterSource.DEFAULT:
+            raise UsageError(f"--{name} does not go with --course")
+    seed = asked["seed"]
     files = write_kit(asked["course"], folder, seed, asked["timeout"])
     if as_json:
         print_json({"status": "generated", "files": list(map(str, files)), "seed": seed})

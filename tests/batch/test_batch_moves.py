@@ -43,7 +43,7 @@ def test_each_move_is_judged_and_the_summary_survives_resuming():
 
 
 def test_a_generated_data_set_has_complete_answers_and_reads_back():
-    command = "generate", "--size", "6x5", "--mines", 6, "--needs", "subset", "--count", 6, "--out", "in.jsonl"
+    command = ["generate", "--size=6x5", "--mines=6", "--needs=subset", "--count=6", "--seed=0", "--out=in.jsonl"]
     assert run_command(*command).stdout == "6 positions in in.jsonl\n"
     lines = [json.loads(line) for line in Path("in.jsonl").read_text().splitlines()]
     assert len({line["id"] for line in lines}) == 6

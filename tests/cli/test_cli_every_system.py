@@ -118,7 +118,7 @@ def test_sqlite_gets_no_host_in_its_address(tmp_path):
 
 def test_the_command_after_a_kit_can_be_pasted(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    said = run_command("generate", "--course", "uci", "--out", "R&D(1)").stdout
+    said = run_command("generate", "--course", "uci", "--seed", 0, "--out", "R&D(1)").stdout
     assert f'--boards "{Path("R&D(1)", "boards")}" --player MyAI.py:MyAI' in said
 
 

@@ -35,11 +35,20 @@ def run(*args):
 
 
 def generate(*args, out="out"):
-    return run("generate", *args, "--out", out)
+    return run("generate", "--seed", 0, *args, "--out", out)  # a later --seed wins
 
 
 def contents(folder="out"):
     return {path.relative_to(folder).as_posix(): path.read_text() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_without_a_seed_nobody_can_foresee_the_files(kind):
+    said = run("generate", *BEGINNER, *kind, "--out", "a").stderr
+    seed = json.loads(run("generate", *BEGINNER, *kind, "--out", "b", "--json").stdout)["seed"]
+    generate(*BEGINNER, *kind, *said.split()[-2:], out="a again")
+    generate(*BEGINNER, *kind, "--seed", seed, out="b again")
+    assert contents("a again") == contents("a") != contents("b") == contents("b again")
 
 
 def textbook_wins(layout):

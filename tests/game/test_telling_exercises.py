@@ -66,7 +66,7 @@ def test_the_first_click_is_where_it_was_asked_and_shows_0(kind):
 
 @pytest.mark.parametrize("level", ["count", "clues"])
 def test_the_keys_of_problems_match_brute_force(level):
-    assert run(f"generate --vars 9 --needs {level} --count 15 --out out").exit_code == 0
+    assert run(f"generate --seed 0 --vars 9 --needs {level} --count 15 --out out").exit_code == 0
     for file in Path("out").glob("*.txt"):
         size, constraints, given, _total = parse_problem(file.read_text())
         fits = [
@@ -87,14 +87,14 @@ def test_the_keys_of_problems_match_brute_force(level):
 
 def test_kinds_share_a_folder_and_the_keys_of_problems_earn_full_marks():
     for kind in "--vars 12 --prefix hard", "--vars 6 --needs count --prefix easy":
-        assert run(f"generate {kind} --count 2 --out exam").exit_code == 0
+        assert run(f"generate --seed 0 {kind} --count 2 --out exam").exit_code == 0
     shutil.copytree("exam/key", "class/ada")
     done = run("grade class --boards exam --out graded")
     assert (done.exit_code, done.stdout.count(": 1.000")) == (0, 4)
 
 
 def test_every_fault_is_caught_and_real_samplers_fare_as_the_keys_say():
-    assert run("generate --size 16x16 --mines 40 --catch --samples 1000 --out out").exit_code == 0
+    assert run("generate --seed 0 --size 16x16 --mines 40 --catch --samples 1000 --out out").exit_code == 0
     keys = {file.name: file.read_text().splitlines()[0] for file in Path("out/key").iterdir()}
     assert len(keys) <= len(FAULTS) == 6
     assert all(fault.name in "".join(keys.values()) for fault in FAULTS)
@@ -109,7 +109,7 @@ def test_every_fault_is_caught_and_real_samplers_fare_as_the_keys_say():
 
 def test_a_fault_that_cannot_be_caught_fairly_is_named(monkeypatch):
     monkeypatch.setattr(catching, "GAMES", 20)
-    done = run("generate --size 5x5 --mines 4 --catch --samples 1000 --out out")
+    done = run("generate --seed 0 --size 5x5 --mines 4 --catch --samples 1000 --out out")
     assert done.exit_code == 3
     assert 'correct sampler of 1,000 is safe: "no accepted sample as proof"' in done.stderr
     assert list(Path("out").glob("*.txt"))
@@ -148,6 +148,6 @@ def test_games_cut_short_are_counted_as_such():
     ],
 )
 def test_requests_that_make_no_sense(line, cause):
-    done = run(f"generate {line} --out out")
+    done = run(f"generate --seed 0 {line} --out out")
     assert (done.exit_code, Path("out").exists()) == (2, False)
     assert cause in done.stderr
