@@ -101,7 +101,7 @@ class Supervised(Player):
 
     def __init__(self, player: Player, deadline: Deadline, *, hints: bool) -> None:
         self._player, self._deadline, self._hints = player, deadline, hints
-        self.seconds = 0.0
+        self.seconds, self.has_answered = 0.0, False
 
     def start(self, view: View) -> None:
         self._timed(lambda: self._player.start(view))
@@ -111,6 +111,7 @@ class Supervised(Player):
         clues, at_first, moved = list(opened), bytes(view.symbols), False
         turns = self._timed(lambda: iter(self._player.move(view, clues)))
         while (turn := self._timed(lambda: next(turns, None))) is not None:
+            self.has_answered = True
             if not _opened_meanwhile(turn, view, at_first):
                 self._check_legal(turn, view)
                 moved = True

@@ -17,6 +17,7 @@ They all share:
     loading.py       finding `module:name` or `file.py:name`
     failures.py      what the code raised and on which of its lines, or how its process ended
     output.py        what it printed
+    windows_jobs.py  ending it with its children on Windows
 
 The workers come from the one pool, which also serves the service and `batch`:
 

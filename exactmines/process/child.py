@@ -22,6 +22,10 @@ _TAKEN = pack(Message.TAKEN)
 def main(parent: int) -> NoReturn:
     # Not SIG_IGN, which the programs that a job starts would inherit.
     signal.signal(signal.SIGINT, lambda _number, _frame: None)
+    if sys.platform == "win32":
+        from .windows_jobs import Job
+
+        Job(os.getpid())  # its handle stays open until we end, and the programs that we start then end too
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         _serve(*_private_pipes())

@@ -4,7 +4,8 @@ No read or write blocks, and all that is kept of its output is bounded.
 
 The program leads a process group of its own, so that it can be killed with its children. That also puts it out of reach
 of whatever kills us or a pool worker's group. So a guard, in a third group, waits on a pipe that only we hold. The
-system closes that pipe however we end, and the guard then kills the program's group.
+system closes that pipe however we end, and the guard then kills the program's group. On Windows, a job object does
+the work of both the group and the guard.
 """
 
 import os
@@ -12,10 +13,10 @@ import re
 import selectors
 import shlex
 import signal
-import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from io import FileIO
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
@@ -90,7 +91,7 @@ class Program:
         check_can_run_programs()
         self._watch = watch
         try:
-            self._guarded = _GuardedProcess(command, cwd=folder, env=environment, pass_fds=descriptors)
+            self._guarded = _start(command, cwd=folder, env=environment, pass_fds=descriptors)
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise CodeFailed(f"could not be started: {printable(str(command[0]))}: {cause}") from None
@@ -244,36 +245,52 @@ class Program:
             return CodeFailed("closed its standard output")
 
 
-class _GuardedProcess:
+def _start(command: Sequence[str], **options: Any) -> "_GuardedProcess | _ProcessInJob":
     """A running program, with a pipe to each standard stream. Raises OSError if it cannot be started."""
+    launch: Callable[..., Popen[Any]] = partial(
+        Popen, command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0, **options
+    )
+    return _ProcessInJob(launch) if sys.platform == "win32" else _GuardedProcess(launch)
 
-    def __init__(self, command: Sequence[str], **options: Any) -> None:
-        self._guard = None if sys.platform == "win32" else _start_guard()
+
+class _ProcessInJob:
+    def __init__(self, launch: Callable[..., Popen[bytes]]) -> None:
+        from .windows_jobs import CREATE_SUSPENDED, Job
+
+        self.process = launch(creationflags=CREATE_SUSPENDED)
         try:
-            self.process: Popen[bytes] = Popen(
-                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0, start_new_session=True, **options
-            )
+            self._job = Job(self.process.pid)
+        except BaseException:
+            with self.process:
+                self.process.kill()
+            raise
+
+    def kill(self) -> None:
+        self._job.kill()
+        self.process.wait()
+
+
+class _GuardedProcess:
+    def __init__(self, launch: Callable[..., Popen[bytes]]) -> None:
+        self._guard = _start_guard()
+        try:
+            self.process = launch(start_new_session=True)
         except BaseException:
             self._dismiss_guard()
             raise
-        if self._guard and self._guard.stdin:
+        if self._guard.stdin:
             self._guard.stdin.write(b"%d" % self.process.pid)
 
     def kill(self) -> None:
         """End the program and its children, and wait for it. Call it once: the group's number may be used again."""
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.process.pid)], capture_output=True)
-            self.process.kill()  # if that failed, the wait below would never end
-        else:
-            with suppress(ProcessLookupError, PermissionError):  # macOS raises the second for a group of zombies
-                os.killpg(self.process.pid, signal.SIGKILL)
+        with suppress(ProcessLookupError, PermissionError):  # macOS raises the second for a group of zombies
+            os.killpg(self.process.pid, signal.SIGKILL)
         self._dismiss_guard()
         self.process.wait()
 
     def _dismiss_guard(self) -> None:
-        if self._guard:
-            with self._guard:
-                self._guard.kill()
+        with self._guard:
+            self._guard.kill()
 
 
 def _start_guard() -> Popen[bytes]:

@@ -174,7 +174,10 @@ class _PlainFolder(Workspace):
                     path.chmod(entry.mode)
 
     def build(self, script: str, seconds: float, errors: Tail) -> None:
-        shell = ["cmd", "/c", script] if sys.platform == "win32" else ["sh", "-c", 'sh -c "$1" >&2', "sh", script]
+        shell = ["sh", "-c", 'sh -c "$1" >&2', "sh", script]
+        if sys.platform == "win32":  # as an argument, the script's quotes would be escaped in a way that cmd lacks
+            (self._root / "build.cmd").write_text(f"@chcp 65001 >nul\n@{script}\n", encoding="utf-8")
+            shell = ["cmd", "/c", r"..\build.cmd"]
         self.start(shell, errors).run_to_end(seconds)
 
     def start(self, command: Sequence[str], errors: Tail, file: tuple[str, bytes] | None = None) -> Program:

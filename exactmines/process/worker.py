@@ -87,7 +87,7 @@ class Worker(asyncio.SubprocessProtocol):
         raise WorkerDied("the worker sent something other than plain data, and was killed")
 
     def kill(self) -> None:
-        """End the worker, and (except on Windows) the programs that its jobs started in its process group."""
+        """End the worker, and the programs that its jobs started, unless they have left its process group."""
         if self._transport is None:
             return
         with suppress(ProcessLookupError, PermissionError):  # macOS raises the second for a group of zombies

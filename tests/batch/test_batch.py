@@ -6,7 +6,8 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support.batches import OUT, assert_all_answered_once, batch, records, under_way, until, write_input
+from support.batches import OUT, assert_all_answered_once, batch, records, under_way, write_input
+from support.processes import gone, until
 from support.running import ENV
 from support.systems import posix
 
@@ -21,13 +22,6 @@ def folder(tmp_path, monkeypatch):
 
 def workers_of(process):
     return psutil.Process(process.pid).children()
-
-
-def gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_each_line_gets_its_own_answer_or_error():
@@ -112,8 +106,8 @@ def test_an_output_that_was_cut_anywhere_is_completed():
         (lambda: write_input(4), [], "different input"),
         (lambda: None, ["--probabilities"], "different options (none)"),
         (lambda: Path("out.jsonl.resume").unlink(), [], "no out.jsonl.resume"),
-        (lambda: OUT.write_text("".join(OUT.read_text().splitlines(keepends=True)[1:])), [], "line 1 of"),
-        (lambda: OUT.write_text(OUT.read_text() * 2), [], "line 4 of"),
+        (lambda: OUT.write_bytes(OUT.read_bytes().partition(b"\n")[2]), [], "line 1 of"),
+        (lambda: OUT.write_bytes(OUT.read_bytes() * 2), [], "line 4 of"),
         (lambda: None, ["--symbols", "nonsense"], "nonsense"),
     ],
 )
@@ -134,7 +128,7 @@ def test_killed_and_interrupted_runs_resume_and_leave_no_worker():
             workers = workers_of(process)
             process.send_signal(stop)
             assert process.wait(100) == (3 if stop == signal.SIGINT else -stop)
-            until(lambda workers=workers: all(map(gone, workers)))
+            until(lambda workers=workers: all(gone(worker.pid) for worker in workers))
             assert "Traceback" not in process.stderr.read()
     assert OUT.read_bytes().count(b"\n") < 6000
     assert batch().returncode == 0

@@ -17,10 +17,10 @@ from support.batches import (
     saved,
     started,
     under_way,
-    until,
     write_input,
 )
 from support.network import proxy_to
+from support.processes import until
 
 from exactmines.batch import cluster
 from exactmines.core.errors import UsageError

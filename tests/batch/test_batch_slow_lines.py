@@ -7,7 +7,8 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from support.batches import AHEAD, ASKED, COMMAND, OUT, batch, saved, started, until, write_input
+from support.batches import AHEAD, ASKED, COMMAND, OUT, batch, saved, started, write_input
+from support.processes import until
 from support.running import ROOT
 from support.systems import posix
 

@@ -8,12 +8,12 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 
 import psutil
 import pytest
 from support.agents import AGENTS, games_of
+from support.processes import gone, until
 from support.systems import posix
 
 from exactmines import Layout, UsageError
@@ -94,21 +94,6 @@ def failure_of(player, opened=()):
     with pytest.raises(PlayerFailed) as caught:
         player.move(VIEW, opened)
     return Failure(str(caught.value), player.failure_details())
-
-
-def eventually(condition):
-    """Wait for what another process does. The limit only keeps a broken test from hanging."""
-    end = time.monotonic() + 60
-    while not condition():
-        if time.monotonic() > end:
-            pytest.fail("it never happened")
-        time.sleep(0.02)
-
-
-def is_running(pid):
-    with suppress(psutil.NoSuchProcess):
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def test_the_python_example_wins_without_a_guess_but_with_needless_hints():
@@ -255,20 +240,19 @@ WITH_A_CHILD = script(
 
 
 def family(folder):
-    eventually((folder / "pids").exists)
+    until((folder / "pids").exists)
     pids = [int(word) for word in (folder / "pids").read_text().split()]
-    assert all(map(is_running, pids))
+    assert not any(map(gone, pids))
     return pids
 
 
 @pytest.mark.parametrize("end", [failure_of, ProgramPlayer.close])
-@posix  # Wine's taskkill cannot end a tree of processes
 def test_children_end_with_the_agent(agent, tmp_path, end):
     before = set(psutil.Process().children())
     player = agent(WITH_A_CHILD)
     pids = family(tmp_path)
     end(player)
-    eventually(lambda: not any(map(is_running, pids)))
+    until(lambda: all(map(gone, pids)))
     assert set(psutil.Process().children()) <= before
 
 
@@ -288,7 +272,17 @@ play_random(width=9, height=9, mines=10, player=player)
         pids = family(tmp_path)
         os.killpg(referee.pid, getattr(signal, name))
     assert referee.returncode == -getattr(signal, name)
-    eventually(lambda: not any(map(is_running, pids)))
+    until(lambda: all(map(gone, pids)))
+
+
+def test_the_agent_ends_with_a_referee_that_is_killed_alone(tmp_path):
+    command = " ".join(f'"{word}"' for word in (sys.executable, tmp_path / "agent.py"))
+    (tmp_path / "agent.py").write_text(command_of(WITH_A_CHILD)[-1])
+    arguments = "play", "--agent", command, "--size", "9x9", "--mines", "10", "--move-timeout", "99"
+    with subprocess.Popen([sys.executable, "-m", "exactmines", *arguments], cwd=tmp_path) as referee:
+        pids = family(tmp_path)
+        referee.kill()
+    until(lambda: all(map(gone, pids)))
 
 
 def test_a_command_is_split_but_not_expanded():

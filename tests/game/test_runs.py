@@ -5,9 +5,9 @@ import signal
 import sys
 import time
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
+from support.processes import gone, until
 from support.running import run_command
 from support.systems import posix
 
@@ -117,14 +117,6 @@ def test_a_failed_game_does_not_end_the_run_or_meet_a_limit(refereed, name, mess
     assert all(message in result["message"] for result in record["results"])
 
 
-def running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
-
-
-@pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="reads /proc")
 def test_each_worker_keeps_one_program_and_leaves_none(tmp_path):
     (script := tmp_path / "hinting.py").write_text(HINTING)
     command = f"'{sys.executable}' '{script}' '{tmp_path / 'pids'}'"
@@ -132,10 +124,7 @@ def test_each_worker_keeps_one_program_and_leaves_none(tmp_path):
     pids = (tmp_path / "pids").read_text().split()
     assert done.returncode == 0
     assert 1 <= len(pids) <= 2
-    end = time.monotonic() + 10
-    while any(map(running, pids)) and time.monotonic() < end:
-        time.sleep(0.02)
-    assert not any(map(running, pids))
+    until(lambda: all(gone(int(pid)) for pid in pids))
 
 
 def game(outcome, hints=0):

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 from support.grading import Graded
 from support.running import ROOT, run_command
+from support.systems import posix
 
 import exactmines as em
 from exactmines.grading.kits import cs50, cs50_methods, cs50_rules
@@ -90,6 +91,7 @@ def test_each_bug_loses_marks_and_is_named(graded, name):
     assert {mark.bug for mark in graded.marks(name).values()} <= {bug, None, cs50_rules.NO_SUBSETS}
 
 
+@posix
 def test_knowledge_that_grows_is_named(tmp_path):
     files, boards = {"al/minesweeper.py": changed(FAULTY["grows"][0])}, {"rules.task": 'check = "cs50-whole-boards"'}
     mark = Graded(tmp_path, files, boards, "seconds = 1", player=cs50.PLAYER).marks()["rules"]

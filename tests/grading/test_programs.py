@@ -10,6 +10,7 @@ import pytest
 from support.grading import BOARD, Graded, write_files
 from support.java import need_java
 from support.running import ROOT, run_command
+from support.systems import posix
 
 import exactmines as em
 from exactmines.formats import parse_layout
@@ -117,6 +118,7 @@ def test_a_failure_costs_that_student_that_board(tmp_path, statement, told):
         assert phrase in graded.page()
 
 
+@posix
 def test_a_loop_in_a_game_shows_its_line(tmp_path):
     files, rubric = {"al/solver.py": failing_on_b2("while True: pass")}, "[boards.game]\nseconds = 1"
     graded = Graded(tmp_path, files, {"b1": BOARD, "game": GAME}, rubric, player=PLAYER)
@@ -153,7 +155,8 @@ if sys.argv[1:]:
 """
     files = {"al/work/agent.in": answers + AGENT, "bo/agent.in": "raise KeyError('oops')", "cy/notes.txt": ""}
     boards = {"b1": BOARD, "game": GAME, "problem": "2 vars: 1 of {0 1}, given 0 = false"}
-    build = """echo 'SAFE = "safe: (0,2) (1,2)"' | cat - agent.in > agent.py"""
+    text = "'SAFE = ' + repr('safe: (0,2) (1,2)') + chr(10) + open('agent.in').read()"
+    build = f'"{sys.executable}" -c "print({text})" > agent.py'
     graded = Graded(
         tmp_path, files, boards, "hint_penalty = 0", agent=f"{PYTHON} agent.py", build=build, sandboxed=sandboxed
     )

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from support.processes import gone, until
 from support.systems import posix
 
 from exactmines.core.errors import TooHard, UsageError
@@ -21,19 +22,6 @@ from exactmines.process import pool as pool_module
 from exactmines.process.executor import AHEAD, ProcessPool
 from exactmines.process.pool import AsyncPool
 from exactmines.process.protocol import NoWorker, Options, Overran, WorkerDied
-
-
-def until(condition):
-    give_up = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < give_up
-        time.sleep(0.01)
-
-
-def gone(pid):
-    with suppress(psutil.NoSuchProcess):
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 def square_unless_three(n):
@@ -156,13 +144,12 @@ def test_a_cancelled_search_is_interrupted_and_its_worker_lives_on(tmp_path, tak
     asyncio.run(scenario())
 
 
-@posix
 @pytest.mark.parametrize("end", ["close", "cancel", "death"])
 def test_a_job_s_programs_end_with_its_worker(tmp_path, end):
     with ProcessPool(1) as pool:
         future = pool.submit(partial(start_a_program_and_hang, tmp_path / "note"))
         pids = noted_pids(tmp_path / "note")
-        {"close": pool.close, "cancel": future.cancel, "death": partial(os.kill, pids[0], signal.SIGKILL)}[end]()
+        {"close": pool.close, "cancel": future.cancel, "death": psutil.Process(pids[0]).kill}[end]()
         until(lambda: all(map(gone, pids)))
 
 

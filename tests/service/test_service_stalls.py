@@ -7,9 +7,9 @@ from contextlib import ExitStack, contextmanager
 
 import psutil
 import pytest
-from support.batches import until
 from support.controlled import controlled_server
 from support.network import UP, proxy_to
+from support.processes import until
 from support.raw_http import BODY, SAFE, catch_up, head, line_to, request
 from support.serving import HANG
 from websockets.sync.client import connect

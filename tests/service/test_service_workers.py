@@ -7,8 +7,8 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
-from support.batches import until
 from support.controlled import HARD_ROW, HUNGRY_ROW, TIMEOUT, controlled_server
+from support.processes import until
 from support.raw_http import SAFE, catch_up, line_to, request
 from support.serving import HANG
 

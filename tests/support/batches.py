@@ -4,7 +4,6 @@ import json
 import signal
 import sqlite3
 import subprocess
-import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from exactmines.formats import ReadOptions
 
 from .lattices import lattice
 from .oracles import positions
+from .processes import until
 from .running import ENV
 
 ASKED = BatchRequest(SolveOptions(), ReadOptions())
@@ -47,13 +47,6 @@ def assert_all_answered_once(length):
     for n in range(0, length, 37):
         verdict = EXPERT[n % len(EXPERT)]["verdict"]
         assert answers[n]["safe"] == [[r, c] for r, row in enumerate(verdict) for c, x in enumerate(row) if x == "S"]
-
-
-def until(condition):
-    give_up = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < give_up
-        time.sleep(0.005)
 
 
 @contextmanager

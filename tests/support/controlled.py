@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from support.batches import until
+from support.processes import until
 from support.raw_http import catch_up, line_to
 from support.running import ROOT
 from support.serving import running_server

@@ -1,5 +1,6 @@
 """One student's program in its workspace, and the trials that ask it about a position or let it play a game."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -222,7 +223,9 @@ class GameTrial(NamedTuple):
         if timed_out and isinstance(player, ProgramPlayer):
             failure += f": {SLOW_OR_UNFLUSHED}"
         details = table.failure.details if table.failure else ""
-        return Run(record, failure, details, silent=not table.state.played and not timed_out, timed_out=timed_out)
+        # The first click is played once the program has read its input, but only Linux tells when that is.
+        began = table.state.played if sys.platform == "linux" else supervised.has_answered
+        return Run(record, failure, details, silent=not began and not timed_out, timed_out=timed_out)
 
 
 class GameRecord(NamedTuple):

@@ -40,7 +40,7 @@ def open_store(folder: Path) -> Iterator[RunStore]:
     try:
         if path.exists() and not _is_usable(path):
             path.unlink()
-        with closing(_connect(path)) as database:
+        with _connected(path) as database:
             with database:
                 database.execute("BEGIN")
                 create_or_identify(database, application=b"EMru", version=VERSION, schema=_SCHEMA)
@@ -49,15 +49,16 @@ def open_store(folder: Path) -> Iterator[RunStore]:
         raise UsageError(f"cannot use {path}: {error}") from None
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    database = sqlite3.connect(unlocked_uri(path.absolute()), uri=True)
-    database.executescript("PRAGMA cache_size = -512")
-    return database
+@contextmanager
+def _connected(path: Path) -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(unlocked_uri(path.absolute()), uri=True)) as database:
+        database.executescript("PRAGMA cache_size = -512")
+        yield database
 
 
 def _is_usable(path: Path) -> bool:
     try:
-        with closing(_connect(path)) as database:
+        with _connected(path) as database:
             found = create_or_identify(database, application=b"EMru", version=VERSION, schema=_SCHEMA)
             return found == "current" and database.execute("PRAGMA quick_check").fetchone() == ("ok",)
     except sqlite3.DatabaseError:
