@@ -37,9 +37,10 @@ jobs:
           python-version: "3.12"
       - run: python -m pip install -e ".[test]"
       - run: >-
-          python -m pytest -n auto --dist loadfile -m "not slow"
+          python -m pytest -n auto --dist loadfile
           tests/core tests/engine tests/csp tests/kernel tests/analysis tests/formats
-          tests/cli tests/batch tests/claims tests/grading tests/game
+          tests/cli tests/batch tests/claims tests/grading tests/game tests/process/test_workers.py
+          --ignore tests/batch/test_batch_cluster.py --ignore tests/game/test_java.py
 
   wheels:
     strategy:

@@ -151,4 +151,5 @@ def _message(board: Board, clues: Set[Cell], uses_total: bool, flags: Set[Cell])
     else:
         named = f"The {'clue' if len(clues) == 1 else 'clues'} at {cell_list(clues)}"
         cause = f"{named}{f' and the {total}' if uses_total else ''} cannot hold together."
-    return f"{cause} Check the {'flag' if len(flags) == 1 else 'flags'} at {cell_list(flags)}." if flags else cause
+    marks = "flag or known mine" if len(flags) == 1 else "flags or known mines"  # a Board does not tell them apart
+    return f"{cause} Check the {marks} at {cell_list(flags)}." if flags else cause

@@ -157,7 +157,7 @@ def summary(job: GradingJob, outcome: GradedClass) -> list[str]:
     if len(grades) == 1:
         lines += _board_lines(grades[0])
     elif scores:
-        lines.append(f"Mean score {fmean(scores):.3f}, over the {len(scores)} who have one.")
+        lines.append(f"Mean score {fmean(scores):.3f}, over {counted(len(scores), 'student')}.")
     if waiting := len(grades) - len(scores):
         lines.append(f"{counted(waiting, 'grade')} withheld until you settle {'it' if waiting == 1 else 'them'}.")
     if looks:
