@@ -205,6 +205,11 @@ def test_version_and_help():
     assert CliRunner().invoke(main, ["output"]).exit_code == 2
 
 
+def test_a_board_that_was_saved_as_rtf_is_called_that():
+    code, [record] = records("-", stdin="{\\rtf1\\ansi\n{\\fonttbl}\n1??\\\n???}")
+    assert (code, "RTF" in record["message"]) == (2, True)
+
+
 def test_a_missing_package_names_its_extra():
     with pytest.raises(em.ExactMinesError, match=r"--plot needs not_installed.*\[plots\]"):  # noqa: SIM117
         with needs_extra("plots", "--plot"):

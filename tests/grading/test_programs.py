@@ -165,6 +165,12 @@ if sys.argv[1:]:
     assert "was not built" in graded.page("cy")
 
 
+def test_an_agent_that_does_not_flush_is_told_so(tmp_path):
+    files = {"al/agent.py": "import os\nwhile os.read(0, 999):\n    pass"}
+    graded = Graded(tmp_path, files, {"game": GAME}, "seconds = 1", agent=f"{PYTHON} agent.py")
+    assert "does not flush its output" in graded.marks()["game"].summary
+
+
 def test_a_java_class(tmp_path):
     need_java()
     source = (ROOT / "examples/agents/CspAgent.java").read_text()
