@@ -49,10 +49,10 @@ def command(
     if files.count("-") > 1:
         raise UsageError("only one file can come from standard input")
     has_folder = any(Path(file).is_dir() for file in files)
-    if len(files) == 2 and not has_folder and not _is_replay(files[1]):
+    if len(files) == 2 and not has_folder and (log := _log_in(files[1])) is not None:
         layout = only_layout_in(files[0], "review")
         with naming_input(files[1]):
-            recording = from_log(layout, load(files[1]), coordinates, timeout=timeout)
+            recording = from_log(layout, log, coordinates, timeout=timeout)
     elif coordinates != Coordinates():
         raise UsageError("--coords, --base and --origin are for a log: a replay has coordinates of its own")
     elif len(files) == 1 and not has_folder:
@@ -67,10 +67,18 @@ def command(
     _review_one(recording, files[-1], page, timeout, as_json)
 
 
-def _is_replay(file: str) -> bool:
-    """Or meant as one, by its name: a damaged replay is neither a log nor to be passed over."""
+def _log_in(file: str) -> bytes | None:
+    """The file's bytes, since a pipe can be read only once. None if it is a replay, or is named as one."""
+    if _is_named_as_replay(file):
+        return None
     with naming_input(file):
-        return file.lower().endswith(_SUFFIXES) or (file != "-" and is_replay(load(file)))
+        data = load(file)
+    return None if file != "-" and is_replay(data) else data
+
+
+def _is_named_as_replay(file: str) -> bool:
+    """A damaged replay is neither a log nor to be passed over."""
+    return file.lower().endswith(_SUFFIXES)
 
 
 def _review_one(recording: Recording, file: str, page: Path | None, timeout: float | None, as_json: bool) -> None:
@@ -100,13 +108,15 @@ def _review_all(named: Sequence[str], timeout: float | None, as_json: bool) -> i
     with progress("reviewing", len(files), hidden=as_json and sys.stdout.isatty()) as advance:
         for file in files:
             try:
-                if file in named or _is_replay(file):
-                    found = _reviewed_among_many(file, timeout)
+                if recording := from_replay(load(file)):
+                    found = _reviewed_among_many(recording, file, timeout)
                     lessons.add(found)
                     codes.add(0 if found.complete else EXIT_CODES["incomplete"])
                     lines.append(printable(f"{file}: {summary(found)}"))
                     if as_json:
                         print_json({"file": file, **review_record(found)})
+                elif file in named or _is_named_as_replay(file):
+                    raise BoardError(_NO_REPLAY)
                 else:
                     passed_over += 1
             except (BoardError, TooHard) as error:
@@ -124,9 +134,7 @@ def _review_all(named: Sequence[str], timeout: float | None, as_json: bool) -> i
     return max(codes)
 
 
-def _reviewed_among_many(file: str, timeout: float | None) -> Review:
-    if (recording := from_replay(load(file))) is None:
-        raise BoardError(_NO_REPLAY)
+def _reviewed_among_many(recording: Recording, file: str, timeout: float | None) -> Review:
     found = review(recording, timeout=timeout)
     for note in found.notes if found.complete else [*found.notes, _INCOMPLETE]:
         complain(f"{file}: {note}")

@@ -37,6 +37,10 @@ class Family(NamedTuple):
     formats: tuple[str, ...] = ()
     extra: str | None = None
 
+    def reader(self) -> FormatReader:
+        with needs_extra(self.extra, "reading this file", BoardError) if self.extra else nullcontext():
+            return cast(FormatReader, import_module(f".{self.module}", __package__))
+
 
 def _is_mbf(source: Source) -> bool:
     if len(source.data) != 4 + 2 * int.from_bytes(source.data[2:4], "big"):
@@ -136,7 +140,7 @@ def check_format(name: str | None) -> None:
 def reader_for(content: bytes | str, options: ReadOptions, limit: SizeLimit = CELLS) -> tuple[FormatReader, Source]:
     """The reader that the user named or that recognises `content`, and what to give it."""
     family, source = family_of(content, options, limit)
-    return _imported(family), source
+    return family.reader(), source
 
 
 def family_of(content: bytes | str, options: ReadOptions, limit: SizeLimit = CELLS) -> tuple[Family, Source]:
@@ -158,11 +162,6 @@ def _check_not_garbled(text: str) -> None:
     if not text.isascii() and (found := re.search(r"Â·|â[^\x00-\x7f]{2}|ð[^\x00-\x7f]{3}", text)):
         cause = f"{quoted(found[0])} is a garbled symbol, as in a file that mixes encodings: save it all as UTF-8"
         raise BoardError(cause, line=text.count("\n", 0, found.start()) + 1)
-
-
-def _imported(family: Family) -> FormatReader:
-    with needs_extra(family.extra, "reading this file", BoardError) if family.extra else nullcontext():
-        return cast(FormatReader, import_module(f".{family.module}", __package__))
 
 
 def _first(families: tuple[Family, ...], source: Source) -> Family | None:

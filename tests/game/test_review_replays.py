@@ -9,6 +9,7 @@ from random import Random
 import pytest
 from support.browsing import PHONE, browser, in_both_browsers, visit  # noqa: F401
 from support.running import run_command
+from support.systems import posix
 
 import exactmines as em
 from exactmines.claims.coordinates import Coordinates
@@ -86,6 +87,13 @@ def test_a_replay_is_a_layout_with_its_first_click():
     assert (read.mines, read.start) == (layout.mines, review(from_replay(data)).moves[0].step.cell)
     with pytest.raises(em.BoardError, match="this is a layout"):
         em.Board.parse(data)
+
+
+@posix
+def test_a_log_may_come_from_a_pipe_that_has_a_name():
+    Path("field.txt").write_text("*...\n....\n...*\n")
+    said = run_command("review", "field.txt", "/dev/stdin", "--json", typed="open 0 3\nopen 0 0\n")
+    assert json.loads(said.stdout)["outcome"] == "lost"
 
 
 def test_a_damaged_replay_writes_nothing_in_the_users_folder():

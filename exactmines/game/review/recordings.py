@@ -15,7 +15,7 @@ from ...core.layout import Layout
 from ...core.limits import Deadline
 from ...core.phrases import counted
 from ...formats import ReadOptions
-from ...formats.readers import family_of, reader_for
+from ...formats.readers import Family, family_of
 from ...formats.reading import Source
 from ...formats.tools import tatham
 from ...formats.tools.clicks import OUTCOMES, Clicks
@@ -42,19 +42,24 @@ class Recording(NamedTuple):
 
 def is_replay(data: bytes) -> bool:
     """Whether `from_replay` is for this file, which may yet be damaged."""
-    try:
-        return family_of(data, ReadOptions())[0].module in ("tools.binary_replays", "tools.rawvf", "tools.tatham")
-    except BoardError:
-        return False
+    return _as_replay(data) is not None
 
 
 def from_replay(data: bytes) -> Recording | None:
     """The game in a file that holds both the mines and the moves, or None for any other file."""
-    if not is_replay(data):
+    if (recognised := _as_replay(data)) is None:
         return None
-    reader: Any
-    reader, source = reader_for(data, ReadOptions())
+    family, source = recognised
+    reader: Any = family.reader()
     return _from_tatham(source) if reader is tatham else _from_clicks(reader.read_replay(source))
+
+
+def _as_replay(data: bytes) -> tuple[Family, Source] | None:
+    try:
+        family, source = family_of(data, ReadOptions())
+    except BoardError:
+        return None
+    return (family, source) if family.module in ("tools.binary_replays", "tools.rawvf", "tools.tatham") else None
 
 
 def from_log(layout: Layout, data: bytes, declared: Coordinates, *, timeout: float | None = None) -> Recording:
