@@ -20,6 +20,7 @@ from ..engine.constraints import System, Unsatisfiable, Values, substitute
 from ..engine.counting.budget import DEFAULT_MEMORY, Budget
 from ..engine.counting.groups import Counted
 from ..engine.counting.weights import (
+    HALF,
     Distribution,
     count_fronts,
     count_narrow_fronts,
@@ -33,7 +34,6 @@ from .frontier import PROVED_MINE, PROVED_SAFE, UNDECIDED, Frontier
 
 Density = Fraction | Decimal | float | str
 
-HALF = Fraction(1, 2)
 
 MAX_DENSITY_DIGITS = 100
 

@@ -15,6 +15,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 
+from ..analysis.question import COMMAND_LINE
 from ..core.errors import UsageError
 from ..core.files import lock, naming, write_whole
 from .ahead import Ahead
@@ -156,7 +157,7 @@ def _as_flags(options: object) -> str:
     """The options of a note, much as they were typed."""
     flags = []
     for name, value in options.items() if isinstance(options, dict) else ():
-        flag = f"--{name.replace('_', '-')}"
+        flag = COMMAND_LINE.option(name)
         flags.append(flag if value == "True" else f"{flag}{'=' if name.startswith('key ') else ' '}{value}")
     return " ".join(flags) or "none"
 

@@ -4,11 +4,11 @@ Each file says what it is in two fields of SQLite's header: `application_id` and
 """
 
 from collections.abc import Iterable
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     import sqlite3
-from pathlib import PurePath
 
 
 def create_or_identify(

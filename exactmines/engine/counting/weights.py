@@ -17,6 +17,9 @@ from .polynomials import LONG, binomial, correlate, fast_integer, multiply, weig
 from .sweep import sweep
 from .tree import contract
 
+HALF = Fraction(1, 2)
+"""The prior under which all models count alike."""
+
 VARIABLE_BYTES = 200
 """What a counted front keeps for each of its variables."""
 
@@ -80,7 +83,7 @@ def count_narrow_fronts(constraints: Sequence[Constraint], budget: Budget) -> li
 def weigh(fronts: list[Counted], sea: int, true: int | None, prior: Fraction | None, budget: Budget) -> Distribution:
     """By the total of `true` variables if there is one, or else by the `prior`, or else with all models alike."""
     if true is None:
-        return weigh_by_prior(fronts, sea, prior or Fraction(1, 2), budget)
+        return weigh_by_prior(fronts, sea, prior or HALF, budget)
     return weigh_by_total(fronts, sea, true, budget)
 
 

@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...analysis.forced_cells import check_level
-from ...analysis.odds import HALF
 from ...core.board import Board
 from ...core.errors import Contradiction, TooHard, UsageError, status_of
 from ...core.limits import Deadline
 from ...core.records import Record, board_record, status_record
+from ...engine.counting.weights import HALF
 from ...formats import Reading
 from ..catalogue import built_in
 from .forecast import Forecast, Least, checked_risk, forecast, least_samples

@@ -8,10 +8,10 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from ...analysis.frontier import Frontier, clue_constraint
-from ...analysis.odds import HALF
 from ...core.board import HIDDEN, count_showing
 from ...core.errors import TooHard
 from ...core.limits import Deadline, Timeout
+from ...engine.counting.weights import HALF
 from .. import Sampled, derive_rule, endgame, sampled_derive_rule, sampled_endgame
 from .advice import Query, SamplerAdvice
 from .models import Model

@@ -14,14 +14,14 @@ import gmpy2
 
 from ...analysis.forced_cells import check_level, solve
 from ...analysis.frontier import clues_around
-from ...analysis.odds import HALF, Density, count_board, exact_density
+from ...analysis.odds import Density, count_board, exact_density
 from ...core.board import FLAG, HIDDEN, Board, Cell, cells_showing, count_showing
 from ...core.index import index_of
 from ...core.limits import Deadline, Timeout
 from ...core.result import DEFAULT_WINDOW
 from ...engine.counting.budget import Budget
 from ...engine.counting.polynomials import binomial
-from ...engine.counting.weights import chance_of_fitting, count_fronts, weigh_by_prior
+from ...engine.counting.weights import HALF, chance_of_fitting, count_fronts, weigh_by_prior
 from ..exact import required_total
 
 Exact = Any
